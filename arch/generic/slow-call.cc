@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* A target with no folder of its own: plain GIMPLE, and a plain call on the slow path. */
+#include "../../plugin/arch.h"
+
+namespace g1wb {
+
+const bool arch_has_stubs = false;
+
+asm_recipe arch_stub_call() {
+  return {};
+}
+
+asm_recipe arch_fresh_address(bool) {
+  return {};
+}
+
+asm_recipe arch_poll_word() {
+  return {};
+}
+
+} // namespace g1wb

@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The instructions that the plugin asks for on sparc64 and sparc32. */
+#include "../../plugin/arch.h"
+
+namespace g1wb {
+
+const bool arch_has_stubs = true;
+
+/* `call` would overwrite %o7 and cost a leaf function a register window, so link through %g1. */
+asm_recipe arch_stub_call() {
+  return {"jmpl\t%1, %%g1\n\t mov\t%0, %%g5", NULL, {"r", "r"}, {"g1", "g5", "cc"}};
+}
+
+asm_recipe arch_fresh_address(bool) {
+  return {};
+}
+
+asm_recipe arch_poll_word() {
+  return {};
+}
+
+} // namespace g1wb

@@ -1,0 +1,97 @@
+# SPDX-License-Identifier: MIT
+# Builds the plugin and the runtime for CC.
+
+TARGET := $(shell $(CC) -dumpmachine 2>/dev/null)
+ifeq ($(TARGET),)
+$(error cannot run $(CC); `make deps` installs the compiler)
+endif
+GCC_VERSION := $(shell $(CC) -dumpfullversion)
+GCC_PLUGIN_HEADERS := $(shell $(CC) -print-file-name=plugin)/include
+WORD_BITS := $(shell echo $$(($$(echo __SIZEOF_POINTER__ | $(CC) $(CFLAGS) -E -P -) * 8)))
+ARCH := $(if $(filter x86_64-% i%86-%,$(TARGET)),x86,$(if $(filter sparc%,$(TARGET)),sparc,generic))
+
+# One plugin serves both word sizes of a compiler.
+PLUGIN_BUILD := build/$(TARGET)-$(GCC_VERSION)
+BUILD := $(PLUGIN_BUILD)/$(WORD_BITS)$(VARIANT)
+
+WARNINGS := -Wall -Wextra
+SONAME := libg1wb.so.0
+# A plain `make` uses every core; with -j, the user's choice stands.
+JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
+
+.PHONY: all products
+all:
+	@mk/deps.sh check '$(CC)'
+	@$(MAKE) --no-print-directory $(JOBS) products
+
+PLUGIN := $(PLUGIN_BUILD)/g1wb.so
+LIBRARIES := $(BUILD)/libg1wb.a $(BUILD)/$(SONAME)
+HAVE_LIBGC := $(shell echo 'int main(void) { return 0; }' | \
+  $(CC) -include gc/gc.h -xc - -lgc -o /dev/null 2>/dev/null && echo yes)
+ifdef HAVE_LIBGC
+LIBRARIES += $(BUILD)/libg1wb-boehm.a
+endif
+products: $(PLUGIN) $(LIBRARIES)
+	@:
+
+# The plugin: host code.
+
+PLUGIN_SOURCES := $(wildcard plugin/*.cc) arch/$(ARCH)/slow-call.cc
+PLUGIN_OBJECTS := $(PLUGIN_SOURCES:%.cc=$(PLUGIN_BUILD)/%.o)
+PLUGIN_FLAGS = -std=gnu++14 -fPIC -fno-rtti -fno-exceptions -fvisibility=hidden $(WARNINGS) \
+  -isystem '$(GCC_PLUGIN_HEADERS)' -DG1WB_VERSION='"$(VERSION)"' -DG1WB_TARGET='"$(TARGET)"' \
+  -DG1WB_GCC_VERSION='"$(GCC_VERSION)"' -DG1WB_GCC_MAJOR=$(firstword $(subst ., ,$(GCC_VERSION)))
+
+$(PLUGIN_BUILD)/%.o: %.cc VERSION
+	@mkdir -p $(@D)
+	@echo "  CXX   $@"
+	@$(HOSTCXX) $(PLUGIN_FLAGS) $(HOSTCXXFLAGS) -MMD -MP -c $< -o $@
+
+# GCC's symbols are made weak. The plugin then loads into the wrong compiler too, where it can say
+# what is wrong; the dynamic linker would only name a missing symbol.
+$(PLUGIN): $(PLUGIN_OBJECTS)
+	@echo "  LINK  $@"
+	@$(HOSTCXX) -r -nostdlib $^ -o $@.o
+	@nm --undefined-only --format=posix $@.o | cut -d' ' -f1 | grep -v -e g1wb -e '^__' >$@.weak
+	@objcopy --weaken-symbols=$@.weak $@.o
+	@$(HOSTCXX) -shared -Wl,--no-as-needed $(HOSTLDFLAGS) $@.o -o $@
+
+# The runtime: target code. It is never LTO code, whose symbols would be gone by the time that
+# lowered barriers ask for them.
+
+RUNTIME_SOURCES := $(wildcard runtime/*.c arch/$(ARCH)/*.c arch/$(ARCH)/*.S)
+RUNTIME_OBJECTS := $(addprefix $(BUILD)/,$(addsuffix .o,$(basename $(RUNTIME_SOURCES))))
+RUNTIME_FLAGS := -std=c11 -D_GNU_SOURCE -fPIC -fvisibility=hidden -pthread $(WARNINGS) \
+  -Iruntime/include
+ARCH_FLAGS_x86 := -fcf-protection
+ARCH_FLAGS_sparc := -mcpu=ultrasparc
+
+OBJCOPY = "$$($(CC) -print-prog-name=objcopy)"
+
+# Each unit is renamed, so that g1wb-audit knows the runtime in a linked program.
+define compile_runtime
+@mkdir -p $(@D)
+@echo "  CC    $@"
+@$(CC) $(RUNTIME_FLAGS) $(ARCH_FLAGS_$(ARCH)) $(CPPFLAGS) $(CFLAGS) -fno-lto $(OWN_FLAGS) \
+  -MMD -MP -c $< -o $@
+@$(OBJCOPY) --redefine-sym $(<F)=libg1wb $@
+endef
+$(BUILD)/%.o: %.c
+	$(compile_runtime)
+$(BUILD)/%.o: %.S
+	$(compile_runtime)
+# It runs before the stub has saved the vector registers.
+$(BUILD)/arch/x86/state-size.o: OWN_FLAGS = -fno-sanitize=all
+
+$(BUILD)/libg1wb.a: $(RUNTIME_OBJECTS)
+$(BUILD)/libg1wb-boehm.a: $(BUILD)/runtime/boehm/boehm.o
+$(BUILD)/%.a:
+	@echo "  AR    $@"
+	@rm -f $@ && "$$($(CC) -print-prog-name=ar)" rcs $@ $^
+
+# nodelete: threads that outlive a dlclose still run the library's exit handler.
+$(BUILD)/$(SONAME): $(RUNTIME_OBJECTS)
+	@echo "  LINK  $@"
+	@$(CC) $(CFLAGS) $(LDFLAGS) -shared -pthread -Wl,-soname,$(SONAME),-z,nodelete,-z,now $^ -o $@
+
+-include $(PLUGIN_OBJECTS:.o=.d) $(RUNTIME_OBJECTS:.o=.d)

@@ -1,0 +1,26 @@
+# SPDX-License-Identifier: MIT
+# install, uninstall and dist.
+
+.PHONY: install uninstall dist
+
+# Paths reach the script through the environment, so no character in them needs quoting.
+install uninstall: export G1WB_PREFIX = $(PREFIX)
+install uninstall: export G1WB_DESTDIR = $(DESTDIR)
+install uninstall: export G1WB_LIBDIR = $(LIBDIR)
+install uninstall: export G1WB_PLUGINDIR = $(PLUGINDIR)
+install uninstall: export G1WB_CC = $(CC)
+INSTALL_ARGUMENTS = $(VERSION) $(TARGET)-$(GCC_VERSION) $(WORD_BITS) $(PLUGIN) $(BUILD)
+
+install: all
+	@mk/install.sh install $(INSTALL_ARGUMENTS)
+
+uninstall:
+	@mk/install.sh uninstall $(INSTALL_ARGUMENTS)
+
+DIST_FILES := .ci .clang-format .clang-tidy .gitignore LICENSES Makefile README.md VERSION \
+  arch bench debian docs examples mk plugin runtime testsuite tools
+
+dist:
+	tar --create --gzip --file g1wb-$(VERSION).tar.gz --sort=name --owner=0 --group=0 \
+	  --transform 'flags=r;s,^,g1wb-$(VERSION)/,' --exclude=__pycache__ \
+	  --exclude-from=.gitignore $(DIST_FILES)

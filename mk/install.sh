@@ -1,0 +1,162 @@
+#!/bin/bash
+# SPDX-License-Identifier: MIT
+# install.sh install|uninstall VERSION COMPILER BITS PLUGIN BUILD; install.mk sets the environment.
+#
+# What depends on the compiler goes to its own home, LIBDIR/g1wb/COMPILER/BITS. The usual names in
+# bin/ and LIBDIR are links into the home that was installed last.
+set -euo pipefail
+umask 022
+
+action=$1 version=$2 compiler=$3 bits=$4 built_plugin=$5 build=$6
+read -ra cc <<<"$G1WB_CC"
+root=$G1WB_DESTDIR
+prefix=$(realpath -ms -- "$G1WB_PREFIX/")
+libdir=$(realpath -ms -- "${G1WB_LIBDIR:-$prefix/lib}")
+plugin=$(realpath -ms -- "${G1WB_PLUGINDIR:-$libdir/g1wb/$compiler}")/g1wb.so
+home=$libdir/g1wb/$compiler/$bits
+include=$prefix/include
+soname=libg1wb.so.0
+
+# The dynamic linker searches /usr already.
+rpath=$home
+[[ $prefix != /usr ]] || rpath=
+
+if [[ $plugin$home$include == *[$'\n:,$']* ]]; then
+  echo "g1wb: GCC and the linker cannot be given a path with a newline, ':', ',' or '\$'" >&2
+  exit 1
+fi
+
+# Lists "FILE-IN-A-HOME PUBLIC-PATH", one pair a line.
+links() {
+  local name
+  for name in libg1wb.a libg1wb.so $soname libg1wb-boehm.a pkgconfig/g1wb{,-boehm}.pc \
+    cmake/g1wb/g1wb-config{,-version}.cmake; do
+    echo "$name $libdir/$name"
+  done
+  for name in g1wb-gcc g1wb-diff; do
+    echo "bin/$name $prefix/bin/$name"
+  done
+}
+
+link_to_home() {
+  local name public
+  while read -r name public; do
+    rm -f -- "$root$public"
+    if [[ -e $root$1/$name ]]; then
+      mkdir -p -- "$root${public%/*}"
+      ln -s -- "$(realpath -ms --relative-to="${public%/*}" -- "$1/$name")" "$root$public"
+    fi
+  done < <(links)
+}
+
+put() {
+  command install -D -m "$1" -- "$2" "$root$3"
+}
+
+pc_escape() {
+  local text=${1//\\/\\\\} special
+  for special in ' ' $'\t' '"' "'" '#'; do
+    text=${text//"$special"/\\$special}
+  done
+  printf %s "$text"
+}
+
+# write_pc NAME DESCRIPTION CFLAGS LIBS. -fplugin is in Libs too, since LTO needs it at link time.
+write_pc() {
+  put 644 /dev/stdin "$home/pkgconfig/$1.pc" <<EOF
+prefix=$(pc_escape "$prefix")
+includedir=$(pc_escape "$include")
+libdir=$(pc_escape "$home")
+plugin=$(pc_escape "$plugin")
+
+Name: $1
+Description: $2
+Version: $version
+Cflags: -fplugin=\${plugin} -I\${includedir}$3
+Libs: -fplugin=\${plugin} -L\${libdir} $4
+Libs.private: -pthread
+EOF
+}
+
+# write_script NAME: the script from tools/, with its settings in place of the line that asks for them.
+write_script() {
+  local line
+  while IFS= read -r line; do
+    if [[ $line == *'# Set by "make install".' ]]; then
+      printf 'compiler=(%s) plugin=%s include=%s home=%s rpath=%s\n' "${cc[*]@Q}" "${plugin@Q}" \
+        "${include@Q}" "${home@Q}" "${rpath@Q}"
+    else
+      printf '%s\n' "$line"
+    fi
+  done <"tools/$1" | put 755 /dev/stdin "$home/bin/$1"
+}
+
+write_cmake() {
+  {
+    printf 'set(_g1wb_%s [==[%s]==])\n' plugin "$plugin" include "$include" home "$home" \
+      version "$version" bits "$bits"
+    cat "tools/$1"
+    printf 'unset(_g1wb_%s)\n' plugin include home version bits
+  } | put 644 /dev/stdin "$home/cmake/g1wb/$1"
+}
+
+shared_files() {
+  local file
+  for file in runtime/include/*.h runtime/include/g1wb/*.h; do
+    echo "644 $file $include/${file#runtime/include/}"
+  done
+  echo "755 tools/g1wb-audit $prefix/bin/g1wb-audit"
+  echo "644 docs/g1wb.1 $prefix/share/man/man1/g1wb.1"
+  for file in docs/*.md docs/*.svg LICENSES/*; do
+    echo "644 $file $prefix/share/doc/g1wb/${file##*/}"
+  done
+}
+
+install() {
+  local mode file path
+  shopt -s nullglob
+  LC_ALL=C # so that quoting leaves every byte as it is
+  while read -r mode file path; do
+    put "$mode" "$file" "$path"
+  done < <(shared_files)
+  put 755 "$built_plugin" "$plugin"
+  put 644 "$build/libg1wb.a" "$home/libg1wb.a"
+  put 755 "$build/$soname" "$home/$soname"
+  ln -sf $soname "$root$home/libg1wb.so"
+  write_pc g1wb 'GC write barriers that the compiler inserts' '' \
+    "${rpath:+-Wl,-rpath,\${libdir\} }-lg1wb"
+  if [[ -e $build/libg1wb-boehm.a ]]; then
+    put 644 "$build/libg1wb-boehm.a" "$home/libg1wb-boehm.a"
+    write_pc g1wb-boehm "libgc's generational mode, with barriers instead of mprotect" \
+      " -fplugin-arg-g1wb-barrier=hook -fplugin-arg-g1wb-tag=all -include\${includedir}/g1wb-boehm.h" \
+      '-Wl,-u,g1wb_boehm_dirty_range -lg1wb-boehm -lgc'
+  fi
+  write_script g1wb-gcc
+  write_script g1wb-diff
+  write_cmake g1wb-config.cmake
+  write_cmake g1wb-config-version.cmake
+  link_to_home "$home"
+}
+
+uninstall() {
+  local file path others
+  shopt -s nullglob
+  rm -rf -- "$root$home"
+  others=("$root$libdir/g1wb/$compiler"/*/bin)
+  ((${#others[@]})) || rm -f -- "$root$plugin"
+  others=("$root$libdir"/g1wb/*/*/bin)
+  if ((${#others[@]})); then
+    path=${others[-1]%/bin}
+    [[ -e $root$libdir/libg1wb.a ]] || link_to_home "${path#"$root"}"
+  else
+    link_to_home "$home"
+    while read -r _ file path; do
+      rm -f -- "$root$path"
+    done < <(shared_files)
+  fi
+  for path in "$libdir"/{g1wb/"$compiler",g1wb,cmake/g1wb} "$include/g1wb" "$prefix/share/doc/g1wb"; do
+    [[ ! -d $root$path ]] || rmdir --ignore-fail-on-non-empty -- "$root$path"
+  done
+}
+
+"$action"

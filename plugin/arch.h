@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* What each folder of arch/ provides, in its slow-call.cc. */
+#ifndef G1WB_ARCH_H
+#define G1WB_ARCH_H
+
+#include "gcc-api.h"
+
+namespace g1wb {
+
+/* Whether the folder has a stub.S. */
+extern const bool arch_has_stubs;
+
+/* An asm statement that a target wants. A null text means that plain GIMPLE does as well. */
+struct asm_recipe {
+  const char *text;
+  const char *output; /* the constraint of %0, if there is an output */
+  const char *inputs[4];
+  const char *clobbers[3];
+};
+
+/* Calls a stub. The inputs are its argument and its address. */
+asm_recipe arch_stub_call();
+
+/* Computes an address afresh, so that no register has to keep it. The inputs are a base and a
+   32-bit constant, and if INDEXED an index and a constant scale of 1, 2, 4 or 8. */
+asm_recipe arch_fresh_address(bool indexed);
+
+/* Yields whether its input, a word in memory, is nonzero, and reads it every time. */
+asm_recipe arch_poll_word();
+
+} // namespace g1wb
+
+#endif

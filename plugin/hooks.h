@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* barrier=hook: the program's own functions are the barrier. Their calls are added before GCC
+   optimises, so it inlines them as it would calls written by hand. */
+#ifndef G1WB_HOOKS_H
+#define G1WB_HOOKS_H
+
+#include "insertion.h"
+#include "report.h"
+#include "slots.h"
+#include "writes.h"
+
+namespace g1wb {
+
+/* Reports an error if ROLE is not the name of one. */
+bool check_hook_role(location_t location, const char *role);
+
+/* Called for each declaration, so that a hook that is only declared can be found later. */
+void note_hook(tree decl);
+
+/* Builds the hook calls on one side of one write. A method that fails reports an error. */
+class hook_calls {
+public:
+  hook_calls(const write &store, barrier_side side, insertion *around);
+
+  /* Whether some hook runs on this side. */
+  bool wanted() const;
+
+  /* The call for one slot, or null if its set has no hook on this side. */
+  tree for_slot(tree slot_type, tree address, tree value);
+
+  std::vector<tree> for_range(tree address, tree size);
+
+private:
+  std::set<std::string> sets() const;
+  tree for_range_of_set(const std::string &set, tree address, tree size);
+  tree call(const std::string &set, tree hook, bool range, tree address, tree operand);
+  tree owner(const std::string &set, tree hook, tree address);
+
+  const write &m_store;
+  barrier_side m_side;
+  insertion *m_around;
+};
+
+} // namespace g1wb
+
+#endif

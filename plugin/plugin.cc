@@ -1,0 +1,193 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Loads the plugin, and places its work in GCC's pipeline. A store goes this way:
+
+     annotations, slots    which types hold references
+     destinations, escapes the front end: what only the source still shows
+     writes, classify, tag high GIMPLE: a marker (or a hook's call) beside each write
+     prune, loops          while GCC optimises: markers are removed and merged
+     lower, sequence       late GIMPLE: markers become the barrier, with arch/ for the slow call */
+#include "annotations.h"
+#include "destinations.h"
+#include "escapes.h"
+#include "hooks.h"
+#include "arguments.h"
+#include "passes.h"
+#include "report.h"
+#include "symbols.h"
+#include "unit-record.h"
+
+#include <plugin-version.h>
+
+#define G1WB_EXPORT __attribute__((visibility("default")))
+G1WB_EXPORT int plugin_is_GPL_compatible;
+
+namespace g1wb {
+
+namespace {
+
+bool may_have_markers() {
+  return in_lto_p || (unit_has_references() && barrier_uses_cards());
+}
+
+bool may_have_checks() {
+  return options.earlyret != EARLYRET_OFF;
+}
+
+struct pass_place {
+  const char *name;
+  unsigned (*run)(function *);
+  bool (*gate)();
+  pass_positioning_ops side;
+  const char *neighbour;
+  int instance; /* 0 for every one */
+};
+
+const pass_place pass_places[] = {
+    /* Before cleanup handlers are lowered, and before hook calls, which get no check, are added. */
+    {"g1wb_earlyret", insert_return_checks, may_have_checks, PASS_POS_INSERT_BEFORE, "omplower", 1},
+    /* From here on memcpy is folded, and stores lose their types. */
+    {"g1wb_tag", tag_stores, unit_has_references, PASS_POS_INSERT_BEFORE, "omplower", 1},
+    /* Each forwprop turns pointers into the variables that they point at, and SRA follows one. */
+    {"g1wb_prune", prune_markers, may_have_markers, PASS_POS_INSERT_AFTER, "forwprop", 0},
+    /* Inlining is over, and the main optimisations should see the allocators' results. */
+    {"g1wb_young", settle_young_objects, may_have_markers, PASS_POS_INSERT_BEFORE, "pre", 1},
+    /* Ahead of the passes that make memmove and vector code. */
+    {"g1wb_loops", merge_loop_markers, may_have_markers, PASS_POS_INSERT_BEFORE, "ldist", 1},
+    /* As late as can be while tail calls are still found and dead code is still removed. */
+    {"g1wb_lower", lower_markers, may_have_markers, PASS_POS_INSERT_BEFORE, "tailc", 1},
+    /* -O0 and -Og have no tailc. Sanitizers are done, so they do not instrument the barrier. */
+    {"g1wb_lower_O0", lower_markers, may_have_markers, PASS_POS_INSERT_BEFORE, "sanopt", 1},
+};
+
+pass_data describe_pass(opt_pass_type type, const char *name) {
+  return {type, name, OPTGROUP_OTHER, TV_PLUGIN_RUN, 0, 0, 0, 0, 0};
+}
+
+class function_pass : public gimple_opt_pass {
+public:
+  explicit function_pass(const pass_place &place)
+      : gimple_opt_pass(describe_pass(GIMPLE_PASS, place.name), g), m_place(place) {}
+
+  opt_pass *clone() override {
+    return new function_pass(m_place);
+  }
+  bool gate(function *) override {
+    return m_place.gate();
+  }
+  unsigned execute(function *fun) override {
+    return m_place.run(fun);
+  }
+
+private:
+  const pass_place &m_place;
+};
+
+/* At link time the callees of other units become visible. */
+class link_time_forbid_pass : public ipa_opt_pass_d {
+public:
+  link_time_forbid_pass()
+      : ipa_opt_pass_d(describe_pass(IPA_PASS, "g1wb_forbid"), g, NULL, NULL, NULL, NULL, NULL,
+                       NULL, 0, NULL, NULL) {}
+
+  bool gate(function *) override {
+    return in_lto_p && !flag_ltrans;
+  }
+  unsigned execute(function *) override {
+    check_forbidden_barriers();
+    return 0;
+  }
+};
+
+void add_pass(const char *plugin, register_pass_info place) {
+  register_callback(plugin, PLUGIN_PASS_MANAGER_SETUP, NULL, &place);
+}
+
+/* GCC announces only the outermost function. */
+void on_function_parsed(void *event_data, void *) {
+  tree function = static_cast<tree>(event_data);
+  if (!lang_GNU_C() || seen_error())
+    return;
+  if (unit_has_references()) {
+    check_escapes_in_function(function);
+    record_destinations(function);
+  }
+  mark_acquisitions(function);
+  if (cgraph_node *node = cgraph_node::get(function))
+    for (node = first_nested_function(node); node; node = next_nested_function(node))
+      if (DECL_SAVED_TREE(node->decl))
+        on_function_parsed(node->decl, NULL);
+}
+
+void on_declaration_parsed(void *event_data, void *) {
+  tree decl = static_cast<tree>(event_data);
+  if (!lang_GNU_C() || seen_error())
+    return;
+  note_hook(decl);
+  if (VAR_P(decl) && DECL_FILE_SCOPE_P(decl) && unit_has_references())
+    check_escapes_in_global(decl);
+}
+
+void on_unit_start(void *, void *) {
+  if (lang_GNU_C())
+    shield_casts();
+  else if (!in_lto_p && (options.tag != TAG_ANNOTATED || options.earlyret == EARLYRET_ALL))
+    fatal_error(UNKNOWN_LOCATION, "g1wb: %<tag=%s%> and %<earlyret=%s%> cannot be applied to %s; only C is supported",
+                option_value("tag").c_str(), option_value("earlyret").c_str(), lang_hooks.name);
+}
+
+void on_unit_lowered(void *, void *) {
+  if (!in_lto_p)
+    check_forbidden_barriers();
+  prepare_unit_record();
+}
+
+void on_unit_finish(void *, void *) {
+  write_unit_record();
+  write_report();
+}
+
+/* The --target that a compiler was configured with, if any. */
+std::string target_of(const plugin_gcc_version *compiler) {
+  const char *option = strstr(compiler->configuration_arguments, "--target=");
+  const char *target = option ? option + strlen("--target=") : "";
+  return std::string(target, strcspn(target, " "));
+}
+
+/* plugin_default_version_check compares install paths too, which conda rewrites. */
+bool check_compiler(const plugin_gcc_version *running) {
+  if (strcmp(running->basever, gcc_version.basever) == 0 &&
+      target_of(running) == target_of(&gcc_version))
+    return true;
+  error("g1wb: the plugin was built for GCC %s (%s), but this is GCC %s (%s); rebuild it with "
+        "%<make CC=%> set to this compiler",
+        gcc_version.basever, G1WB_TARGET, running->basever,
+        target_of(running).empty() ? "native" : target_of(running).c_str());
+  return false;
+}
+
+void register_with_gcc(const char *plugin) {
+  static plugin_info info = {G1WB_VERSION, "GC write barriers; see -fplugin-arg-g1wb-help"};
+  register_callback(plugin, PLUGIN_INFO, NULL, &info);
+  register_callback(plugin, PLUGIN_REGISTER_GGC_ROOTS, NULL, const_cast<ggc_root_tab *>(symbol_roots));
+  register_callback(plugin, PLUGIN_ATTRIBUTES, register_annotations, NULL);
+  register_callback(plugin, PLUGIN_START_UNIT, on_unit_start, NULL);
+  register_callback(plugin, PLUGIN_FINISH_TYPE, check_annotated_members, NULL);
+  register_callback(plugin, PLUGIN_FINISH_DECL, on_declaration_parsed, NULL);
+  register_callback(plugin, PLUGIN_PRE_GENERICIZE, on_function_parsed, NULL);
+  register_callback(plugin, PLUGIN_ALL_IPA_PASSES_START, on_unit_lowered, NULL);
+  register_callback(plugin, PLUGIN_FINISH_UNIT, on_unit_finish, NULL);
+  for (const pass_place &place : pass_places)
+    add_pass(plugin, {new function_pass(place), place.neighbour, place.instance, place.side});
+  add_pass(plugin, {new link_time_forbid_pass(), "whole-program", 1, PASS_POS_INSERT_AFTER});
+}
+
+} // namespace
+
+} // namespace g1wb
+
+G1WB_EXPORT int plugin_init(plugin_name_args *plugin, plugin_gcc_version *running) {
+  if (!g1wb::check_compiler(running) || !g1wb::parse_options(plugin))
+    return 1;
+  g1wb::register_with_gcc(plugin->base_name);
+  return 0;
+}

@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Where the reference slots of a type are. */
+#ifndef G1WB_SLOTS_H
+#define G1WB_SLOTS_H
+
+#include "gcc-api.h"
+
+namespace g1wb {
+
+struct slot_layout {
+  bool holds_references;
+  /* The slots within sizeof(type), as far as MANY_SLOTS. Counting never walks array elements. */
+  unsigned count;
+  bool in_union; /* some slot may hold another member's bits */
+  bool packed;   /* some slot may be misaligned */
+  bool flexible; /* more slots may follow sizeof(type) */
+};
+
+/* Copies of this many slots or more get one range barrier. */
+const unsigned MANY_SLOTS = 9;
+
+bool is_slot_type(const_tree type);
+
+slot_layout layout_of(tree type);
+
+inline bool holds_references(tree type) {
+  return layout_of(type).holds_references;
+}
+
+struct slot {
+  HOST_WIDE_INT offset;
+  tree type;
+  std::string path; /* from the whole to this slot, as in ".pair[1]" */
+};
+
+/* Appends the slots of TYPE, which has fewer than MANY_SLOTS, as if it lay at WHOLE. */
+void list_slots(tree type, const slot &whole, std::vector<slot> *slots);
+
+/* Appends one type for each member of TYPE that is a slot or an array of them. */
+void list_slot_types(tree type, std::vector<tree> *types);
+
+/* Whether a slot of TYPE may overlap SIZE bytes at OFFSET. */
+bool overlaps_slot(tree type, HOST_WIDE_INT offset, HOST_WIDE_INT size);
+
+} // namespace g1wb
+
+#endif

@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The library functions and builtins that write through a pointer argument. */
+#ifndef G1WB_WRITERS_H
+#define G1WB_WRITERS_H
+
+#include "gcc-api.h"
+
+namespace g1wb {
+
+enum writer_effect {
+  WRITES_BYTES,      /* whatever was written must be read back */
+  WRITES_NO_POINTER, /* it fills with one byte */
+  WRITES_VALUE,      /* the VALUE argument */
+  WRITES_IF_TRUE,    /* the same, if it returns true; else it writes SECOND */
+  WRITES_IF_EQUAL    /* the same, if it returns its argument 1 */
+};
+
+/* The numbers are positions of arguments, or NO_ARGUMENT. */
+const int NO_ARGUMENT = -1;
+struct writer {
+  const char *name;
+  writer_effect effect;
+  int destination;
+  int second; /* another destination of the same size */
+  int origin; /* what is copied */
+  int value;
+  int size;  /* with NO_ARGUMENT, the size is the suffix of the name */
+  int count; /* multiplies the size */
+};
+
+/* A call of a writer. */
+struct writer_call {
+  const writer *callee;
+  bool atomic;
+  tree size; /* in bytes */
+};
+
+/* Recognises a call by the callee's name, so that -fno-builtin changes nothing. */
+bool match_writer(tree callee, const std::vector<tree> &arguments, writer_call *call);
+
+/* Whether FUNCTION is a header's inline wrapper of a writer, as under _FORTIFY_SOURCE. Its callers
+   have the barrier already. */
+bool is_writer_wrapper(tree function);
+
+} // namespace g1wb
+
+#endif

@@ -1,0 +1,157 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "writes.h"
+
+#include "annotations.h"
+#include "destinations.h"
+#include "slots.h"
+#include "writers.h"
+
+namespace g1wb {
+
+namespace {
+
+/* The innermost union around LVALUE whose slots it may overlap, or null. */
+tree overlapped_union(tree lvalue) {
+  HOST_WIDE_INT size = int_size_in_bytes(TREE_TYPE(lvalue));
+  HOST_WIDE_INT offset = 0; /* of LVALUE in INNER, while the size is known */
+  for (tree inner = lvalue; handled_component_p(inner); inner = TREE_OPERAND(inner, 0)) {
+    tree container = TREE_TYPE(TREE_OPERAND(inner, 0));
+    tree position =
+        TREE_CODE(inner) == COMPONENT_REF ? byte_position(TREE_OPERAND(inner, 1)) : NULL_TREE;
+    if (position && tree_fits_shwi_p(position)) {
+      offset += tree_to_shwi(position);
+    } else { /* somewhere in the container */
+      offset = 0;
+      size = int_size_in_bytes(container);
+    }
+    if (TREE_CODE(container) == UNION_TYPE &&
+        (size <= 0 ? holds_references(container) : overlaps_slot(container, offset, size)))
+      return container;
+  }
+  return NULL_TREE;
+}
+
+/* Bit-fields have no address, so a write to one counts as a write to what contains it. */
+tree addressable_part(tree lvalue) {
+  while (TREE_CODE(lvalue) == BIT_FIELD_REF ||
+         (TREE_CODE(lvalue) == COMPONENT_REF && DECL_BIT_FIELD_TYPE(TREE_OPERAND(lvalue, 1))))
+    lvalue = TREE_OPERAND(lvalue, 0);
+  return lvalue;
+}
+
+/* Whether a member of a union, which is no slot itself, could carry a reference or part of one. */
+bool could_pun_reference(tree lvalue) {
+  tree type = TREE_TYPE(lvalue);
+  return AGGREGATE_TYPE_P(type) || VECTOR_TYPE_P(type) || can_be_reference(type) ||
+         (INTEGRAL_TYPE_P(type) &&
+          (TREE_CODE(lvalue) == ARRAY_REF || int_size_in_bytes(type) > word_size()));
+}
+
+/* VALUE is what is assigned to LVALUE, or null if there is no such operand. */
+void add_assignment(tree lvalue, tree value, std::vector<write> *writes) {
+  tree size = NULL_TREE;
+  if (TREE_CODE(lvalue) == WITH_SIZE_EXPR) {
+    size = TREE_OPERAND(lvalue, 1);
+    lvalue = TREE_OPERAND(lvalue, 0);
+  }
+  if (TREE_CODE(lvalue) == SSA_NAME || (DECL_P(lvalue) && !DECL_NAME(lvalue)))
+    return;
+  tree whole = addressable_part(lvalue);
+  tree type = TREE_TYPE(whole);
+  bool has_slots = whole == lvalue && holds_references(type);
+  tree around = overlapped_union(whole);
+  if (!has_slots && !around)
+    return;
+
+  write found = {};
+  found.lvalue = whole;
+  found.address = build1(ADDR_EXPR, build_pointer_type(type), whole);
+  found.size = size ? size : TYPE_SIZE_UNIT(type);
+  found.type = has_slots ? type : around;
+  found.exact = has_slots;
+  found.in_union = around && !is_slot_type(type);
+  found.misaligned =
+      (has_slots || can_be_reference(type)) && get_object_alignment(whole) < POINTER_SIZE;
+  found.no_pointer = (value && initializer_zerop(value)) ||
+                     (!has_slots && (whole != lvalue || !could_pun_reference(lvalue)));
+  if (value && is_gimple_val(value) && can_be_reference(type))
+    found.value = value;
+  else if (value && (REFERENCE_CLASS_P(value) || DECL_P(value)) && !is_gimple_val(value) &&
+           !(VAR_P(get_base_address(value)) && DECL_HARD_REGISTER(get_base_address(value))))
+    found.origin = build1(ADDR_EXPR, build_pointer_type(TREE_TYPE(value)), value);
+  writes->push_back(found);
+}
+
+void add_writer_call(gcall *call, const source_view &source, std::vector<write> *writes) {
+  std::vector<tree> arguments;
+  for (unsigned i = 0; i < gimple_call_num_args(call); i++)
+    arguments.push_back(gimple_call_arg(call, i));
+  writer_call match;
+  if (!match_writer(gimple_call_fndecl(call), arguments, &match))
+    return;
+
+  const writer &callee = *match.callee;
+  for (int position : {callee.destination, callee.second}) {
+    destination target =
+        position == NO_ARGUMENT ? destination() : take_destination(arguments[position]);
+    if (!target.type)
+      continue;
+    bool is_main = position == callee.destination;
+    write found = {};
+    found.address = arguments[position];
+    found.lvalue = source.pointee(found.address);
+    found.size = match.size;
+    found.type = target.type;
+    found.exact = target.exact;
+    found.in_union = !is_slot_type(target.type) && overlapped_union(found.lvalue);
+    found.misaligned = handled_component_p(found.lvalue) && target.exact &&
+                       get_object_alignment(found.lvalue) < POINTER_SIZE;
+    found.atomic = match.atomic && is_main;
+    found.origin = callee.origin == NO_ARGUMENT ? NULL_TREE : arguments[callee.origin];
+    found.no_pointer = callee.effect == WRITES_NO_POINTER;
+    if (is_main && callee.value != NO_ARGUMENT &&
+        can_be_reference(TREE_TYPE(arguments[callee.value]))) {
+      found.value = arguments[callee.value];
+      found.no_pointer = integer_zerop(found.value);
+    }
+    if (callee.effect == WRITES_IF_TRUE) {
+      found.outcome = boolean_false_node;
+      found.comparison = is_main ? NE_EXPR : EQ_EXPR;
+    } else if (callee.effect == WRITES_IF_EQUAL) {
+      found.outcome = arguments[1];
+      found.comparison = EQ_EXPR;
+    }
+    writes->push_back(found);
+  }
+}
+
+} // namespace
+
+std::vector<write> writes_of(gimple *statement, const source_view &source) {
+  std::vector<write> writes;
+  if (gasm *assembly = dyn_cast<gasm *>(statement))
+    for (unsigned i = 0; i < gimple_asm_noutputs(assembly); i++)
+      add_assignment(TREE_VALUE(gimple_asm_output_op(assembly, i)), NULL_TREE, &writes);
+  if (gcall *call = dyn_cast<gcall *>(statement))
+    add_writer_call(call, source, &writes);
+  if (gimple_get_lhs(statement) && !gimple_clobber_p(statement))
+    add_assignment(gimple_get_lhs(statement),
+                   gimple_assign_single_p(statement) ? gimple_assign_rhs1(statement) : NULL_TREE,
+                   &writes);
+  return writes;
+}
+
+std::vector<write> writes_of_omp_atomic(gomp_atomic_load *load, const source_view &source) {
+  tree type = TREE_TYPE(gimple_omp_atomic_load_lhs(load));
+  write found = {};
+  found.address = gimple_omp_atomic_load_rhs(load);
+  found.lvalue = source.pointee(found.address);
+  if (!is_slot_type(type) && !is_slot_type(TREE_TYPE(found.lvalue)))
+    return {};
+  found.type = is_slot_type(type) ? type : TREE_TYPE(found.lvalue);
+  found.size = TYPE_SIZE_UNIT(type);
+  found.exact = found.atomic = true;
+  return {found};
+}
+
+} // namespace g1wb

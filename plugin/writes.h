@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Every way in which a statement of high GIMPLE can write a reference, in one form. */
+#ifndef G1WB_WRITES_H
+#define G1WB_WRITES_H
+
+#include "source-view.h"
+
+namespace g1wb {
+
+/* One stretch of memory that is written. Expressions are GENERIC. */
+struct write {
+  tree lvalue;  /* what the source wrote to, or into */
+  tree address; /* of the first byte */
+  tree size;    /* in bytes */
+  /* Holds the slots: the type at ADDRESS if EXACT, else one that the bytes overlap, or void. */
+  tree type;
+  bool exact;
+  bool in_union;   /* slots of other members may be overwritten too */
+  bool misaligned; /* more than TYPE says */
+  bool atomic;
+  bool no_pointer; /* zeros, a fill byte or a floating-point value */
+  tree value;      /* the word that is stored, if one word is; null if it must be read back */
+  tree origin;     /* the address of the memory that is copied, if any is */
+  /* If not null, the write happened only if the call's result compares so with OUTCOME. */
+  tree outcome;
+  tree_code comparison;
+};
+
+/* The writes of STATEMENT that may touch a slot. */
+std::vector<write> writes_of(gimple *statement, const source_view &source);
+
+/* The same for `#pragma omp atomic`, which is two statements. */
+std::vector<write> writes_of_omp_atomic(gomp_atomic_load *load, const source_view &source);
+
+} // namespace g1wb
+
+#endif

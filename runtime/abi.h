@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: MIT */
+/* What emitted code knows of the runtime. The plugin and the runtime both include this file, so
+   offsets are in target words. Compiled programs depend on every value here: add, never change. */
+#ifndef G1WB_ABI_H
+#define G1WB_ABI_H
+
+enum { G1WB_CARD_DIRTY = 0, G1WB_CARD_CLEAN = 0xff };
+enum { G1WB_DEFAULT_REGION_SIZE = 1 << 20, G1WB_DEFAULT_CARD_SIZE = 512 };
+
+/* The words of g1wb_card_table. */
+enum {
+  G1WB_TABLE_HEAP_BEGIN,
+  G1WB_TABLE_HEAP_SIZE,
+  G1WB_TABLE_CARDS,        /* indexed by (slot - heap) >> card shift */
+  G1WB_TABLE_BIASED_CARDS, /* indexed by slot >> card shift */
+  G1WB_TABLE_WORDS
+};
+
+/* The words of a queue. */
+enum { G1WB_QUEUE_INDEX, G1WB_QUEUE_ENTRIES, G1WB_QUEUE_BUFFER, G1WB_QUEUE_WORDS };
+
+/* The words of the record that g1wb_current_thread points to. */
+enum {
+  G1WB_THREAD_CARD_QUEUE = 0,
+  G1WB_THREAD_SATB_QUEUE = G1WB_QUEUE_WORDS,
+  G1WB_THREAD_RETURN_PENDING = 2 * G1WB_QUEUE_WORDS
+};
+
+/* The kinds of forced value, as bits: a check passes the set that its function accepts. */
+enum {
+  G1WB_RETURN_VOID = 1,
+  G1WB_RETURN_INT = 2,
+  G1WB_RETURN_FLOAT = 4,
+  G1WB_RETURN_DOUBLE = 8,
+  G1WB_RETURN_REF = 16
+};
+
+/* Each instrumented unit has an ELF note with this owner. Its type is the format's version, and
+   its text is "key=value" words; "unit=" comes last and runs to the end. */
+#define G1WB_NOTE_OWNER "g1wb"
+enum { G1WB_NOTE_FORMAT = 1 };
+
+/* Units that differ in one of these cannot share a heap. */
+#define G1WB_SHARED_SETTINGS "barrier", "region-size", "card-size", "region-filter", "satb"
+
+#endif

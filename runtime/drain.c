@@ -1,0 +1,233 @@
+/* SPDX-License-Identifier: MIT */
+#include "drain.h"
+
+#include "lock.h"
+#include "post.h"
+#include "settings.h"
+#include "table.h"
+#include "thread.h"
+#include "verify.h"
+
+#include <errno.h>
+#include <linux/membarrier.h>
+#include <sys/single_threaded.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+/* One membarrier is paid for each batch. Smaller batches keep a waiting drain's delay short. */
+enum { REFINE_BATCH_CARDS = 8192, SWEEP_BATCH_CARDS = 1024 };
+
+/* Cards that one thread has taken and not yet visited. */
+struct batch {
+  struct batch *next;
+  pthread_t owner;
+  bool mutators_running;
+  g1wb_card_visitor *visit;
+  void *data;
+  size_t visited;
+  struct g1wb_buffer *buffers; /* from the backlog */
+  struct g1wb_buffer swept;    /* from the table */
+};
+
+static struct batch *open_batches;
+static unsigned waiting_for_refiners;
+static bool refiners_stopped;
+
+static int membarrier(int command) {
+  return syscall(SYS_membarrier, command, 0, 0) == 0 ? 0 : errno;
+}
+
+/* Drops the entries that are stale: repeated, or of a region that has changed its kind. */
+static void clean_cards(struct g1wb_buffer *buffers) {
+  for (struct g1wb_buffer *buffer = buffers; buffer; buffer = buffer->next)
+    for (void **entry = buffer->entries + buffer->first; entry < buffer->entries + buffer->capacity;
+         entry++) {
+      if (g1wb_card_is_dirty(*entry) && !g1wb_card_is_young(*entry))
+        g1wb_set_card(*entry, G1WB_CARD_CLEAN);
+      else
+        *entry = NULL;
+    }
+}
+
+/* Under the lock. */
+static void put_back(const struct g1wb_buffer *buffers) {
+  for (const struct g1wb_buffer *buffer = buffers; buffer; buffer = buffer->next)
+    for (size_t i = buffer->first; i < buffer->capacity; i++)
+      if (buffer->entries[i])
+        g1wb_set_card(buffer->entries[i], G1WB_CARD_DIRTY);
+  g1wb_sweep_needed = true;
+}
+
+static void visit_cards(struct batch *batch, const struct g1wb_buffer *buffers) {
+  size_t card_size = (size_t)1 << g1wb_layout.card_shift;
+  for (const struct g1wb_buffer *buffer = buffers; buffer; buffer = buffer->next)
+    for (size_t i = buffer->capacity; i-- > buffer->first;) {
+      if (!buffer->entries[i])
+        continue;
+      char *begin = (char *)g1wb_card_begin(buffer->entries[i]);
+      if (batch->visit)
+        batch->visit(begin, begin + card_size, batch->data);
+      if (g1wb_verify_known)
+        g1wb_verify_record(begin, card_size);
+      batch->visited++;
+    }
+}
+
+/* Clean, then fence every running mutator, then visit: invariant SEEN. */
+static int process(struct batch *batch, struct g1wb_buffer *buffers) {
+  clean_cards(buffers);
+  int error = batch->mutators_running ? membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED) : 0;
+  if (error) {
+    g1wb_lock();
+    put_back(buffers);
+    g1wb_unlock();
+    return error;
+  }
+  visit_cards(batch, buffers);
+  return 0;
+}
+
+/* Takes the cards from the table itself, and allocates nothing. */
+static int sweep(struct batch *batch) {
+  struct g1wb_buffer *found = &batch->swept;
+  uint8_t *card = g1wb_next_dirty_card(g1wb_card_table.cards);
+  int error = 0;
+  while (card && !error) {
+    found->first = found->capacity;
+    for (; card && found->first; card = g1wb_next_dirty_card(card + 1)) {
+      found->entries[found->first - 1] = card;
+      atomic_signal_fence(memory_order_release); /* a forked child reads up to `first` */
+      found->first--;
+    }
+    error = process(batch, found);
+  }
+  return error;
+}
+
+static bool needs_sweep(void) {
+  return g1wb_sweep_needed || g1wb_settings.queueless;
+}
+
+/* Under the lock, which it lets go of meanwhile. Processes about `wanted` cards of the backlog, or
+   all of the table if the queues are incomplete. */
+static int run_batch(struct batch *batch, size_t wanted) {
+  bool sweeping = needs_sweep();
+  g1wb_sweep_needed = false;
+  void *swept_entries[SWEEP_BATCH_CARDS];
+  batch->swept = (struct g1wb_buffer){
+      .first = SWEEP_BATCH_CARDS, .capacity = SWEEP_BATCH_CARDS, .entries = swept_entries};
+  batch->buffers = g1wb_backlog_take(&g1wb_card_backlog, sweeping ? SIZE_MAX : wanted);
+  batch->owner = pthread_self();
+  batch->next = open_batches;
+  open_batches = batch;
+
+  g1wb_unlock();
+  int error = sweeping ? sweep(batch) : process(batch, batch->buffers);
+  g1wb_lock();
+
+  struct batch **link = &open_batches;
+  while (*link != batch)
+    link = &(*link)->next;
+  *link = batch->next;
+  batch->swept.entries = NULL;
+  g1wb_buffers_release(batch->buffers);
+  g1wb_notify();
+  return error;
+}
+
+static bool others_hold_batches(void) {
+  for (const struct batch *batch = open_batches; batch; batch = batch->next)
+    if (!pthread_equal(batch->owner, pthread_self()))
+      return true;
+  return false;
+}
+
+void g1wb_wait_for_refiners(void) {
+  waiting_for_refiners++;
+  while (others_hold_batches())
+    g1wb_wait();
+  waiting_for_refiners--;
+  g1wb_notify();
+}
+
+size_t g1wb_drain(g1wb_card_visitor *visit, void *data) {
+  struct batch batch = {.visit = visit, .data = data};
+  g1wb_lock();
+  g1wb_wait_for_refiners();
+  if (g1wb_has_heap()) {
+    for (struct g1wb_thread *thread = g1wb_threads; thread; thread = thread->next)
+      g1wb_queue_hand_over(&thread->cards, &g1wb_card_backlog);
+    run_batch(&batch, SIZE_MAX);
+  }
+  g1wb_unlock();
+  return batch.visited;
+}
+
+/* Refiners stand aside for a drain, which takes whatever they would have. */
+static bool has_work(void) {
+  for (const struct batch *batch = open_batches; batch; batch = batch->next)
+    if (!batch->mutators_running)
+      return false;
+  return g1wb_has_heap() && !waiting_for_refiners && (g1wb_card_backlog.length || needs_sweep());
+}
+
+int g1wb_refine(g1wb_card_visitor *visit, void *data, size_t *visited) {
+  struct batch batch = {.mutators_running = true, .visit = visit, .data = data};
+  /* Registering again is cheap, and finds a refusal before any card is taken. */
+  int error = membarrier(MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED);
+  g1wb_lock();
+  if (!g1wb_has_heap())
+    error = EINVAL;
+  /* Counted beforehand, or busy mutators could keep the caller here for ever. */
+  size_t batches = needs_sweep() ? 1 : g1wb_card_backlog.length / REFINE_BATCH_CARDS + 1;
+  while (!error && batches-- && has_work())
+    error = run_batch(&batch, REFINE_BATCH_CARDS);
+  g1wb_unlock();
+  if (visited)
+    *visited = batch.visited;
+  return error;
+}
+
+int g1wb_refine_wait(void) {
+  g1wb_lock();
+  while (g1wb_has_heap() && !refiners_stopped && !has_work())
+    g1wb_wait();
+  int error = !g1wb_has_heap() || refiners_stopped ? ECANCELED
+              : g1wb_settings.queueless            ? ENOTSUP
+                                                   : 0;
+  g1wb_unlock();
+  return error;
+}
+
+static void set_refiners_stopped(bool stopped) {
+  g1wb_lock();
+  refiners_stopped = stopped;
+  g1wb_notify();
+  g1wb_unlock();
+}
+
+void g1wb_refine_stop(void) {
+  set_refiners_stopped(true);
+}
+
+void g1wb_refine_resume(void) {
+  set_refiners_stopped(false);
+}
+
+void g1wb_drain_recover_in_child(void) {
+  waiting_for_refiners = 0;
+  for (struct batch **link = &open_batches; *link;) {
+    struct batch *batch = *link;
+    if (pthread_equal(batch->owner, pthread_self())) {
+      link = &batch->next;
+      continue;
+    }
+    put_back(batch->buffers);
+    put_back(&batch->swept);
+    g1wb_buffers_release(batch->buffers);
+    *link = batch->next;
+  }
+  /* Another thread may have been between dirtying a card and enqueueing it. */
+  if (!__libc_single_threaded)
+    g1wb_sweep_needed = true;
+}

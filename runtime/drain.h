@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: MIT */
+/* Taking logged cards: with the mutators stopped (drain) or running (refine). */
+#ifndef G1WB_DRAIN_H
+#define G1WB_DRAIN_H
+
+/* Under the lock. Returns when no other thread holds cards that it has cleaned and not visited. */
+void g1wb_wait_for_refiners(void);
+
+/* Under the lock, in a forked child. Logs again the cards that vanished threads had in hand. */
+void g1wb_drain_recover_in_child(void);
+
+#endif

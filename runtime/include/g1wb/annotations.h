@@ -1,0 +1,71 @@
+/* SPDX-License-Identifier: MIT */
+/* What a program tells the plugin. This header includes no other, so it can be forced into any
+   source file ahead of its feature-test macros. */
+#ifndef G1WB_ANNOTATIONS_H
+#define G1WB_ANNOTATIONS_H
+
+#if __has_attribute(g1wb_ref)
+#define G1WB_ATTRIBUTE_(attribute) __attribute__((attribute))
+#elif defined(G1WB_WITHOUT_PLUGIN)
+#define G1WB_ATTRIBUTE_(attribute)
+#elif defined(__clang__)
+/* Editors and linters never run the assembler, so only a real build with clang stops here. */
+__asm__(".error \"g1wb: clang inserts no barriers; use GCC, or define G1WB_WITHOUT_PLUGIN\"");
+#define G1WB_ATTRIBUTE_(attribute)
+#else
+/* clang-format off */
+#define G1WB_ATTRIBUTE_(attribute) _Pragma("GCC error \"g1wb: annotated code needs the plugin: add -fplugin=g1wb.so (pkg-config --cflags g1wb), or define G1WB_WITHOUT_PLUGIN to build with no barriers\"")
+/* clang-format on */
+#endif
+
+/* On a pointer or pointer-sized integer type: objects of this type are reference slots. */
+#define G1WB_REF G1WB_ATTRIBUTE_(g1wb_ref)
+
+/* Like G1WB_REF, but under barrier=hook its stores run the hooks of the named set. */
+#define G1WB_REF_IN(set) G1WB_ATTRIBUTE_(g1wb_ref(#set))
+
+/* After `struct` or `union`: a pointer to this type points at the start of a collected object,
+   which a hook may then be given as the owner of a slot. */
+#define G1WB_OBJECT G1WB_ATTRIBUTE_(g1wb_object)
+
+/* The annotations below stand before a function's return type. */
+
+/* Its own stores get no barrier, even when it is inlined. */
+#define G1WB_NO_BARRIER G1WB_ATTRIBUTE_(g1wb_no_barrier)
+
+/* A barrier in it, or in a callee that the compiler can see, is an error. */
+#define G1WB_FORBID_BARRIER G1WB_ATTRIBUTE_(g1wb_forbid_barrier)
+
+/* Promises that the whole object it returns is in young regions. */
+#define G1WB_YOUNG_ALLOC G1WB_ATTRIBUTE_(g1wb_young_alloc)
+
+/* It can be forced to return. */
+#define G1WB_EARLYRET G1WB_ATTRIBUTE_(g1wb_earlyret)
+
+/* It is never forced to return, not even under earlyret=all. */
+#define G1WB_NO_EARLYRET G1WB_ATTRIBUTE_(g1wb_no_earlyret)
+
+/* It is a hook of a set; the set of plain G1WB_REF is `default`. The roles:
+
+     before        void f([owner,] slot, old_value)
+     after         void f([owner,] slot, new_value)
+     before_range  void f([owner,] begin, size_t size)
+     after_range   void f([owner,] begin, size_t size)
+     owner         owner f(slot), for stores whose owner the compiler cannot be sure of */
+#define G1WB_HOOK(set, role) G1WB_ATTRIBUTE_(g1wb_hook(#set, #role))
+
+/* One store with no barrier. Stores within the operands keep theirs. */
+#define G1WB_RAW_STORE(lvalue, value)                                                              \
+  do {                                                                                             \
+    __typeof__((void)0, (lvalue)) g1wb_value_ = (value);                                           \
+    {                                                                                              \
+      __typeof__(g1wb_value_) g1wb_raw_ G1WB_ATTRIBUTE_(g1wb_raw) = g1wb_value_;                   \
+      (lvalue) = g1wb_raw_;                                                                        \
+    }                                                                                              \
+  } while (0)
+
+/* The address of a slot as a `void *`, with no warning that it loses its annotation. Whoever
+   writes through it calls g1wb_post_range. */
+#define G1WB_UNCHECKED(address) __builtin_assume_aligned((const void *)(address), 1)
+
+#endif

@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: MIT */
+#include "lock.h"
+
+#include <pthread.h>
+
+static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
+
+void g1wb_lock(void) {
+  pthread_mutex_lock(&mutex);
+}
+
+void g1wb_unlock(void) {
+  pthread_mutex_unlock(&mutex);
+}
+
+void g1wb_wait(void) {
+  int cancel_state;
+  pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+  pthread_cond_wait(&changed, &mutex);
+  pthread_setcancelstate(cancel_state, NULL);
+}
+
+void g1wb_notify(void) {
+  pthread_cond_broadcast(&changed);
+}
+
+void g1wb_lock_forget_waiters(void) {
+  pthread_cond_init(&changed, NULL);
+}

@@ -1,0 +1,138 @@
+/* SPDX-License-Identifier: MIT */
+#include "settings.h"
+
+#include "table.h"
+
+#include <errno.h>
+#include <link.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct g1wb_settings g1wb_settings;
+
+struct survey {
+  char first[512]; /* a copy, since its object may be unloaded; a long unit name is cut */
+  bool quiet;
+  int error;
+};
+
+/* What follows "key=" in a record, up to the record's end. */
+static const char *value_of(const char *record, const char *key) {
+  size_t length = strlen(key);
+  for (const char *word = record; word; word = strchr(word, ' ')) {
+    word += *word == ' ';
+    if (strncmp(word, key, length) == 0 && word[length] == '=')
+      return word + length + 1;
+  }
+  return "";
+}
+
+static int word_length(const char *word) {
+  return (int)strcspn(word, " ");
+}
+
+static bool same_word(const char *left, const char *right) {
+  return word_length(left) == word_length(right) &&
+         strncmp(left, right, (size_t)word_length(left)) == 0;
+}
+
+static void compare_record(struct survey *survey, const char *record) {
+  if (!*survey->first)
+    snprintf(survey->first, sizeof survey->first, "%s", record);
+  static const char *const keys[] = {G1WB_SHARED_SETTINGS};
+  for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
+    const char *expected = value_of(survey->first, keys[i]);
+    const char *found = value_of(record, keys[i]);
+    if (same_word(expected, found))
+      continue;
+    survey->error = ENOEXEC;
+    if (!survey->quiet)
+      fprintf(stderr, "g1wb: objects disagree on %s: %s has %.*s, and %s has %.*s\n", keys[i],
+              value_of(survey->first, "unit"), word_length(expected), expected,
+              value_of(record, "unit"), word_length(found), found);
+  }
+}
+
+static void survey_notes(struct survey *survey, const char *notes, size_t size) {
+  for (const char *end = notes + size; notes < end && !survey->error;) {
+    const ElfW(Nhdr) *note = (const void *)notes;
+    const char *owner = (const char *)(note + 1);
+    const char *text = owner + ((note->n_namesz + 3) & ~3U);
+    notes = text + ((note->n_descsz + 3) & ~3U);
+    if (note->n_namesz != sizeof G1WB_NOTE_OWNER || strcmp(owner, G1WB_NOTE_OWNER) != 0)
+      continue;
+    if (note->n_type == G1WB_NOTE_FORMAT) {
+      compare_record(survey, text);
+    } else {
+      survey->error = ENOEXEC;
+      if (!survey->quiet)
+        fprintf(stderr, "g1wb: an object records its settings in format %u; upgrade libg1wb\n",
+                (unsigned)note->n_type);
+    }
+  }
+}
+
+static int survey_object(struct dl_phdr_info *object, size_t size, void *survey) {
+  (void)size;
+  for (size_t i = 0; i < object->dlpi_phnum; i++) {
+    const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
+    if (segment->p_type == PT_NOTE && segment->p_align <= 4)
+      survey_notes(survey, (const char *)(object->dlpi_addr + segment->p_vaddr), segment->p_memsz);
+  }
+  return 0;
+}
+
+static int survey_program(struct g1wb_settings *settings, bool quiet) {
+  struct survey survey = {.quiet = quiet};
+  dl_iterate_phdr(survey_object, &survey);
+  const char *record = survey.first;
+  *settings = (struct g1wb_settings){
+      .region_size =
+          *record ? strtoul(value_of(record, "region-size"), NULL, 10) : G1WB_DEFAULT_REGION_SIZE,
+      .card_size =
+          *record ? strtoul(value_of(record, "card-size"), NULL, 10) : G1WB_DEFAULT_CARD_SIZE,
+      .queueless = same_word(value_of(record, "barrier"), "card"),
+      .satb = same_word(value_of(record, "satb"), "on")};
+  if (!same_word(value_of(record, "region-filter"), "off"))
+    settings->region_mask = -settings->region_size;
+  return survey.error;
+}
+
+int g1wb_settings_read(struct g1wb_settings *settings) {
+  return survey_program(settings, false);
+}
+
+static struct g1wb_settings current_settings(void) {
+  struct g1wb_settings settings = g1wb_settings;
+  if (!g1wb_has_heap())
+    survey_program(&settings, true); /* g1wb_init is the one to report a disagreement */
+  return settings;
+}
+
+size_t g1wb_region_size(void) {
+  return current_settings().region_size;
+}
+
+size_t g1wb_card_size(void) {
+  return current_settings().card_size;
+}
+
+void g1wb_check_loaded_settings(void) {
+  if (!g1wb_has_heap())
+    return;
+  struct g1wb_settings now;
+  if (g1wb_settings_read(&now))
+    abort();
+  /* The records agree, but there may have been none when the heap was made. */
+  const char *changed = now.region_size != g1wb_settings.region_size   ? "region-size"
+                        : now.card_size != g1wb_settings.card_size     ? "card-size"
+                        : now.region_mask != g1wb_settings.region_mask ? "region-filter"
+                        : now.queueless != g1wb_settings.queueless     ? "barrier"
+                        : now.satb != g1wb_settings.satb               ? "satb"
+                                                                       : NULL;
+  if (changed) {
+    fprintf(stderr, "g1wb: an object loaded after g1wb_init disagrees with it on %s\n", changed);
+    abort();
+  }
+}

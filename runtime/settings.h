@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: MIT */
+/* The settings that the plugin recorded in the loaded objects. */
+#ifndef G1WB_SETTINGS_H
+#define G1WB_SETTINGS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct g1wb_settings {
+  size_t region_size;
+  size_t card_size;
+  uintptr_t region_mask; /* the address bits that step 1 compares; 0 with region-filter=off */
+  bool queueless;        /* barrier=card */
+  bool satb;
+};
+
+/* Those of the current heap. */
+extern struct g1wb_settings g1wb_settings;
+
+/* Gives the defaults if no object has a record. ENOEXEC, with a message on stderr, if the records
+   disagree or are of a newer format. */
+int g1wb_settings_read(struct g1wb_settings *settings);
+
+#endif

@@ -1,0 +1,95 @@
+/* SPDX-License-Identifier: MIT */
+#include "table.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/mman.h>
+
+struct g1wb_card_table g1wb_card_table;
+struct g1wb_layout g1wb_layout;
+
+/* A sweep reads this many words of cards at once; the table is padded to match. */
+enum { SWEEP_WORDS = 4, SWEEP_BYTES = SWEEP_WORDS * sizeof(uintptr_t) };
+
+int g1wb_table_create(void *heap, size_t heap_size, size_t region_size, size_t card_size) {
+  uintptr_t begin = (uintptr_t)heap;
+  if (!heap || !heap_size || (begin | heap_size) % region_size || heap_size - 1 > ~begin)
+    return EINVAL;
+
+  size_t card_bytes = (heap_size / card_size + SWEEP_BYTES - 1) / SWEEP_BYTES * SWEEP_BYTES;
+  size_t table_bytes = card_bytes + (heap_size / region_size + 7) / 8;
+  uint8_t *cards =
+      mmap(NULL, table_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (cards == MAP_FAILED)
+    return ENOMEM;
+  memset(cards, G1WB_CARD_CLEAN, card_bytes);
+
+  g1wb_layout = (struct g1wb_layout){.region_shift = (unsigned)__builtin_ctzl(region_size),
+                                     .card_shift = (unsigned)__builtin_ctzl(card_size),
+                                     .table_bytes = table_bytes,
+                                     .young = (_Atomic uint8_t *)(cards + card_bytes)};
+  g1wb_card_table = (struct g1wb_card_table){.heap_begin = begin,
+                                             .heap_size = heap_size,
+                                             .cards = cards,
+                                             .biased_cards = (uintptr_t)cards - begin / card_size};
+  return 0;
+}
+
+void g1wb_table_destroy(void) {
+  munmap(g1wb_card_table.cards, g1wb_layout.table_bytes);
+  g1wb_card_table = (struct g1wb_card_table){0};
+  g1wb_layout = (struct g1wb_layout){0};
+}
+
+static int set_regions(void *begin, size_t size, bool young) {
+  unsigned shift = g1wb_layout.region_shift;
+  if (!g1wb_range_in_heap(begin, size) || ((uintptr_t)begin | size) % ((size_t)1 << shift))
+    return EINVAL;
+
+  size_t first = ((uintptr_t)begin - g1wb_card_table.heap_begin) >> shift;
+  for (size_t region = first; region < first + (size >> shift); region++) {
+    uint8_t bit = (uint8_t)(1U << region % 8);
+    if (young)
+      atomic_fetch_or(&g1wb_layout.young[region / 8], bit);
+    else
+      atomic_fetch_and(&g1wb_layout.young[region / 8], (uint8_t)~bit);
+  }
+  /* Queues may still name these cards; whoever takes such an entry drops it. */
+  memset(g1wb_card_of((uintptr_t)begin), young ? G1WB_CARD_DIRTY : G1WB_CARD_CLEAN,
+         size >> g1wb_layout.card_shift);
+  return 0;
+}
+
+int g1wb_set_young(void *begin, size_t size) {
+  return set_regions(begin, size, true);
+}
+
+int g1wb_set_old(void *begin, size_t size) {
+  return set_regions(begin, size, false);
+}
+
+static bool stretch_is_clean(const uint8_t *card) {
+  const uintptr_t *words = (const uintptr_t *)card;
+  uintptr_t all = UINTPTR_MAX;
+#pragma GCC unroll 4
+  for (size_t i = 0; i < SWEEP_WORDS; i++)
+    all &= __atomic_load_n(&words[i], __ATOMIC_RELAXED);
+  return all == UINTPTR_MAX;
+}
+
+uint8_t *g1wb_next_dirty_card(uint8_t *card) {
+  uint8_t *cards = g1wb_card_table.cards;
+  size_t count = g1wb_card_count();
+  size_t last_in_region = ((size_t)1 << (g1wb_layout.region_shift - g1wb_layout.card_shift)) - 1;
+  for (size_t i = (size_t)(card - cards); i < count; i++) {
+    if (i % SWEEP_BYTES == 0 && stretch_is_clean(cards + i))
+      i += SWEEP_BYTES - 1;
+    else if (!g1wb_card_is_dirty(cards + i))
+      continue;
+    else if (g1wb_card_is_young(cards + i))
+      i |= last_in_region;
+    else
+      return cards + i;
+  }
+  return NULL;
+}

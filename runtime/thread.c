@@ -1,0 +1,103 @@
+/* SPDX-License-Identifier: MIT */
+#include "thread.h"
+
+#include "drain.h"
+#include "lock.h"
+#include "marking.h"
+#include "post.h"
+
+#include <stdlib.h>
+
+/* Stands in where a thread has no record. Its queues look full, so the slow path runs. */
+static struct g1wb_thread no_record;
+
+G1WB_THREAD_LOCAL struct g1wb_thread *g1wb_current_thread = &no_record;
+struct g1wb_thread *g1wb_threads;
+unsigned g1wb_thread_walkers;
+_Atomic uintptr_t g1wb_pending_returns;
+
+/* Outlives the record. A thread with an id and no record is exiting. */
+static G1WB_THREAD_LOCAL g1wb_thread_id own_id;
+static g1wb_thread_id last_id;
+static pthread_key_t exit_key;
+static bool has_exit_key;
+
+void g1wb_thread_flush(struct g1wb_thread *thread) {
+  g1wb_queue_hand_over(&thread->cards, &g1wb_card_backlog);
+  g1wb_queue_hand_over(&thread->overwritten, &g1wb_value_backlog);
+}
+
+void g1wb_flush(void) {
+  g1wb_lock();
+  g1wb_thread_flush(g1wb_current_thread);
+  g1wb_unlock();
+}
+
+void g1wb_thread_set_return_pending(struct g1wb_thread *thread, bool pending) {
+  uintptr_t was_pending = atomic_exchange(&thread->return_pending, pending);
+  atomic_fetch_add(&g1wb_pending_returns, pending - was_pending);
+}
+
+static void retire(struct g1wb_thread *thread) {
+  g1wb_thread_flush(thread);
+  g1wb_thread_set_return_pending(thread, false);
+  *thread->link = thread->next;
+  if (thread->next)
+    thread->next->link = thread->link;
+  free(thread);
+}
+
+static void detach(void *record) {
+  g1wb_lock();
+  while (g1wb_thread_walkers)
+    g1wb_wait();
+  g1wb_current_thread = &no_record;
+  retire(record);
+  g1wb_unlock();
+}
+
+struct g1wb_thread *g1wb_thread_attach(void) {
+  if (own_id)
+    return g1wb_current_thread == &no_record ? NULL : g1wb_current_thread;
+
+  has_exit_key = has_exit_key || pthread_key_create(&exit_key, detach) == 0;
+  struct g1wb_thread *thread = calloc(1, sizeof *thread);
+  if (!thread || !has_exit_key || pthread_setspecific(exit_key, thread)) {
+    free(thread);
+    return NULL;
+  }
+  thread->id = own_id = ++last_id;
+  thread->next = g1wb_threads;
+  thread->link = &g1wb_threads;
+  if (thread->next)
+    thread->next->link = &thread->next;
+  g1wb_threads = g1wb_current_thread = thread;
+  return thread;
+}
+
+g1wb_thread_id g1wb_thread_self(void) {
+  if (!own_id) {
+    g1wb_lock();
+    g1wb_thread_attach();
+    g1wb_unlock();
+  }
+  return own_id;
+}
+
+static void restart_in_child(void) {
+  g1wb_lock_forget_waiters();
+  g1wb_thread_walkers = 0;
+  for (struct g1wb_thread *thread = g1wb_threads, *next; thread; thread = next) {
+    next = thread->next;
+    if (thread != g1wb_current_thread)
+      retire(thread);
+  }
+  g1wb_drain_recover_in_child();
+  g1wb_unlock();
+}
+
+/* The earliest priority open to programs: handlers registered after ours, which may store
+   references, then run while the lock is free. */
+__attribute__((constructor(101))) static void watch_forks(void) {
+  pthread_atfork(g1wb_lock, g1wb_unlock, restart_in_child);
+}

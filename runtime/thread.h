@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: MIT */
+/* A record for each thread that has needed one. Records live outside thread-local storage, so a
+   thread that first stores after its last destructor has run leaves nothing dangling. */
+#ifndef G1WB_THREAD_H
+#define G1WB_THREAD_H
+
+#include "queue.h"
+
+struct g1wb_return_request {
+  enum g1wb_earlyret_status status;
+  unsigned kind; /* G1WB_RETURN_*, until the request is dropped or its function returns; then 0 */
+  int64_t integer;
+  float single;
+  double real;
+  void *reference;
+};
+
+struct g1wb_thread {
+  struct g1wb_queue cards;
+  struct g1wb_queue overwritten;
+  _Atomic uintptr_t return_pending;
+  struct g1wb_return_request request;
+  g1wb_thread_id id;
+  struct g1wb_thread *next;
+  struct g1wb_thread **link; /* what points to this record */
+};
+G1WB_ASSERT_WORD(struct g1wb_thread, cards, G1WB_THREAD_CARD_QUEUE);
+G1WB_ASSERT_WORD(struct g1wb_thread, overwritten, G1WB_THREAD_SATB_QUEUE);
+G1WB_ASSERT_WORD(struct g1wb_thread, return_pending, G1WB_THREAD_RETURN_PENDING);
+
+/* Under the lock. */
+extern struct g1wb_thread *g1wb_threads;
+
+/* Under the lock. While this is not 0 no record is freed, so a walk can let go of the lock. */
+extern unsigned g1wb_thread_walkers;
+
+/* Under the lock. The caller's record, made on first use; null if it is exiting or memory is out. */
+struct g1wb_thread *g1wb_thread_attach(void);
+
+/* Under the lock. Hands over both of its queues. */
+void g1wb_thread_flush(struct g1wb_thread *thread);
+
+/* Under the lock. Keeps the thread's flag and the global count in step. */
+void g1wb_thread_set_return_pending(struct g1wb_thread *thread, bool pending);
+
+#endif

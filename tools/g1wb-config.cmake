@@ -1,0 +1,20 @@
+# SPDX-License-Identifier: MIT
+# find_package(g1wb) gives the target g1wb::g1wb. "make install" puts the paths above this line.
+if(NOT TARGET g1wb::g1wb)
+  add_library(g1wb::g1wb SHARED IMPORTED)
+  set_target_properties(g1wb::g1wb PROPERTIES
+    IMPORTED_LOCATION "${_g1wb_home}/libg1wb.so.0"
+    IMPORTED_SONAME libg1wb.so.0
+    INTERFACE_INCLUDE_DIRECTORIES "${_g1wb_include}"
+    INTERFACE_COMPILE_OPTIONS "-fplugin=${_g1wb_plugin}"
+    # LTO lowers the barriers at link time.
+    INTERFACE_LINK_OPTIONS "-fplugin=${_g1wb_plugin}")
+endif()
+
+# Sets plugin arguments for a target and those that use it: g1wb_arguments(vm region-size=4M).
+# GCC wants them after -fplugin, and CMake puts a target's own options before inherited ones.
+function(g1wb_arguments target)
+  get_target_property(load g1wb::g1wb INTERFACE_COMPILE_OPTIONS)
+  list(TRANSFORM ARGN PREPEND -fplugin-arg-g1wb-)
+  target_compile_options(${target} PUBLIC "${load}" ${ARGN})
+endfunction()
