@@ -8,7 +8,8 @@ endif
 GCC_VERSION := $(shell $(CC) -dumpfullversion)
 GCC_PLUGIN_HEADERS := $(shell $(CC) -print-file-name=plugin)/include
 WORD_BITS := $(shell echo $$(($$(echo __SIZEOF_POINTER__ | $(CC) $(CFLAGS) -E -P -) * 8)))
-ARCH := $(if $(filter x86_64-% i%86-%,$(TARGET)),x86,$(if $(filter sparc%,$(TARGET)),sparc,generic))
+CPU := $(firstword $(subst -, ,$(TARGET)))
+ARCH := $(if $(filter x86_64 i%86,$(CPU)),x86,$(if $(filter sparc%,$(CPU)),sparc,generic))
 
 # One plugin serves both word sizes of a compiler.
 PLUGIN_BUILD := build/$(TARGET)-$(GCC_VERSION)

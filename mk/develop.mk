@@ -1,0 +1,37 @@
+# SPDX-License-Identifier: MIT
+# demo, check, bench and lint. All of them use an installation under build/, as a user would.
+
+.PHONY: stage demo check check-cc check-long bench bench-docs lint
+
+stage:
+	@$(MAKE) --no-print-directory install PREFIX=build/stage DESTDIR= LIBDIR= PLUGINDIR=
+
+COLLECTOR := examples/collector
+RUN_ON_TARGET = $(if $(filter sparc,$(ARCH)),qemu-sparc$(if $(filter 32,$(WORD_BITS)),32plus,64))
+
+demo: stage
+	@printf '\nThe code for examples/setter.c:\n\n'
+	@CC='$(CC)' build/stage/bin/g1wb-diff examples/setter.c
+	@printf '\nThe example collector, which relies on those barriers:\n\n'
+	@for workload in binary-trees splay-tree; do \
+	  build/stage/bin/g1wb-gcc -O2 -static $(COLLECTOR)/gc.c $(COLLECTOR)/$$workload.c \
+	    -o $(BUILD)/$$workload && $(RUN_ON_TARGET) $(BUILD)/$$workload || exit 1; \
+	done
+
+check:
+	@MAKE='$(MAKE)' testsuite/check-all targets
+
+check-cc:
+	@MAKE='$(MAKE)' testsuite/check-all only '$(CC)'
+
+check-long:
+	@MAKE='$(MAKE)' testsuite/check-all long
+
+bench:
+	@MAKE='$(MAKE)' bench/run $(BENCH)
+
+bench-docs: bench
+	cp build/bench/figures.md build/bench/kernels.svg docs/
+
+lint:
+	@mk/lint.sh $(PLUGIN_FLAGS)

@@ -26,8 +26,9 @@ tree derived_from(tree address) {
   if (TREE_CODE(address) == SSA_NAME) {
     gassign *step = assignment_of(address);
     tree_code code = step ? gimple_assign_rhs_code(step) : ERROR_MARK;
-    bool is_cast = CONVERT_EXPR_CODE_P(code) && TYPE_PRECISION(TREE_TYPE(gimple_assign_rhs1(step))) ==
-                                                    TYPE_PRECISION(TREE_TYPE(address));
+    bool is_cast =
+        CONVERT_EXPR_CODE_P(code) &&
+        TYPE_PRECISION(TREE_TYPE(gimple_assign_rhs1(step))) == TYPE_PRECISION(TREE_TYPE(address));
     return is_cast || code == POINTER_PLUS_EXPR || code == SSA_NAME || code == ADDR_EXPR
                ? gimple_assign_rhs1(step)
                : NULL_TREE;
@@ -47,8 +48,9 @@ split_address split(tree address) {
     tree_code code = step ? gimple_assign_rhs_code(step) : TREE_CODE(address);
     tree source = step ? gimple_assign_rhs1(step) : address;
     poly_int64 member;
-    tree object = code == ADDR_EXPR ? get_addr_base_and_unit_offset(TREE_OPERAND(source, 0), &member)
-                                    : NULL_TREE;
+    tree object = code == ADDR_EXPR
+                      ? get_addr_base_and_unit_offset(TREE_OPERAND(source, 0), &member)
+                      : NULL_TREE;
     HOST_WIDE_INT more;
     if (object && member.is_constant(&more)) {
       if (TREE_CODE(object) != MEM_REF)
@@ -80,12 +82,14 @@ std::vector<tree> addressing_operands(tree address) {
   tree offset = ssize_int(parts.offset);
 
   gassign *sum = assignment_of(parts.base);
-  if (sum && gimple_assign_rhs_code(sum) == POINTER_PLUS_EXPR && is_free_name(gimple_assign_rhs1(sum))) {
+  if (sum && gimple_assign_rhs_code(sum) == POINTER_PLUS_EXPR &&
+      is_free_name(gimple_assign_rhs1(sum))) {
     gassign *product = assignment_of(gimple_assign_rhs2(sum));
     if (product && gimple_assign_rhs_code(product) == MULT_EXPR &&
         is_free_name(gimple_assign_rhs1(product)) && is_scale(gimple_assign_rhs2(product)) &&
         gimple_bb(sum) == gimple_bb(product))
-      return {gimple_assign_rhs1(sum), offset, gimple_assign_rhs1(product), gimple_assign_rhs2(product)};
+      return {gimple_assign_rhs1(sum), offset, gimple_assign_rhs1(product),
+              gimple_assign_rhs2(product)};
   }
   if (!parts.offset)
     return {};

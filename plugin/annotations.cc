@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "annotations.h"
 
-#include "hooks.h"
 #include "arguments.h"
+#include "hooks.h"
 
 namespace g1wb {
 

@@ -35,8 +35,8 @@ tree convert_to_type(tree type, tree value) {
   if (!current_function_decl || !POINTER_TYPE_P(type) || !unit_has_references())
     return target_convert_to_type(type, value);
   tree from = TREE_TYPE(value);
-  bool same_space = POINTER_TYPE_P(from) &&
-                    TYPE_ADDR_SPACE(TREE_TYPE(from)) == TYPE_ADDR_SPACE(TREE_TYPE(type));
+  bool same_space =
+      POINTER_TYPE_P(from) && TYPE_ADDR_SPACE(TREE_TYPE(from)) == TYPE_ADDR_SPACE(TREE_TYPE(type));
   bool gains = points_to_references(type) && !points_to_references(from);
 
   /* A SAVE_EXPR is opaque to folding, and costs nothing once it is GIMPLE. */
@@ -107,8 +107,8 @@ void record(tree *argument, tree size) {
   if (!found.type)
     return;
   tree carrier = create_tmp_var_raw(TYPE_MAIN_VARIANT(TREE_TYPE(*argument)));
-  DECL_ATTRIBUTES(carrier) = build_tree_list(
-      get_identifier(DESTINATION), build_tree_list(size_int(found.exact), found.type));
+  DECL_ATTRIBUTES(carrier) = build_tree_list(get_identifier(DESTINATION),
+                                             build_tree_list(size_int(found.exact), found.type));
   *argument = build4(TARGET_EXPR, TREE_TYPE(carrier), carrier, *argument, NULL_TREE, NULL_TREE);
   TREE_SIDE_EFFECTS(*argument) = 1;
 }

@@ -3,9 +3,9 @@
    That is an ordinary goto, so GCC itself runs the cleanup handlers and pops the VLAs on the way,
    and the value is loaded only after them. */
 #include "annotations.h"
+#include "arguments.h"
 #include "assembly.h"
 #include "insertion.h"
-#include "arguments.h"
 #include "passes.h"
 #include "symbols.h"
 
@@ -122,7 +122,9 @@ gimple_seq check_inserter::check(const gimple *place) {
     tree hint = build_call_expr(builtin_decl_explicit(BUILT_IN_EXPECT), 2,
                                 fold_convert(long_integer_type_node, condition),
                                 build_zero_cst(long_integer_type_node));
-    gimplify_and_add(build3(COND_EXPR, void_type_node, fold_build2(EQ_EXPR, boolean_type_node, hint, build_zero_cst(long_integer_type_node)),
+    gimplify_and_add(build3(COND_EXPR, void_type_node,
+                            fold_build2(EQ_EXPR, boolean_type_node, hint,
+                                        build_zero_cst(long_integer_type_node)),
                             build1(GOTO_EXPR, void_type_node, onward), NULL_TREE),
                      &code);
   };
@@ -130,9 +132,10 @@ gimple_seq check_inserter::check(const gimple *place) {
   tree word = build_qualified_type(pointer_sized_int_node, TYPE_QUAL_VOLATILE);
   go_on_unless(poll(runtime_variable("g1wb_pending_returns", word), &code));
   tree thread = get_initialized_tmp_var(current_thread(), &code, NULL, false);
-  go_on_unless(poll(thread_word(thread, G1WB_THREAD_RETURN_PENDING, word), &code));
-  tree take = runtime_function(
-      "g1wb_earlyret_take", build_function_type_list(integer_type_node, unsigned_type_node, NULL_TREE));
+  go_on_unless(poll(as_volatile(thread_word(thread, G1WB_THREAD_RETURN_PENDING)), &code));
+  tree take =
+      runtime_function("g1wb_earlyret_take",
+                       build_function_type_list(integer_type_node, unsigned_type_node, NULL_TREE));
   go_on_unless(build_call_expr(take, 1, build_int_cst(unsigned_type_node, m_kind.accepted)));
   gimple_seq_add_stmt(&code, gimple_build_goto(m_exit));
   gimple_seq_add_stmt(&code, gimple_build_label(onward));
@@ -227,7 +230,8 @@ void check_inserter::add_exit(gbind *body) {
 tree mark_acquisition(tree *node, int *walk_subtrees, void *marked) {
   tree variable = TREE_CODE(*node) == DECL_EXPR ? DECL_EXPR_DECL(*node) : NULL_TREE;
   if (!variable || !VAR_P(variable) || !DECL_INITIAL(variable) || TREE_STATIC(variable) ||
-      !annotation(variable, "cleanup") || !static_cast<std::set<tree> *>(marked)->insert(*node).second)
+      !annotation(variable, "cleanup") ||
+      !static_cast<std::set<tree> *>(marked)->insert(*node).second)
     return NULL_TREE;
   tree label = create_artificial_label(DECL_SOURCE_LOCATION(variable));
   DECL_NAME(label) = get_identifier(ACQUISITION);

@@ -24,7 +24,9 @@ basic_block flow::new_block() {
 void flow::begin_step(const char *step) {
   if (!options.step_lines)
     return;
-  int line = LOCATION_LINE(m_location);
+  /* objdump names a file only where the line changes, so each step has a line that no other has. */
+  static std::map<std::string, int> lines;
+  int line = lines.emplace(step, 1000000 + lines.size()).first->second;
   linemap_add(line_table, LC_ENTER, false, concat("<g1wb: ", step, ">", NULL), line);
   location_t place = linemap_line_start(line_table, line, 0);
   linemap_add(line_table, LC_LEAVE, false, NULL, 0);

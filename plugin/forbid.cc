@@ -63,7 +63,7 @@ void report_chain(const std::vector<cgraph_edge *> &chain) {
 
 void check_forbidden_barriers() {
   cgraph_node *node;
-  FOR_EACH_DEFINED_FUNCTION(node)
+  FOR_EACH_DEFINED_FUNCTION (node)
     if (annotation(node->decl, ATTR_FORBID_BARRIER)) {
       std::vector<cgraph_edge *> chain = chain_to_barrier(node);
       if (!chain.empty())

@@ -17,7 +17,7 @@ typedef std::map<std::pair<std::string, std::string>, tree> hook_table;
 hook_table collect_hooks() {
   hook_table hooks;
   cgraph_node *node;
-  FOR_EACH_FUNCTION(node)
+  FOR_EACH_FUNCTION (node)
     for (tree attribute = annotation(node->decl, ATTR_HOOK); attribute;
          attribute = lookup_attribute(ATTR_HOOK, TREE_CHAIN(attribute))) {
       const char *set = annotation_argument(attribute, 0);

@@ -5,8 +5,8 @@ namespace g1wb {
 
 insertion::insertion(const gimple *statement)
     : m_outer_location(input_location), m_scope(gimple_build_bind(NULL_TREE, NULL, NULL_TREE)) {
-  input_location =
-      gimple_has_location(statement) ? gimple_location(statement) : DECL_SOURCE_LOCATION(cfun->decl);
+  input_location = gimple_has_location(statement) ? gimple_location(statement)
+                                                  : DECL_SOURCE_LOCATION(cfun->decl);
   push_gimplify_context();
 }
 

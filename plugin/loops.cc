@@ -41,8 +41,11 @@ void add_to_run(class loop *loop, const marker &barrier, std::vector<run> *runs)
 
   tree base, offset;
   split_constant_offset(address.base, &base, &offset);
-  run own = {fold_convert(ptr_type_node, base), int_cst_value(address.step),
-             dominated_by_p(CDI_DOMINATORS, single_exit(loop)->src, block), {}, {}};
+  run own = {fold_convert(ptr_type_node, base),
+             int_cst_value(address.step),
+             dominated_by_p(CDI_DOMINATORS, single_exit(loop)->src, block),
+             {},
+             {}};
   auto found = std::find_if(runs->begin(), runs->end(), [&](const run &other) {
     return other.step == own.step && other.before_exit == own.before_exit &&
            other.markers[0].settings.side == barrier.settings.side &&
@@ -71,8 +74,9 @@ std::vector<run> dense_runs(class loop *loop) {
   if (!collects)
     for (const marker &barrier : markers)
       add_to_run(loop, barrier, &runs);
-  runs.erase(std::remove_if(runs.begin(), runs.end(), [](const run &one) { return !one.is_dense(); }),
-             runs.end());
+  runs.erase(
+      std::remove_if(runs.begin(), runs.end(), [](const run &one) { return !one.is_dense(); }),
+      runs.end());
   return runs;
 }
 

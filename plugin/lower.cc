@@ -87,7 +87,7 @@ std::vector<group> plan_barriers(function *fun) {
   std::vector<group> plan;
   stretch current;
   basic_block block;
-  FOR_EACH_BB_FN(block, fun) {
+  FOR_EACH_BB_FN (block, fun) {
     for (gimple_stmt_iterator i = gsi_start_bb(block); !gsi_end_p(i); gsi_next(&i))
       if (could_collect(gsi_stmt(i)))
         current.finish(&plan);

@@ -61,10 +61,10 @@ tree build_marker(marker_settings settings, tree address, tree operand, tree sit
   tree address_type = is_slot ? build_pointer_type(ptr_type_node) : ptr_type_node;
   tree operand_type = is_slot ? ptr_type_node : size_type_node;
   tree type = build_varargs_function_type_list(void_type_node, address_type, operand_type,
-                                               boolean_type_node, unsigned_type_node,
-                                               ptr_type_node, NULL_TREE);
+                                               boolean_type_node, unsigned_type_node, ptr_type_node,
+                                               NULL_TREE);
   tree function = is_slot ? marker_function(SLOT_MARKER, type, ".cRtX X X X ")
-                          : marker_function(RANGE_MARKER, type, ".cR2X X X X ");
+                          : marker_function(RANGE_MARKER, type, ".cR2. X X X ");
 
   operand = fold_convert(operand_type, operand);
   /* Without optimisation nothing would fold the comparison, or delete it. */
@@ -82,7 +82,8 @@ tree build_marker(marker_settings settings, tree address, tree operand, tree sit
 }
 
 bool is_marker_function(tree function) {
-  return strcmp(name_of(function), SLOT_MARKER) == 0 || strcmp(name_of(function), RANGE_MARKER) == 0;
+  return strcmp(name_of(function), SLOT_MARKER) == 0 ||
+         strcmp(name_of(function), RANGE_MARKER) == 0;
 }
 
 bool read_marker(gimple *statement, marker *found) {

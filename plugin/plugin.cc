@@ -7,10 +7,10 @@
      prune, loops          while GCC optimises: markers are removed and merged
      lower, sequence       late GIMPLE: markers become the barrier, with arch/ for the slow call */
 #include "annotations.h"
+#include "arguments.h"
 #include "destinations.h"
 #include "escapes.h"
 #include "hooks.h"
-#include "arguments.h"
 #include "passes.h"
 #include "report.h"
 #include "symbols.h"
@@ -131,7 +131,8 @@ void on_unit_start(void *, void *) {
   if (lang_GNU_C())
     shield_casts();
   else if (!in_lto_p && (options.tag != TAG_ANNOTATED || options.earlyret == EARLYRET_ALL))
-    fatal_error(UNKNOWN_LOCATION, "g1wb: %<tag=%s%> and %<earlyret=%s%> cannot be applied to %s; only C is supported",
+    fatal_error(UNKNOWN_LOCATION,
+                "g1wb: %<tag=%s%> and %<earlyret=%s%> cannot be applied to %s; only C is supported",
                 option_value("tag").c_str(), option_value("earlyret").c_str(), lang_hooks.name);
 }
 
@@ -168,7 +169,8 @@ bool check_compiler(const plugin_gcc_version *running) {
 void register_with_gcc(const char *plugin) {
   static plugin_info info = {G1WB_VERSION, "GC write barriers; see -fplugin-arg-g1wb-help"};
   register_callback(plugin, PLUGIN_INFO, NULL, &info);
-  register_callback(plugin, PLUGIN_REGISTER_GGC_ROOTS, NULL, const_cast<ggc_root_tab *>(symbol_roots));
+  register_callback(plugin, PLUGIN_REGISTER_GGC_ROOTS, NULL,
+                    const_cast<ggc_root_tab *>(symbol_roots));
   register_callback(plugin, PLUGIN_ATTRIBUTES, register_annotations, NULL);
   register_callback(plugin, PLUGIN_START_UNIT, on_unit_start, NULL);
   register_callback(plugin, PLUGIN_FINISH_TYPE, check_annotated_members, NULL);

@@ -49,7 +49,8 @@ private:
       return true; /* a cycle brings in no other object */
     for (unsigned i = 0; i < gimple_phi_num_args(merge); i++)
       if (m_assumed.size() > MOST_MERGES ||
-          !is_young(gimple_phi_arg_def(merge, i), m_epochs.at_end(gimple_phi_arg_edge(merge, i)->src)))
+          !is_young(gimple_phi_arg_def(merge, i),
+                    m_epochs.at_end(gimple_phi_arg_edge(merge, i)->src)))
         return false;
     return true;
   }
@@ -117,7 +118,7 @@ struct census {
 census take_census(function *fun) {
   census found = {};
   basic_block block;
-  FOR_EACH_BB_FN(block, fun)
+  FOR_EACH_BB_FN (block, fun)
     for (gimple_stmt_iterator i = gsi_start_bb(block); !gsi_end_p(i); gsi_next(&i))
       if (gcall *call = dyn_cast<gcall *>(gsi_stmt(i))) {
         found.has_barriers |= is_marker_function(gimple_call_fndecl(call));
@@ -133,7 +134,7 @@ unsigned prune(function *fun, const census &found) {
   std::unique_ptr<young_objects> young(found.young_markers.empty() ? NULL : new young_objects(fun));
   verdicts needless;
   basic_block block;
-  FOR_EACH_BB_FN(block, fun)
+  FOR_EACH_BB_FN (block, fun)
     judge_block(block, young.get(), &needless);
 
   unsigned todo = 0;

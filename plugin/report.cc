@@ -53,7 +53,7 @@ std::vector<entry> open_sites;
 
 entry make_entry(const gimple *store, const site &where, reason why) {
   expanded_location place = expand_location(gimple_location(store));
-  return {place.file ? place.file : "", place.line, place.column, where,
+  return {place.file ? place.file : "",   place.line, place.column, where,
           name_of(current_function_decl), why};
 }
 
@@ -77,9 +77,10 @@ bool reporting() {
 void report(const gimple *store, const site &where, reason why) {
   const reason_text &text = reason_texts[why];
   if (dump_enabled_p())
-    dump_printf_loc(MSG_OPTIMIZED_LOCATIONS, store, "g1wb: %s-write barrier %s (%s) for %s in %s: %s\n",
-                    side_names[where.side], text.outcome, text.name, where.slot.c_str(),
-                    where.function.c_str(), text.explanation);
+    dump_printf_loc(MSG_OPTIMIZED_LOCATIONS, store,
+                    "g1wb: %s-write barrier %s (%s) for %s in %s: %s\n", side_names[where.side],
+                    text.outcome, text.name, where.slot.c_str(), where.function.c_str(),
+                    text.explanation);
   if (options.report)
     entries.push_back(make_entry(store, where, why));
 }

@@ -50,7 +50,7 @@ epoch_map::epoch_map(function *fun)
     : m_start(last_basic_block_for_fn(fun), UNVISITED), m_collects(m_start.size()) {
   int next_number = m_start.size();
   basic_block block;
-  FOR_EACH_BB_FN(block, fun) {
+  FOR_EACH_BB_FN (block, fun) {
     std::vector<gimple *> markers;
     for (gimple_stmt_iterator i = gsi_start_bb(block); !gsi_end_p(i); gsi_next(&i))
       if (could_collect(gsi_stmt(i))) {
@@ -75,7 +75,7 @@ epoch_map::epoch_map(function *fun)
       int epoch = m_start[index] == index ? index : UNVISITED;
       edge way;
       edge_iterator ways;
-      FOR_EACH_EDGE(way, ways, BASIC_BLOCK_FOR_FN(fun, index)->preds)
+      FOR_EACH_EDGE (way, ways, BASIC_BLOCK_FOR_FN(fun, index)->preds)
         if (at_end(way->src) != UNVISITED && at_end(way->src) != epoch)
           epoch = epoch == UNVISITED ? at_end(way->src) : index;
       changed |= epoch != m_start[index];

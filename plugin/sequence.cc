@@ -23,11 +23,16 @@ enum {
 
 struct queue_kind {
   int word; /* in the thread's record */
+  /* Storing the index first saves a register, but a forked child may then find an entry that is not
+     yet written. It sweeps the table for cards, and has no such way to find values. */
+  bool entry_first;
   const char *slow_call;
   const char *inline_step, *slow_step;
 };
-const queue_kind CARD_QUEUE = {G1WB_THREAD_CARD_QUEUE, "g1_wb_post", "6 enqueue", "7 slow call"};
-const queue_kind SATB_QUEUE = {G1WB_THREAD_SATB_QUEUE, "g1_wb_pre", "pre: enqueue", "pre: slow call"};
+const queue_kind CARD_QUEUE = {G1WB_THREAD_CARD_QUEUE, false, "g1_wb_post", "6 enqueue",
+                               "7 slow call"};
+const queue_kind SATB_QUEUE = {G1WB_THREAD_SATB_QUEUE, true, "g1_wb_pre", "pre: enqueue",
+                               "pre: slow call"};
 
 tree word(HOST_WIDE_INT value) {
   return build_int_cst(pointer_sized_int_node, value);
@@ -90,8 +95,8 @@ void sequence::filter(const planned_barrier &barrier, basic_block skip) {
   tree value = as_word(barrier.source.operand);
   if (m_settings.region_filter) {
     tree difference = m_code.compute(BIT_XOR_EXPR, fresh(barrier.source.address, "filter"), value);
-    m_code.branch_if(EQ_EXPR, shift_right(difference, m_settings.region_shift), word(0), SAME_REGION,
-                     skip);
+    m_code.branch_if(EQ_EXPR, shift_right(difference, m_settings.region_shift), word(0),
+                     SAME_REGION, skip);
   }
   m_code.begin_step("2 NULL check");
   if (!barrier.non_null)
@@ -129,20 +134,22 @@ void sequence::log_card(tree address, basic_block outside, basic_block dirty) {
     m_code.jump(dirty);
 }
 
-/* Steps 6 and 7. The index is stored last, so a forked child never sees an unwritten entry. */
+/* Steps 6 and 7. */
 void sequence::enqueue(const queue_kind &queue, tree entry, basic_block next) {
   m_code.begin_step(queue.inline_step);
   basic_block full = m_code.new_block();
   tree thread = m_code.load(current_thread());
-  auto field = [&](int index) {
-    return thread_word(thread, queue.word + index, pointer_sized_int_node);
-  };
-  tree index = m_code.load(field(G1WB_QUEUE_INDEX));
+  tree index_field = thread_word(thread, queue.word + G1WB_QUEUE_INDEX);
+  tree index = m_code.load(as_volatile(index_field));
   m_code.branch_if(EQ_EXPR, index, word(0), QUEUE_FULL, full);
   index = m_code.compute(PLUS_EXPR, index, word(-word_size()));
-  tree place = m_code.compute(PLUS_EXPR, m_code.load(field(G1WB_QUEUE_ENTRIES)), index);
-  m_code.store(private_memory(ptr_type_node, as_pointer(place)), entry);
-  m_code.store(field(G1WB_QUEUE_INDEX), index);
+  if (!queue.entry_first)
+    m_code.store(as_volatile(index_field), index);
+  tree entries = m_code.load(thread_word(thread, queue.word + G1WB_QUEUE_ENTRIES));
+  m_code.store(private_memory(ptr_type_node, as_pointer(m_code.compute(PLUS_EXPR, index, entries))),
+               entry);
+  if (queue.entry_first)
+    m_code.store(as_volatile(index_field), index);
   m_code.jump(next);
 
   m_code.continue_in(full);
@@ -163,7 +170,8 @@ void sequence::call_stub(const char *function, tree argument, bool touches_heap)
   m_code.assemble(recipe, NULL_TREE, {as_pointer(argument), m_code.load(stub)});
 }
 
-/* A plain call is shortest, but in a cold corner of a fast function it would cost that its frame. */
+/* A plain call is shortest, but in a cold corner of a fast function it would cost that its frame.
+ */
 void sequence::call_out_of_line(const char *function, tree slot) {
   if (m_settings.stub && !optimize_function_for_size_p(cfun))
     call_stub(function, slot, true);
@@ -174,11 +182,13 @@ void sequence::call_out_of_line(const char *function, tree slot) {
 /* FIRST's card is dirty. If the later slots are on it too, their barriers have nothing to do. */
 void sequence::leave_if_on_one_card(const planned_barrier *first, const planned_barrier *end) {
   m_code.begin_step("same card as neighbours");
-  auto span = std::minmax_element(first, end, [](const planned_barrier &a, const planned_barrier &b) {
-    return a.offset < b.offset;
-  });
+  auto span =
+      std::minmax_element(first, end, [](const planned_barrier &a, const planned_barrier &b) {
+        return a.offset < b.offset;
+      });
   /* They are if the highest is at least their span into its card. Rounding makes that one test. */
-  HOST_WIDE_INT reach = HOST_WIDE_INT_1 << ceil_log2(MAX(span.second->offset - span.first->offset, 1));
+  HOST_WIDE_INT reach = HOST_WIDE_INT_1
+                        << ceil_log2(MAX(span.second->offset - span.first->offset, 1));
   tree mask = word(((HOST_WIDE_INT_1 << m_settings.card_shift) - 1) & -reach);
   tree bits = m_code.compute(BIT_AND_EXPR, fresh(span.second->source.address, "neighbours"), mask);
   m_code.branch_if(NE_EXPR, bits, word(0), SAME_CARD, m_code.done());
@@ -256,7 +266,8 @@ void emit_barriers(const std::vector<planned_barrier> &group) {
                : last.settings.side == PRE_WRITE ? code.pre_slot(last)
                                                  : code.post_slots(group);
   for (const planned_barrier &barrier : group)
-    retire_marker(barrier.source, why == INSERTED_INLINE && barrier.non_null ? INSERTED_NON_NULL : why);
+    retire_marker(barrier.source,
+                  why == INSERTED_INLINE && barrier.non_null ? INSERTED_NON_NULL : why);
 }
 
 } // namespace g1wb

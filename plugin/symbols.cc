@@ -31,11 +31,6 @@ tree memory(tree type, tree address, tree alias_type, HOST_WIDE_INT offset) {
   return build2(MEM_REF, type, address, build_int_cst(build_pointer_type(alias_type), offset));
 }
 
-tree as_volatile(tree lvalue) {
-  TREE_THIS_VOLATILE(lvalue) = TREE_SIDE_EFFECTS(lvalue) = 1;
-  return lvalue;
-}
-
 } // namespace
 
 const ggc_root_tab symbol_roots[] = {
@@ -72,9 +67,14 @@ tree current_thread() {
   return variable;
 }
 
-tree thread_word(tree thread, int index, tree type) {
-  return as_volatile(memory(build_qualified_type(type, TYPE_QUAL_VOLATILE), thread,
-                            private_type("g1wb queue"), index * word_size()));
+tree thread_word(tree thread, int index) {
+  return memory(pointer_sized_int_node, thread, private_type("g1wb queue"), index * word_size());
+}
+
+tree as_volatile(tree lvalue) {
+  lvalue = copy_node(lvalue);
+  TREE_THIS_VOLATILE(lvalue) = TREE_SIDE_EFFECTS(lvalue) = 1;
+  return lvalue;
 }
 
 tree table_word(int index) {

@@ -16,8 +16,11 @@ tree runtime_variable(const char *name, tree type);
 /* The thread-local pointer to the thread's record, as a volatile lvalue. */
 tree current_thread();
 
-/* Word INDEX of that record, as a volatile lvalue of TYPE. */
-tree thread_word(tree thread, int index, tree type);
+/* Word INDEX of that record. */
+tree thread_word(tree thread, int index);
+
+/* A volatile copy of a memory lvalue. */
+tree as_volatile(tree lvalue);
 
 /* A word of g1wb_card_table. No store aliases it, so GCC may keep it in a register up to a call. */
 tree table_word(int index);

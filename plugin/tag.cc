@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* The tag pass: puts a marker, or a hook's call, beside each write that needs a barrier. */
 #include "annotations.h"
-#include "classify.h"
+#include "arguments.h"
 #include "assembly.h"
+#include "classify.h"
 #include "hooks.h"
 #include "marker.h"
-#include "arguments.h"
 #include "passes.h"
 #include "symbols.h"
 #include "writers.h"
@@ -17,9 +17,8 @@ namespace {
 /* A conservative collector may stop a thread between a copy and its hook. Until then the copied
    references are known to it only through their origin, so that must not die early. */
 tree keep_reachable(tree pointer) {
-  tree use = build5(ASM_EXPR, void_type_node, asm_string(""), NULL_TREE,
-                    asm_operand("r", pointer), build_tree_list(NULL_TREE, asm_string("memory")),
-                    NULL_TREE);
+  tree use = build5(ASM_EXPR, void_type_node, asm_string(""), NULL_TREE, asm_operand("r", pointer),
+                    build_tree_list(NULL_TREE, asm_string("memory")), NULL_TREE);
   ASM_VOLATILE_P(use) = TREE_SIDE_EFFECTS(use) = 1;
   return use;
 }
@@ -100,7 +99,8 @@ void barrier_builder::add_for_range() {
                m_where, m_address, size);
 }
 
-void barrier_builder::add_marker(marker_shape shape, const site &where, tree address, tree operand) {
+void barrier_builder::add_marker(marker_shape shape, const site &where, tree address,
+                                 tree operand) {
   marker_settings settings = current_settings(where.side, shape);
   settings.misaligned = is_misaligned();
   /* heap-check=off is a promise about slots that are reached through pointers. */
@@ -145,7 +145,8 @@ struct tagger {
   tree raw_variable; /* of the G1WB_RAW_STORE that the walk is in */
 
   void walk(gimple_seq *sequence);
-  void tag(gimple_stmt_iterator first, gimple_stmt_iterator *last, const std::vector<write> &writes);
+  void tag(gimple_stmt_iterator first, gimple_stmt_iterator *last,
+           const std::vector<write> &writes);
   void tag_statement(gimple_stmt_iterator *position);
   void tag_omp_atomic(gimple_stmt_iterator *position);
   bool is_raw(gimple *statement, const write &store) const;

@@ -63,7 +63,7 @@ std::string load_time_check() {
 
 bool unit_creates_the_heap() {
   cgraph_node *node;
-  FOR_EACH_FUNCTION(node)
+  FOR_EACH_FUNCTION (node)
     if (strcmp(name_of(node->decl), "g1wb_init") == 0)
       return true;
   return false;

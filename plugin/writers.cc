@@ -79,8 +79,8 @@ bool match_writer(tree callee, const std::vector<tree> &arguments, writer_call *
     tree type = TREE_TYPE(arguments[position]);
     return pointer ? POINTER_TYPE_P(type) : INTEGRAL_TYPE_P(type);
   };
-  if (!fits(entry->destination, true) || !fits(entry->second, true) || !fits(entry->origin, true) || !fits(entry->value, false) ||
-      !fits(entry->size, false) || !fits(entry->count, false))
+  if (!fits(entry->destination, true) || !fits(entry->second, true) || !fits(entry->origin, true) ||
+      !fits(entry->value, false) || !fits(entry->size, false) || !fits(entry->count, false))
     return false;
 
   tree size = suffix ? size_int(suffix) : fold_convert(sizetype, arguments[entry->size]);

@@ -34,7 +34,8 @@ extern struct g1wb_thread *g1wb_threads;
 /* Under the lock. While this is not 0 no record is freed, so a walk can let go of the lock. */
 extern unsigned g1wb_thread_walkers;
 
-/* Under the lock. The caller's record, made on first use; null if it is exiting or memory is out. */
+/* Under the lock. The caller's record, made on first use; null if it is exiting or memory is out.
+ */
 struct g1wb_thread *g1wb_thread_attach(void);
 
 /* Under the lock. Hands over both of its queues. */

@@ -6,7 +6,8 @@ namespace g1wb {
 
 const bool arch_has_stubs = true;
 
-/* A leaf function may keep data below %rsp. The stub steps back over that red zone as it returns. */
+/* A leaf function may keep data below %rsp. The stub steps back over that red zone as it returns.
+ */
 asm_recipe arch_stub_call() {
   if (TARGET_64BIT)
     return {"lea\t{-128(%%rsp), %%rsp|rsp, [rsp-128]}\n\tcall\t%A1", NULL, {"a", "r"}, {"cc"}};

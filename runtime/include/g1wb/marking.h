@@ -30,7 +30,8 @@ size_t g1wb_marking_poll(g1wb_value_visitor *visit, void *data);
 /* Logs a value that was read from a weak reference, if marking is active. */
 void g1wb_keep_alive(void *value);
 
-/* Logs each aligned word that these heap bytes touch, before a write that the compiler cannot see. */
+/* Logs each aligned word that these heap bytes touch, before a write that the compiler cannot see.
+ */
 void g1wb_pre_range(void *begin, size_t size);
 
 /* The pre-write barrier's slow path, as g1_wb_post is the post-write barrier's. */

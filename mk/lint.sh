@@ -1,0 +1,42 @@
+#!/bin/bash
+# SPDX-License-Identifier: MIT
+# lint.sh PLUGIN-FLAGS...: layout, static analysis and warnings as errors.
+# Test inputs that are wrong on purpose, or that use what only GCC has, say "NOLINT-FILE".
+set -euo pipefail
+
+folders=(.ci arch bench examples mk plugin runtime testsuite tools)
+c_flags=(-std=gnu11 -D_GNU_SOURCE -Iruntime/include -Itestsuite/support -Wall -Wextra)
+
+sources() {
+  find "${folders[@]}" -type f -name "$1" | sort
+}
+
+in_parallel() {
+  xargs -d '\n' -P "$(nproc)" -I{} "$@"
+}
+
+# clang-tidy counts the warnings in system headers even when it shows none.
+without_counts() {
+  grep -vE '^[0-9]+ warnings? generated' || true
+}
+
+echo "lint: clang-format"
+{ sources '*.[ch]' && sources '*.cc'; } | xargs -d '\n' clang-format --dry-run --Werror
+
+echo "lint: shellcheck"
+grep -rlE '^#!/bin/(ba)?sh|^# shellcheck shell' "${folders[@]}" | xargs -d '\n' shellcheck -x
+
+echo "lint: licence lines"
+if grep -rL SPDX-License-Identifier "${folders[@]}"; then
+  exit 1
+fi
+
+echo "lint: warnings as errors"
+sources '*.cc' | grep -v '^testsuite/' | in_parallel "${HOSTCXX:-g++}" "$@" -Werror -fsyntax-only {}
+sources '*.c' | grep -E '^(arch|runtime|examples)/' |
+  in_parallel gcc "${c_flags[@]}" -std=c11 -DG1WB_WITHOUT_PLUGIN -Werror -O2 -S -o /dev/null {}
+
+echo "lint: clang-tidy"
+sources '*.c' | xargs -d '\n' grep -L NOLINT-FILE |
+  in_parallel clang-tidy --quiet {} -- "${c_flags[@]}" -Wno-unknown-attributes 2>&1 | without_counts
+sources '*.cc' | grep -v '^testsuite/' | in_parallel clang-tidy --quiet {} -- "$@" 2>&1 | without_counts
