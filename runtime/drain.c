@@ -10,7 +10,6 @@
 
 #include <errno.h>
 #include <linux/membarrier.h>
-#include <sys/single_threaded.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -32,6 +31,7 @@ struct batch {
 static struct batch *open_batches;
 static unsigned waiting_for_refiners;
 static bool refiners_stopped;
+static unsigned cancellations; /* a sleeper must notice one even if it is undone before it wakes */
 
 static int membarrier(int command) {
   return syscall(SYS_membarrier, command, 0, 0) == 0 ? 0 : errno;
@@ -108,6 +108,38 @@ static bool needs_sweep(void) {
   return g1wb_sweep_needed || g1wb_settings.queueless;
 }
 
+/* Under the lock. */
+static void close_batch(struct batch *batch) {
+  struct batch **link = &open_batches;
+  while (*link != batch)
+    link = &(*link)->next;
+  *link = batch->next;
+  g1wb_buffers_release(batch->buffers);
+  g1wb_notify();
+}
+
+/* Under the lock. Its owner is gone, and may not have visited the cards that it cleaned. */
+static void abandon_batch(struct batch *batch) {
+  put_back(batch->buffers);
+  put_back(&batch->swept);
+  close_batch(batch);
+}
+
+static void abandon_at_thread_exit(void *batch) {
+  g1wb_lock();
+  abandon_batch(batch);
+  g1wb_unlock();
+}
+
+/* A visitor may be cancelled, or call pthread_exit. */
+static int work_through(struct batch *batch, bool sweeping) {
+  int error;
+  pthread_cleanup_push(abandon_at_thread_exit, batch);
+  error = sweeping ? sweep(batch) : process(batch, batch->buffers);
+  pthread_cleanup_pop(false);
+  return error;
+}
+
 /* Under the lock, which it lets go of meanwhile. Processes about `wanted` cards of the backlog, or
    all of the table if the queues are incomplete. */
 static int run_batch(struct batch *batch, size_t wanted) {
@@ -116,22 +148,20 @@ static int run_batch(struct batch *batch, size_t wanted) {
   void *swept_entries[SWEEP_BATCH_CARDS];
   batch->swept = (struct g1wb_buffer){
       .first = SWEEP_BATCH_CARDS, .capacity = SWEEP_BATCH_CARDS, .entries = swept_entries};
-  batch->buffers = g1wb_backlog_take(&g1wb_card_backlog, sweeping ? SIZE_MAX : wanted);
+  /* Unread: after a fork, an entry that a vanished thread was making may be garbage. */
+  if (sweeping)
+    g1wb_buffers_release(g1wb_backlog_take(&g1wb_card_backlog, SIZE_MAX));
+  batch->buffers = g1wb_backlog_take(&g1wb_card_backlog, wanted);
   batch->owner = pthread_self();
   batch->next = open_batches;
   open_batches = batch;
 
   g1wb_unlock();
-  int error = sweeping ? sweep(batch) : process(batch, batch->buffers);
+  int error = work_through(batch, sweeping);
   g1wb_lock();
 
-  struct batch **link = &open_batches;
-  while (*link != batch)
-    link = &(*link)->next;
-  *link = batch->next;
+  close_batch(batch);
   batch->swept.entries = NULL;
-  g1wb_buffers_release(batch->buffers);
-  g1wb_notify();
   return error;
 }
 
@@ -190,44 +220,40 @@ int g1wb_refine(g1wb_card_visitor *visit, void *data, size_t *visited) {
 
 int g1wb_refine_wait(void) {
   g1wb_lock();
-  while (g1wb_has_heap() && !refiners_stopped && !has_work())
+  unsigned earlier = cancellations;
+  bool cancelled = !g1wb_has_heap() || refiners_stopped;
+  while (!cancelled && !g1wb_settings.queueless && !has_work()) {
     g1wb_wait();
-  int error = !g1wb_has_heap() || refiners_stopped ? ECANCELED
-              : g1wb_settings.queueless            ? ENOTSUP
-                                                   : 0;
+    cancelled = cancellations != earlier;
+  }
+  int error = cancelled ? ECANCELED : g1wb_settings.queueless ? ENOTSUP : 0;
   g1wb_unlock();
   return error;
 }
 
-static void set_refiners_stopped(bool stopped) {
-  g1wb_lock();
+void g1wb_set_refiners_stopped(bool stopped) {
   refiners_stopped = stopped;
+  cancellations += stopped;
   g1wb_notify();
-  g1wb_unlock();
 }
 
 void g1wb_refine_stop(void) {
-  set_refiners_stopped(true);
+  g1wb_lock();
+  g1wb_set_refiners_stopped(true);
+  g1wb_unlock();
 }
 
 void g1wb_refine_resume(void) {
-  set_refiners_stopped(false);
+  g1wb_lock();
+  g1wb_set_refiners_stopped(false);
+  g1wb_unlock();
 }
 
 void g1wb_drain_recover_in_child(void) {
   waiting_for_refiners = 0;
-  for (struct batch **link = &open_batches; *link;) {
-    struct batch *batch = *link;
-    if (pthread_equal(batch->owner, pthread_self())) {
-      link = &batch->next;
-      continue;
-    }
-    put_back(batch->buffers);
-    put_back(&batch->swept);
-    g1wb_buffers_release(batch->buffers);
-    *link = batch->next;
+  for (struct batch *batch = open_batches, *next; batch; batch = next) {
+    next = batch->next;
+    if (!pthread_equal(batch->owner, pthread_self()))
+      abandon_batch(batch);
   }
-  /* Another thread may have been between dirtying a card and enqueueing it. */
-  if (!__libc_single_threaded)
-    g1wb_sweep_needed = true;
 }

@@ -26,6 +26,7 @@ static int create(const struct g1wb_config *config, const struct g1wb_settings *
   g1wb_post_reset(g1wb_card_count());
   /* Values repeat, so theirs stops where it is as large as the bitmap that takes over. */
   g1wb_backlog_reset(&g1wb_value_backlog, config->heap_size / 8 / sizeof(void *));
+  g1wb_set_refiners_stopped(false);
   return 0;
 }
 
@@ -39,8 +40,6 @@ int g1wb_init(const struct g1wb_config *config) {
   g1wb_lock();
   error = create(config, &settings);
   g1wb_unlock();
-  if (!error)
-    g1wb_refine_resume();
   return error;
 }
 
@@ -56,7 +55,7 @@ void g1wb_shutdown(void) {
     g1wb_buffers_configure(0);
     g1wb_verify_forget();
     g1wb_table_destroy();
-    g1wb_notify();
+    g1wb_set_refiners_stopped(true);
   }
   g1wb_unlock();
 }

@@ -28,18 +28,41 @@ static void spill_value(void *value) {
     spilled_end = offset / 8 + 1;
 }
 
-static void *take_spilled_value(void) {
-  for (; spilled_first < spilled_end; spilled_first++) {
-    uint8_t *bits = &spilled[spilled_first];
-    if (*bits) {
-      size_t offset = spilled_first * 8 + (size_t)__builtin_ctz(*bits);
-      *bits &= *bits - 1;
-      return (void *)(g1wb_card_table.heap_begin + offset);
-    }
-  }
+static void forget_spilled_range(void) {
   spilled_first = SIZE_MAX;
   spilled_end = 0;
-  return NULL;
+}
+
+/* Clears and returns the first nonzero byte from `*place` on, and moves `*place` to it. */
+static unsigned take_spilled_bits(size_t *place) {
+  if (*place < spilled_first)
+    *place = spilled_first;
+  for (; *place < spilled_end; ++*place) {
+    unsigned bits = spilled[*place];
+    if (*place == spilled_first && ++spilled_first == spilled_end)
+      forget_spilled_range();
+    if (bits) {
+      spilled[*place] = 0;
+      return bits;
+    }
+  }
+  return 0;
+}
+
+/* Under the lock, which it lets go of meanwhile. One pass, or mutators that keep spilling could
+   keep the caller here for ever. */
+static size_t visit_spilled_values(g1wb_value_visitor *visit, void *data) {
+  size_t count = 0;
+  unsigned bits;
+  for (size_t place = 0; (bits = take_spilled_bits(&place)); place++) {
+    char *bytes = (char *)g1wb_card_table.heap_begin + place * 8;
+    g1wb_unlock();
+    for (; bits; bits &= bits - 1, count++)
+      if (visit)
+        visit(bytes + __builtin_ctz(bits), data);
+    g1wb_lock();
+  }
+  return count;
 }
 
 struct g1wb_backlog g1wb_value_backlog = {.spill = spill_value};
@@ -83,8 +106,7 @@ void g1wb_marking_end(void) {
   g1wb_buffers_release(g1wb_backlog_take(&g1wb_value_backlog, SIZE_MAX));
   munmap(spilled, g1wb_card_table.heap_size / 8);
   spilled = NULL;
-  spilled_first = SIZE_MAX;
-  spilled_end = 0;
+  forget_spilled_range();
 }
 
 int g1wb_marking_stop(void) {
@@ -108,12 +130,7 @@ size_t g1wb_marking_poll(g1wb_value_visitor *visit, void *data) {
 
   g1wb_lock();
   g1wb_buffers_release(buffers);
-  for (void *value; (value = take_spilled_value()); count++) {
-    g1wb_unlock();
-    if (visit)
-      visit(value, data);
-    g1wb_lock();
-  }
+  count += visit_spilled_values(visit, data);
   g1wb_unlock();
   return count;
 }

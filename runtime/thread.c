@@ -7,6 +7,7 @@
 #include "post.h"
 
 #include <stdlib.h>
+#include <sys/single_threaded.h>
 
 /* Stands in where a thread has no record. Its queues look full, so the slow path runs. */
 static struct g1wb_thread no_record;
@@ -84,6 +85,14 @@ g1wb_thread_id g1wb_thread_self(void) {
   return own_id;
 }
 
+/* Read before the fork, since a C library may call the child single-threaded again. */
+static bool forked_beside_others;
+
+static void prepare_fork(void) {
+  g1wb_lock();
+  forked_beside_others = !__libc_single_threaded;
+}
+
 static void restart_in_child(void) {
   g1wb_lock_forget_waiters();
   g1wb_thread_walkers = 0;
@@ -93,11 +102,13 @@ static void restart_in_child(void) {
       retire(thread);
   }
   g1wb_drain_recover_in_child();
+  /* Another thread may have been between dirtying a card and enqueueing it. */
+  g1wb_sweep_needed |= forked_beside_others;
   g1wb_unlock();
 }
 
 /* The earliest priority open to programs: handlers registered after ours, which may store
    references, then run while the lock is free. */
 __attribute__((constructor(101))) static void watch_forks(void) {
-  pthread_atfork(g1wb_lock, g1wb_unlock, restart_in_child);
+  pthread_atfork(prepare_fork, g1wb_unlock, restart_in_child);
 }
