@@ -77,9 +77,9 @@ define compile_runtime
   -MMD -MP -c $< -o $@
 @$(OBJCOPY) --redefine-sym $(<F)=libg1wb $@
 endef
-$(BUILD)/%.o: %.c
+$(BUILD)/%.o: %.c mk/build.mk
 	$(compile_runtime)
-$(BUILD)/%.o: %.S
+$(BUILD)/%.o: %.S mk/build.mk
 	$(compile_runtime)
 # It runs before the stub has saved the vector registers.
 $(BUILD)/arch/x86/state-size.o: OWN_FLAGS = -fno-sanitize=all

@@ -101,11 +101,9 @@ tree handle_function(tree *node, tree name, tree arguments, int, bool *no_add) {
     error_at(location, "g1wb: %<G1WB_YOUNG_ALLOC%> function %qD returns no reference", decl);
     return NULL_TREE;
   }
-  if (is_attribute_p(ATTR_HOOK, name)) {
-    if (!check_hook_role(location, TREE_STRING_POINTER(TREE_VALUE(TREE_CHAIN(arguments)))))
-      return NULL_TREE;
-    TREE_USED(decl) = 1; /* its calls come later */
-  }
+  if (is_attribute_p(ATTR_HOOK, name) &&
+      !check_hook_role(location, TREE_STRING_POINTER(TREE_VALUE(TREE_CHAIN(arguments)))))
+    return NULL_TREE;
   *no_add = false;
   return NULL_TREE;
 }
@@ -123,6 +121,11 @@ const attribute_spec specs[] = {
     {ATTR_HOOK, 2, 2, false, false, false, false, handle_function, NULL},
 };
 
+/* After an error, a member may have no type or position. */
+bool is_laid_out(tree field) {
+  return TREE_CODE(field) == FIELD_DECL && !error_operand_p(field) && DECL_FIELD_OFFSET(field);
+}
+
 /* Whether TYPE is a G1WB_OBJECT, or begins with one. */
 bool begins_with_object(tree type) {
   if (!RECORD_OR_UNION_TYPE_P(type))
@@ -130,7 +133,7 @@ bool begins_with_object(tree type) {
   if (annotation(TYPE_MAIN_VARIANT(type), ATTR_OBJECT))
     return true;
   for (tree field = TYPE_FIELDS(type); field; field = DECL_CHAIN(field))
-    if (TREE_CODE(field) == FIELD_DECL && integer_zerop(byte_position(field)) &&
+    if (is_laid_out(field) && integer_zerop(byte_position(field)) &&
         begins_with_object(TREE_TYPE(field)))
       return true;
   return false;
@@ -165,8 +168,11 @@ void check_annotated_members(void *event_data, void *) {
   tree type = static_cast<tree>(event_data);
   if (!type || !RECORD_OR_UNION_TYPE_P(type) || !COMPLETE_TYPE_P(type) || !unit_has_references())
     return;
-  for (tree field = TYPE_FIELDS(type); field && !seen_error(); field = DECL_CHAIN(field)) {
-    if (TREE_CODE(field) != FIELD_DECL)
+  static std::set<unsigned> checked; /* GCC announces a type at each mention */
+  if (!checked.insert(TYPE_UID(type)).second)
+    return;
+  for (tree field = TYPE_FIELDS(type); field; field = DECL_CHAIN(field)) {
+    if (!is_laid_out(field))
       continue;
     location_t location = DECL_SOURCE_LOCATION(field);
     tree member = TREE_TYPE(field);

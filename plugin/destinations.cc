@@ -32,7 +32,7 @@ tree find_run_time_value(tree *node, int *walk_subtrees, void *) {
 }
 
 tree convert_to_type(tree type, tree value) {
-  if (!current_function_decl || !POINTER_TYPE_P(type) || !unit_has_references())
+  if (!current_function_decl || !POINTER_TYPE_P(type) || seen_error() || !unit_has_references())
     return target_convert_to_type(type, value);
   tree from = TREE_TYPE(value);
   bool same_space =
@@ -113,7 +113,23 @@ void record(tree *argument, tree size) {
   TREE_SIDE_EFFECTS(*argument) = 1;
 }
 
-tree record_in_call(tree *node, int *, void *) {
+/* The gimplifier turns the assignment of an object of variable size into memcpy or memset. */
+void record_in_assignment(tree assignment) {
+  tree &target = TREE_OPERAND(assignment, 0);
+  tree type = TREE_TYPE(target);
+  if (!holds_references(type) || int_size_in_bytes(type) >= 0 || DECL_P(target) ||
+      TREE_CODE(TREE_OPERAND(assignment, 1)) == CALL_EXPR)
+    return;
+  tree address = build1(ADDR_EXPR, build_pointer_type(type), target);
+  tree untyped = build1(NOP_EXPR, ptr_type_node, address);
+  record(&untyped, TYPE_SIZE_UNIT(type));
+  target = build1(INDIRECT_REF, type, build1(NOP_EXPR, TREE_TYPE(address), untyped));
+  TREE_SIDE_EFFECTS(target) = 1;
+}
+
+tree record_in_expression(tree *node, int *, void *) {
+  if (TREE_CODE(*node) == MODIFY_EXPR)
+    record_in_assignment(*node);
   if (TREE_CODE(*node) != CALL_EXPR)
     return NULL_TREE;
   tree *first = CALL_EXPR_ARGP(*node);
@@ -133,19 +149,16 @@ void shield_casts() {
 }
 
 void record_destinations(tree function) {
-  walk_tree_without_duplicates(&DECL_SAVED_TREE(function), record_in_call, NULL);
+  walk_tree_without_duplicates(&DECL_SAVED_TREE(function), record_in_expression, NULL);
 }
 
 destination take_destination(tree argument) {
   tree attribute = VAR_P(argument) ? annotation(argument, DESTINATION) : NULL_TREE;
-  if (attribute) {
-    DECL_ATTRIBUTES(argument) = NULL_TREE; /* front-end types must not reach LTO's output */
-    tree record = TREE_VALUE(attribute);
-    return {TREE_VALUE(record), integer_onep(TREE_PURPOSE(record))};
-  }
-  /* The gimplifier makes its own calls of memcpy and memset for objects of variable size. */
-  tree type = TREE_TYPE(argument);
-  return {points_to_references(type) ? TREE_TYPE(type) : NULL_TREE, false};
+  if (!attribute)
+    return {};
+  DECL_ATTRIBUTES(argument) = NULL_TREE; /* front-end types must not reach LTO's output */
+  tree record = TREE_VALUE(attribute);
+  return {TREE_VALUE(record), integer_onep(TREE_PURPOSE(record))};
 }
 
 std::vector<tree> pointer_sources(tree pointer) {

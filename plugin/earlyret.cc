@@ -243,10 +243,15 @@ tree mark_acquisition(tree *node, int *walk_subtrees, void *marked) {
 
 } // namespace
 
-void mark_acquisitions(tree function) {
-  if (annotation(function, ATTR_EARLYRET) && obstacle(function))
+void check_earlyret_annotation(tree function) {
+  static std::set<unsigned> refused;
+  if (annotation(function, ATTR_EARLYRET) && !error_operand_p(function) && obstacle(function) &&
+      refused.insert(DECL_UID(function)).second)
     error_at(DECL_SOURCE_LOCATION(function), "g1wb: %qD cannot be forced to return: %s", function,
              obstacle(function));
+}
+
+void mark_acquisitions(tree function) {
   std::set<tree> marked;
   if (gets_checks(function))
     walk_tree(&DECL_SAVED_TREE(function), mark_acquisition, &marked, NULL);

@@ -234,7 +234,7 @@ bool escapes(tree pointer, const sink &place) {
   while (CONVERT_EXPR_P(pointer) || TREE_CODE(pointer) == POINTER_PLUS_EXPR)
     pointer = TREE_OPERAND(pointer, 0);
   tree object = TREE_CODE(pointer) == ADDR_EXPR ? TREE_OPERAND(pointer, 0) : NULL_TREE;
-  if (object && auto_var_p(get_base_address(object)))
+  if (object && holds_references(TREE_TYPE(object)) && auto_var_p(get_base_address(object)))
     return false; /* it would get no barrier anyway */
   if (VOID_TYPE_P(to) && !place.written && !(object && is_slot_type(TREE_TYPE(object))))
     return false; /* a whole array */

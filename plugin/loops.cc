@@ -80,27 +80,21 @@ std::vector<run> dense_runs(class loop *loop) {
   return runs;
 }
 
-/* Computes VALUE on an edge. */
-tree compute_on(edge way, tree value) {
-  gimple_seq code = NULL;
-  value = force_gimple_operand(unshare_expr(value), &code, true, NULL_TREE);
-  if (code)
-    gsi_insert_seq_on_edge_immediate(way, code);
-  return value;
+/* BLOCK is a new one, which ends in no jump. */
+tree compute_at_end(basic_block block, tree value) {
+  gimple_stmt_iterator end = gsi_last_bb(block);
+  return force_gimple_operand_gsi(&end, unshare_expr(value), true, NULL_TREE, false,
+                                  GSI_CONTINUE_LINKING);
 }
 
 /* Short trips go to a copy of the loop, which keeps its markers. */
-bool add_copy_for_short_trips(class loop *loop, tree repeats, HOST_WIDE_INT fewest_repeats) {
-  if (!can_duplicate_loop_p(loop))
-    return false;
+void add_copy_for_short_trips(class loop *loop, tree repeats, HOST_WIDE_INT fewest_repeats) {
   tree is_long = build2(GE_EXPR, boolean_type_node, repeats, size_int(fewest_repeats));
   profile_probability likely = profile_probability::likely();
   initialize_original_copy_tables();
-  class loop *copy =
-      loop_version(loop, is_long, NULL, likely, likely.invert(), likely, likely.invert(), true);
+  loop_version(loop, is_long, NULL, likely, likely.invert(), likely, likely.invert(), true);
   free_original_copy_tables();
   update_ssa(TODO_update_ssa);
-  return copy;
 }
 
 void replace_with_range(class loop *loop, const run &slots, tree repeats) {
@@ -116,13 +110,13 @@ void replace_with_range(class loop *loop, const run &slots, tree repeats) {
   settings.merged = true;
   basic_block block =
       split_edge(settings.side == PRE_WRITE ? loop_preheader_edge(loop) : single_exit(loop));
-  edge onward = single_succ_edge(block);
   tree range = build_marker(settings, begin, size, first.site);
   for (int i = 0; i < call_expr_nargs(range); i++)
-    CALL_EXPR_ARG(range, i) = compute_on(onward, CALL_EXPR_ARG(range, i));
+    CALL_EXPR_ARG(range, i) = compute_at_end(block, CALL_EXPR_ARG(range, i));
   gcall *call = gimple_build_call_from_tree(range, NULL_TREE);
   gimple_set_location(call, gimple_location(first.call));
-  gsi_insert_on_edge_immediate(onward, call);
+  gimple_stmt_iterator end = gsi_last_bb(block);
+  gsi_insert_after(&end, call, GSI_NEW_STMT);
 
   for (const marker &barrier : slots.markers)
     retire_marker(barrier, INSERTED_LOOP_RANGE);
@@ -143,8 +137,9 @@ bool merge_in(class loop *loop) {
   HOST_WIDE_INT most_repeats = get_max_loop_iterations_int(loop);
   if (most_repeats >= 0 && most_repeats < fewest_repeats)
     return false;
-  repeats = compute_on(loop_preheader_edge(loop), fold_convert(sizetype, repeats));
-  if (TREE_CODE(repeats) != INTEGER_CST && fewest_repeats && optimize_loop_for_speed_p(loop))
+  repeats = compute_at_end(split_edge(loop_preheader_edge(loop)), fold_convert(sizetype, repeats));
+  if (TREE_CODE(repeats) != INTEGER_CST && fewest_repeats && optimize_loop_for_speed_p(loop) &&
+      can_duplicate_loop_p(loop))
     add_copy_for_short_trips(loop, repeats, fewest_repeats);
 
   for (const run &slots : runs)

@@ -105,6 +105,7 @@ void add_pass(const char *plugin, register_pass_info place) {
 /* GCC announces only the outermost function. */
 void on_function_parsed(void *event_data, void *) {
   tree function = static_cast<tree>(event_data);
+  check_earlyret_annotation(function);
   if (!lang_GNU_C() || seen_error())
     return;
   if (unit_has_references()) {
@@ -120,6 +121,8 @@ void on_function_parsed(void *event_data, void *) {
 
 void on_declaration_parsed(void *event_data, void *) {
   tree decl = static_cast<tree>(event_data);
+  if (TREE_CODE(decl) == FUNCTION_DECL)
+    check_earlyret_annotation(decl);
   if (!lang_GNU_C() || seen_error())
     return;
   note_hook(decl);

@@ -23,7 +23,7 @@
 #define FLOATS (INTEGERS + 112)
 #define FRAME (CALL_AREA + 112 + 256)
 
-#define SCRATCH g1, g2, g3, g4, o0, o1, o2, o3, o4, o5, o7
+#define SCRATCH l0, g2, g3, g4, o0, o1, o2, o3, o4, o5, o7
 #define DOUBLES 0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30, \
 	32, 34, 36, 38, 40, 42, 44, 46, 48, 50, 52, 54, 56, 58, 60, 62
 
@@ -45,6 +45,8 @@
 	.cfi_rel_offset %\register, .Lplace + LOW_WORD
 	.set .Lplace, .Lplace + 8
 	.endr
+	mov %g1, %l0 /* gdb finds a return address only in a register */
+	.cfi_register %g1, %l0
 	.irp number, DOUBLES
 	std %f\number, [%sp + FLOATS + 4 * \number]
 	.endr
@@ -65,6 +67,8 @@
 	.irp number, DOUBLES
 	ldd [%sp + FLOATS + 4 * \number], %f\number
 	.endr
+	mov %l0, %g1
+	.cfi_restore %g1
 	.set .Lplace, INTEGERS
 	.irp register, SCRATCH
 	ldx [%sp + .Lplace], %\register

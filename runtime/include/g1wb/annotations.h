@@ -52,7 +52,7 @@ __asm__(".error \"g1wb: clang inserts no barriers; use GCC, or define G1WB_WITHO
      before_range  void f([owner,] begin, size_t size)
      after_range   void f([owner,] begin, size_t size)
      owner         owner f(slot), for stores whose owner the compiler cannot be sure of */
-#define G1WB_HOOK(set, role) G1WB_ATTRIBUTE_(g1wb_hook(#set, #role))
+#define G1WB_HOOK(set, role) G1WB_ATTRIBUTE_(g1wb_hook(#set, #role)) __attribute__((__unused__))
 
 /* One store with no barrier. Stores within the operands keep theirs. */
 #define G1WB_RAW_STORE(lvalue, value)                                                              \

@@ -53,7 +53,7 @@ void g1wb_visit_roots(void (*visit)(void **slot, void *data), void *data);
 /* The rest serves that macro. */
 #define G1WB_LOCK_NAME_(number) G1WB_PASTE_(g1wb_lock_, number)
 #define G1WB_PASTE_(left, right) left##right
-#if __has_attribute(g1wb_no_earlyret)
+#if __has_attribute(g1wb_no_earlyret) && !defined __cplusplus
 #define G1WB_LOCK_STEP_ __attribute__((g1wb_no_earlyret)) static __inline__
 #else
 #define G1WB_LOCK_STEP_ static __inline__

@@ -1,0 +1,77 @@
+/* SPDX-License-Identifier: MIT */
+/* Each line that says CHECK has one warning, and no other line has any. NOLINT-FILE: wrong on
+ * purpose. */
+// RUN: %each(-O0 -O2) %cc $flag -Wno-error -Wno-unused -Wno-unused-parameter -fno-strict-aliasing -c %s -o /dev/null -ftrack-macro-expansion=0 -fno-diagnostics-show-caret 2>&1 | FileCheck %s --implicit-check-not=warning:
+// RUN: not %cc -Wno-unused -Wno-unused-parameter -c %s -o /dev/null
+#include <g1wb.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* clang-format off */
+typedef struct node *G1WB_REF ref;
+typedef uintptr_t G1WB_REF word;
+struct node { ref next; ref items[4]; word tagged; };
+struct other { long first; };
+ref global;
+void plain(struct node **), words(uintptr_t *), untyped(void *), reads(struct node *const *);
+
+struct node **table[] = {&global}; // CHECK: :[[@LINE]]:{{.*}} warning: g1wb: the address of a reference slot loses its annotation here, and a write through 'struct node **' gets no barrier
+// CHECK-NEXT: note: point to the annotated type, or to 'const'; or wrap the address in 'G1WB_UNCHECKED'
+
+static uintptr_t card_of(void *slot) { char *byte = slot; return (uintptr_t)byte >> 9; }
+static void pokes(void *slot) { char *byte = slot; *byte++ = 1; }
+static void copies(void *slot, void *from) { memcpy(slot, from, 8); }
+
+struct node **lost(struct node *n, ref *slots, void *raw, ref v) {
+  struct node **p = &n->next;          // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
+  p = slots + 1;                       // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
+  p = n->items;                        // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
+  p = &((ref *)raw)[1];                // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
+  p = v ? (struct node **)slots : p;   // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
+  plain(&n->next);                     // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
+  words(&n->tagged);                   // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
+  untyped(&n->next);                   // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
+  pokes(&n->next);                     // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
+  copies(&n->next, &v);                // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
+  sscanf("", "%p", (void **)&n->next); // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
+  *(void **)&n->next = v;              // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
+  *(void **)(void *)&n->next = v;      // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
+  ++*(uintptr_t *)slots;               // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
+  ((char *)&n->next)[1] = 0;           // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
+  ((void **)n)[1] = v;                 // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
+  ((struct other *)slots)->first = 1;  // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
+  struct { struct node **p; } held = {&n->next}; // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
+  struct node ***deeper = &slots;      // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
+  void (*callback)(ref *) = plain;     // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
+  __asm__("nop" : : "r"(slots) : "memory"); // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
+  return &n->next;                     // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
+}
+
+void redeclared(ref *slot);
+void redeclared(struct node **slot) {} // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
+
+void outer(struct node *n) {
+  void nested(void) { plain(&n->next); } // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
+}
+
+long quiet(struct node *n, ref *slots, struct node **p) {
+  ref local;
+  struct node *const *reader = &n->next;
+  char *for_arithmetic = (char *)&n->next;
+  reads(&n->next);
+  plain(&local);
+  plain(G1WB_UNCHECKED(&n->next));
+  untyped(n);
+  untyped(slots);
+  untyped(n->items);
+  ((struct other *)n)->first = 1;
+  memset(&n->next, 0, sizeof n->next);
+  g1wb_post_range(&n->next, sizeof n->next);
+  printf("%p", (void *)&n->next);
+  free(slots);
+  slots = p;
+  return (p == &n->next) + (*(void **)&n->next != 0) + card_of(&n->next) + (for_arithmetic - (char *)n);
+}
+
+G1WB_NO_BARRIER void collector(struct node *n) { plain(&n->next); }
