@@ -85,7 +85,7 @@ $(BUILD)/%.o: %.S mk/build.mk
 $(BUILD)/arch/x86/state-size.o: OWN_FLAGS = -fno-sanitize=all
 
 $(BUILD)/libg1wb.a: $(RUNTIME_OBJECTS)
-$(BUILD)/libg1wb-boehm.a: $(BUILD)/runtime/boehm/boehm.o
+$(BUILD)/libg1wb-boehm.a: $(BUILD)/runtime/boehm/start.o $(BUILD)/runtime/boehm/wrap-init.o
 $(BUILD)/%.a:
 	@echo "  AR    $@"
 	@rm -f $@ && "$$($(CC) -print-prog-name=ar)" rcs $@ $^

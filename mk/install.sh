@@ -129,7 +129,7 @@ install() {
     put 644 "$build/libg1wb-boehm.a" "$home/libg1wb-boehm.a"
     write_pc g1wb-boehm "libgc's generational mode, with barriers instead of mprotect" \
       " -fplugin-arg-g1wb-barrier=hook -fplugin-arg-g1wb-tag=all -include\${includedir}/g1wb-boehm.h" \
-      '-Wl,-u,g1wb_boehm_dirty_range -lg1wb-boehm -lgc'
+      '-Wl,--wrap=GC_init,-u,g1wb_boehm_dirty_range -lg1wb-boehm -lgc'
   fi
   write_script g1wb-gcc
   write_script g1wb-diff
