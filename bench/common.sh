@@ -49,3 +49,12 @@ median_and_spread() {
 ratio() {
   awk -v a="$1" -v b="$2" -v f="${3:-%.2f}" 'BEGIN { printf f "\n", a / b }'
 }
+
+# The barriers that are compared, and the flags that choose each.
+# shellcheck disable=SC2034 # for the benchmarks
+variants=(none macro fenced card plugin)
+# shellcheck disable=SC2034
+declare -A flags_of=([none]='-DNO_BARRIER -fplugin-arg-g1wb-barrier=none' [macro]=-DHAND_G1
+  [fenced]=-DHAND_FENCED [card]=-DHAND_CARD [plugin]=-DPLUGIN)
+# shellcheck disable=SC2034
+hand_support=(-static "$root/bench/hand-barriers.c" '-Wl,--wrap=g1wb_set_young,--wrap=g1wb_drain')

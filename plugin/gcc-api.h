@@ -10,6 +10,10 @@
 #define INCLUDE_STRING
 #define INCLUDE_VECTOR
 
+#if G1WB_GCC_MAJOR < 12 /* it does not know INCLUDE_MEMORY */
+#include <memory>
+#endif
+
 /* clang-format off */
 #include <gcc-plugin.h>
 #include <tree.h>

@@ -11,6 +11,7 @@ namespace {
 
 /* A range barrier is a call. For fewer slots than this, inline barriers are cheaper. */
 const int FEWEST_SLOTS = 8;
+const int SHORT_TRIP = FEWEST_SLOTS / 2 - 1;
 
 /* Markers whose addresses advance together: in one iteration, at BASE plus each of the offsets. */
 struct run {
@@ -92,8 +93,11 @@ void add_copy_for_short_trips(class loop *loop, tree repeats, HOST_WIDE_INT fewe
   tree is_long = build2(GE_EXPR, boolean_type_node, repeats, size_int(fewest_repeats));
   profile_probability likely = profile_probability::likely();
   initialize_original_copy_tables();
-  loop_version(loop, is_long, NULL, likely, likely.invert(), likely, likely.invert(), true);
+  class loop *copy =
+      loop_version(loop, is_long, NULL, likely, likely.invert(), likely, likely.invert(), true);
   free_original_copy_tables();
+  if (copy) /* the copy is not worth preparing for, as a long loop would be */
+    scale_loop_profile(copy, profile_probability::always(), SHORT_TRIP);
   update_ssa(TODO_update_ssa);
 }
 

@@ -66,7 +66,7 @@ private:
 
   void add_marker(const marker &source) {
     split_address slot = split(source.address);
-    planned_barrier barrier = {source, slot.offset, false};
+    planned_barrier barrier = {source, slot.offset, false, NULL};
     group members;
     if (can_wait(source)) {
       auto open = m_open.find(slot.base);
@@ -98,6 +98,16 @@ std::vector<group> plan_barriers(function *fun) {
   return plan;
 }
 
+void hold_table_in_loops(table_holder *holder, std::vector<group> *plan) {
+  loop_optimizer_init(LOOPS_NORMAL);
+  holder->survey(cfun);
+  for (group &members : *plan)
+    for (planned_barrier &barrier : members)
+      if (barrier.source.is_post_slot() && barrier.source.settings.elide)
+        barrier.table = holder->for_block(gimple_bb(barrier.source.call));
+  loop_optimizer_finalize();
+}
+
 } // namespace
 
 unsigned lower_markers(function *fun) {
@@ -105,6 +115,10 @@ unsigned lower_markers(function *fun) {
   std::vector<group> plan = plan_barriers(fun);
   if (plan.empty())
     return 0;
+
+  table_holder holder;
+  if (optimize && !optimize_debug && number_of_loops(fun) > 1)
+    hold_table_in_loops(&holder, &plan);
 
   free_dominance_info(CDI_DOMINATORS);
   free_dominance_info(CDI_POST_DOMINATORS);

@@ -51,14 +51,14 @@ public:
 
 private:
   void filter(const planned_barrier &barrier, basic_block skip);
-  tree offset_in_heap(tree slot, basic_block outside);
+  tree offset_in_heap(tree address, basic_block outside);
   void log_card(tree address, basic_block outside, basic_block dirty);
   void enqueue(const queue_kind &queue, tree entry, basic_block next);
   void leave_if_on_one_card(const planned_barrier *first, const planned_barrier *end);
   void leave_unless_marking();
   void call_stub(const char *function, tree argument, bool touches_heap);
   void call_out_of_line(const char *function, tree slot);
-  tree fresh(tree address, const char *step);
+  tree fresh(tree address, const char *step, tree addend = NULL_TREE);
 
   tree as_word(tree value) {
     return m_code.convert(pointer_sized_int_node, value);
@@ -67,7 +67,7 @@ private:
     return m_code.convert(ptr_type_node, value);
   }
   tree table(int index) {
-    return as_word(m_code.load(table_word(index)));
+    return m_held ? m_held->words[index] : as_word(m_code.load(table_word(index)));
   }
   tree shift_right(tree value, unsigned bits) {
     return m_code.compute(RSHIFT_EXPR, value, build_int_cst(integer_type_node, bits));
@@ -75,15 +75,22 @@ private:
 
   flow m_code;
   marker_settings m_settings;
+  const held_table *m_held = NULL;
   bool m_small;
 };
 
-/* ADDRESS as a word that may be destroyed. STEP tells the copies apart, or GCC would merge them. */
-tree sequence::fresh(tree address, const char *step) {
+/* ADDRESS, plus any ADDEND, as a word that may be destroyed. STEP tells the copies apart, or GCC
+   would merge them. */
+tree sequence::fresh(tree address, const char *step, tree addend) {
   std::vector<tree> operands = addressing_operands(address);
+  if (addend && operands.size() == 2)
+    operands.insert(operands.end(), {addend, size_one_node});
+  else if (addend)
+    return m_code.compute(PLUS_EXPR, fresh(address, step), addend);
+
   asm_recipe recipe = arch_fresh_address(operands.size() > 2);
   if (!recipe.text || !optimize || operands.empty())
-    return as_word(address);
+    return addend ? m_code.compute(PLUS_EXPR, as_word(address), addend) : as_word(address);
   std::string text = recipe.text + std::string("\t" ASM_COMMENT_START " g1wb ") + step;
   recipe.text = text.c_str();
   return m_code.assemble(recipe, pointer_sized_int_node, operands);
@@ -104,8 +111,10 @@ void sequence::filter(const planned_barrier &barrier, basic_block skip) {
 }
 
 /* Step 3. One unsigned comparison covers both ends of the heap. */
-tree sequence::offset_in_heap(tree slot, basic_block outside) {
-  tree offset = m_code.compute(MINUS_EXPR, slot, table(G1WB_TABLE_HEAP_BEGIN));
+tree sequence::offset_in_heap(tree address, basic_block outside) {
+  tree offset = fresh(address, "heap", m_held ? table(G1WB_TABLE_HEAP_BEGIN) : NULL_TREE);
+  if (!m_held)
+    offset = m_code.compute(MINUS_EXPR, offset, table(G1WB_TABLE_HEAP_BEGIN));
   m_code.branch_if(GE_EXPR, offset, table(G1WB_TABLE_HEAP_SIZE), OUTSIDE_HEAP, outside);
   return offset;
 }
@@ -113,9 +122,7 @@ tree sequence::offset_in_heap(tree slot, basic_block outside) {
 /* Steps 3 to 7. The card's load may alias the program's store, so GCC keeps it after that. */
 void sequence::log_card(tree address, basic_block outside, basic_block dirty) {
   m_code.begin_step(m_settings.heap_check ? "3 heap check" : "4 card check");
-  tree slot = fresh(address, "card");
-  if (m_settings.heap_check)
-    slot = offset_in_heap(slot, outside);
+  tree slot = m_settings.heap_check ? offset_in_heap(address, outside) : fresh(address, "card");
 
   m_code.begin_step("4 card check");
   tree index = shift_right(slot, m_settings.card_shift);
@@ -127,6 +134,8 @@ void sequence::log_card(tree address, basic_block outside, basic_block dirty) {
   m_code.branch_if(EQ_EXPR, m_code.load(raw_memory(byte, card)), dirty_value, ALREADY_DIRTY, dirty);
 
   m_code.begin_step("5 dirty the card");
+  if (m_held) /* so that the sum above is only an addressing mode */
+    card = as_pointer(m_code.compute(PLUS_EXPR, index, cards));
   m_code.store(private_memory(byte, card), dirty_value);
   if (m_settings.queue)
     enqueue(CARD_QUEUE, card, dirty);
@@ -198,6 +207,7 @@ reason sequence::post_slots(const std::vector<planned_barrier> &group) {
   const planned_barrier *end = group.data() + group.size();
   for (const planned_barrier *barrier = group.data(); barrier < end; barrier++) {
     m_settings = barrier->source.settings;
+    m_held = barrier->table;
     bool is_last = barrier + 1 == end;
     basic_block next = is_last ? m_code.done() : m_code.new_block();
     filter(*barrier, next);
@@ -236,9 +246,9 @@ reason sequence::pre_slot(const marker &barrier) {
     return INSERTED_COMPACT;
   }
   /* Outside the heap a slot may never have been initialised. */
-  tree slot = fresh(barrier.address, "old value");
   if (m_settings.heap_check)
-    offset_in_heap(slot, m_code.done());
+    offset_in_heap(barrier.address, m_code.done());
+  tree slot = fresh(barrier.address, "old value");
   tree old = m_code.load(raw_memory(ptr_type_node, as_pointer(slot)));
   m_code.branch_if(EQ_EXPR, old, null_pointer_node, IS_NULL, m_code.done());
   enqueue(SATB_QUEUE, old, m_code.done());

@@ -3,6 +3,7 @@
 #ifndef G1WB_SEQUENCE_H
 #define G1WB_SEQUENCE_H
 
+#include "held-table.h"
 #include "marker.h"
 
 namespace g1wb {
@@ -11,6 +12,7 @@ struct planned_barrier {
   marker source;
   HOST_WIDE_INT offset; /* of its slot, from an address that the whole group shares */
   bool non_null;
+  const held_table *table; /* or null */
 };
 
 /* Replaces markers with code, at the place of the last. A group of several is post-write barriers

@@ -33,10 +33,12 @@ void g1wb_shutdown(void);
 /* Stores into young regions are never logged. EINVAL: not whole regions of the heap. */
 int g1wb_set_young(void *begin, size_t size);
 
-/* The regions' cards become clean. EINVAL: not whole regions of the heap. */
+/* The regions' cards become clean; no other thread may be storing into them. EINVAL: not whole
+   regions of the heap. */
 int g1wb_set_old(void *begin, size_t size);
 
-/* Gets the heap bytes of one card, which is clean again. It may store references. */
+/* Gets the heap bytes of one card, which is clean again. It may store references, but it must not
+   longjmp out, call g1wb_shutdown, or wait for a thread that drains. */
 typedef void g1wb_card_visitor(void *begin, void *end, void *data);
 
 /* Other mutators are stopped. Cleans and visits every logged card of every thread once, and
@@ -44,12 +46,13 @@ typedef void g1wb_card_visitor(void *begin, void *end, void *data);
    discards the cards. */
 size_t g1wb_drain(g1wb_card_visitor *visit, void *data);
 
-/* Mutators and other refiners keep running. Cleans and visits the cards handed over so far.
+/* Mutators and other refiners keep running. Cleans and visits the cards handed over so far,
+   except those that a waiting or running drain will take.
    `visited` may be null. EINVAL: no heap. If the kernel refuses membarrier(2), returns its error,
    and the cards that were not visited stay logged. */
 int g1wb_refine(g1wb_card_visitor *visit, void *data, size_t *visited);
 
-/* Sleeps until g1wb_refine has work. ECANCELED: after g1wb_refine_stop, or with no heap.
+/* Sleeps until g1wb_refine has work. ECANCELED: after g1wb_refine_stop, or g1wb_shutdown.
    ENOTSUP: under barrier=card, which hands nothing over. */
 int g1wb_refine_wait(void);
 

@@ -21,7 +21,8 @@ int g1wb_marking_stop(void);
 typedef void g1wb_value_visitor(void *value, void *data);
 
 /* Other mutators are stopped, and no g1wb_marking_poll is running. Visits the values logged by
-   every thread, and returns the count. */
+   every thread, and returns the count. Logged values are not roots, so drain before moving objects.
+ */
 size_t g1wb_marking_drain(g1wb_value_visitor *visit, void *data);
 
 /* Mutators keep running. The same for the values handed over so far. */

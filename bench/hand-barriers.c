@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: MIT */
+/* The out-of-line parts of the hand-written barriers. Link statically, wrapping these two calls. */
+#include "hand-barriers.h"
+
+#include "../runtime/post.h"
+#include "../runtime/table.h"
+
+#include <string.h>
+
+void hand_enqueue(uint8_t *card) {
+  *card = G1WB_CARD_DIRTY;
+  if (!LIKELY(g1wb_queue_try_push(&g1wb_current_thread->cards, card)))
+    g1_wb_post(card, g1wb_current_thread);
+}
+
+int __real_g1wb_set_young(void *begin, size_t size);
+int __wrap_g1wb_set_young(void *begin, size_t size) {
+  int error = __real_g1wb_set_young(begin, size);
+#ifdef HAND_FENCED
+  memset(g1wb_card_of((uintptr_t)begin), FENCED_YOUNG, size >> CARD_SHIFT);
+#endif
+  return error;
+}
+
+size_t __real_g1wb_drain(g1wb_card_visitor *visit, void *data);
+size_t __wrap_g1wb_drain(g1wb_card_visitor *visit, void *data) {
+#ifdef HAND_CARD
+  g1wb_sweep_needed = true;
+#endif
+  return __real_g1wb_drain(visit, data);
+}

@@ -1,0 +1,74 @@
+#!/bin/bash
+# SPDX-License-Identifier: MIT
+# What barriers cost the example collector's workloads.
+# shellcheck source=bench/common.sh
+. "$(dirname "$0")/common.sh"
+
+declare -A size_of=([binary-trees]=15 [splay-tree]=20000)
+collector=$root/examples/collector
+
+# With no barrier, only full collections are correct. The mutator's own work is the same.
+run_arguments() {
+  arguments=("$work/$1-$2" "${size_of[$1]}")
+  [[ $2 != none ]] || arguments+=(--only-full)
+}
+
+mutator_instructions() {
+  run_arguments "$@"
+  counted_instructions --toggle-collect={gc_collect,gc_init} --collect-atstart=yes "${arguments[@]}"
+}
+
+seconds() {
+  local start=$EPOCHREALTIME
+  "$work/$1-$2" >/dev/null
+  awk -v a="$start" -v b="$EPOCHREALTIME" 'BEGIN { print b - a }'
+}
+
+cat <<'EOF'
+## The example collector
+
+`bench/workloads.sh`, on x86-64 at -O2. Instructions are the mutator's, by callgrind, and are shown as
+what each barrier adds to none. Time is the whole program's as a ratio to the macro, in 7 runs; a
+build with no barrier would need another collector.
+
+| workload | barrier | mutator instructions | time | bytes of code |
+|---|---|---:|---|---:|
+EOF
+for workload in binary-trees splay-tree; do
+  for variant in "${variants[@]}"; do
+    read -ra flags <<<"-O2 -fno-pie ${flags_of[$variant]}"
+    [[ ${flags[2]} != -DHAND* ]] ||
+      flags+=(-fplugin-arg-g1wb-barrier=hook -DAS_HOOKS -include "$root/bench/hand-barriers.h")
+    cc_for x86-64 "${flags[@]}" -c "$collector/$workload.c" -o "$work/$workload-$variant.o"
+    cc_for x86-64 "${flags[@]}" "$work/$workload-$variant.o" "$collector/gc.c" "${hand_support[@]}" \
+      -o "$work/$workload-$variant"
+  done
+  base=$(mutator_instructions $workload none)
+  for variant in "${variants[@]}"; do
+    shown=$base time=''
+    if [[ $variant != none ]]; then
+      count=$(mutator_instructions $workload "$variant")
+      shown=$(ratio $((100 * (count - base))) "$base" %+.1f%%)
+    fi
+    if [[ $variant != none && $variant != macro ]]; then
+      time=$(for _ in {1..7}; do ratio "$(seconds $workload "$variant")" "$(seconds $workload macro)"; done |
+        median_and_spread %.2f)
+    fi
+    echo "| $workload | $variant | $shown | $time | $(size -A "$work/$workload-$variant.o" | awk '/^\.text/ { n += $2 } END { print n }') |"
+  done
+done
+
+# Under step-lines=on, cachegrind takes each step of the barrier for a source file.
+cc_for x86-64 -O2 -g -fno-pie -static -fplugin-arg-g1wb-step-lines=on "$collector"/{splay-tree,gc}.c -o "$work/steps"
+valgrind -q --tool=cachegrind --cache-sim=no --cachegrind-out-file="$work/steps.out" "$work/steps" \
+  "${size_of[splay-tree]}" >/dev/null 2>&1
+cat <<'EOF'
+
+Where the splay tree's share goes. Its inner loop does little but rotate old nodes.
+
+| step | share of the instructions with no barrier |
+|---|---:|
+EOF
+awk -v base="$base" '/^f[lie]=/ { step = match($0, /<g1wb: [^>]*>/) ? substr($0, RSTART + 7, RLENGTH - 8) : "" }
+  /^[0-9]/ && step != "" { count[step] += $2 }
+  END { for (step in count) printf "| %s | %.1f%% |\n", step, 100 * count[step] / base }' "$work/steps.out" | sort
