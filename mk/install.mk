@@ -18,9 +18,11 @@ uninstall:
 	@mk/install.sh uninstall $(INSTALL_ARGUMENTS)
 
 DIST_FILES := .ci .clang-format .clang-tidy .gitignore LICENSES Makefile README.md VERSION \
-  arch bench debian docs examples mk plugin runtime testsuite tools
+  arch bench docs examples mk plugin runtime testsuite tools \
+  $(addprefix debian/,changelog control copyright rules source)
+
+DISTDIR ?= .
 
 dist:
-	tar --create --gzip --file g1wb-$(VERSION).tar.gz --sort=name --owner=0 --group=0 \
-	  --transform 'flags=r;s,^,g1wb-$(VERSION)/,' --exclude=__pycache__ \
-	  --exclude-from=.gitignore $(DIST_FILES)
+	tar --create --gzip --file '$(DISTDIR)/g1wb-$(VERSION).tar.gz' --sort=name --owner=0 --group=0 \
+	  --transform 'flags=r;s,^,g1wb-$(VERSION)/,' $(DIST_FILES)

@@ -85,6 +85,7 @@ write_script() {
     if [[ $line == *'# Set by "make install".' ]]; then
       printf 'compiler=(%s) plugin=%s include=%s home=%s rpath=%s\n' "${cc[*]@Q}" "${plugin@Q}" \
         "${include@Q}" "${home@Q}" "${rpath@Q}"
+      echo "# For ccache, this file changes with the plugin: $(cksum <"$built_plugin")"
     else
       printf '%s\n' "$line"
     fi
