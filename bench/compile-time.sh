@@ -9,7 +9,8 @@ plugin=$(dirname "$(home_of x86-64)")/g1wb.so
 # compiler_instructions FILE FLAG...: those of cc1 alone.
 compiler_instructions() {
   gcc -O2 -S -o /dev/null -D_GNU_SOURCE "-I$prefix/include" "$@" -wrapper \
-    "valgrind,-q,--tool=cachegrind,--cache-sim=no,--cachegrind-out-file=$work/cc1" 2>/dev/null
+    "valgrind,-q,--tool=cachegrind,--cache-sim=no,--cachegrind-out-file=$work/cc1" 2>"$work/errors" ||
+    { cat "$work/errors" >&2 && kill $$; }
   awk '/^summary:/ { print $2 }' "$work/cc1"
 }
 
@@ -57,7 +58,7 @@ cat <<EOF
   ratio "$(compiler_instructions "${plain[@]}" "-fplugin=$plugin")" "$(compiler_instructions "${plain[@]}")" %.3f) |
 | the kernels, annotated and with the macro | instructions | $(
   ratio "$(compiler_instructions "$root/bench/kernels.c" "-fplugin=$plugin")" \
-    "$(compiler_instructions "$root/bench/kernels.c" -DHAND_G1)") |
+    "$(compiler_instructions "$root/bench/kernels.c" -DHAND_G1 -DG1WB_WITHOUT_PLUGIN)") |
 | copying a struct of a million references and of a hundred | instructions | $(
   ratio "$(copy_of_array 1000000)" "$(copy_of_array 100)") |
 | a function with 10,000 stores and one with 1,000 | the plugin's time | $(ratio "$large_own" "$(ratio "$small_own" 10 %f)" %.1f) |

@@ -77,6 +77,7 @@ tree handle_ref(tree *node, tree name, tree arguments, int flags, bool *no_add) 
         TYPE_ATTRIBUTES(*type));
   else
     *type = annotate(*type, attribute);
+  *no_add = !decl || is_function; /* for check_annotation_kept */
   return NULL_TREE;
 }
 
@@ -164,6 +165,16 @@ bool can_be_reference(const_tree type) {
   return TYPE_PRECISION(type) == TYPE_PRECISION(ptr_type_node);
 }
 
+void check_annotation_kept(tree decl) {
+  if (annotation(decl, ATTR_REF) && !error_operand_p(decl) &&
+      !annotation(strip_array_types(TREE_TYPE(decl)), ATTR_REF))
+    error_at(
+        DECL_SOURCE_LOCATION(decl),
+        "g1wb: another attribute has replaced the annotated type of %qD; annotate a typedef of "
+        "the final type",
+        decl);
+}
+
 void check_annotated_members(void *event_data, void *) {
   tree type = static_cast<tree>(event_data);
   if (!type || !RECORD_OR_UNION_TYPE_P(type) || !COMPLETE_TYPE_P(type) || !unit_has_references())
@@ -187,6 +198,8 @@ void check_annotated_members(void *event_data, void *) {
              (TREE_CODE(member) == ARRAY_TYPE || !integer_zerop(byte_position(field))))
       error_at(location, "g1wb: %qD puts a %<G1WB_OBJECT%> inside another object, not at its start",
                field);
+    else
+      check_annotation_kept(field);
   }
 }
 

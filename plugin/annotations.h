@@ -35,6 +35,9 @@ bool unit_has_references();
 /* Whether TYPE can be a reference: a data pointer, or an integer of its size. */
 bool can_be_reference(const_tree type);
 
+/* Reports an error if an attribute such as `mode` has undone the G1WB_REF on DECL. */
+void check_annotation_kept(tree decl);
+
 /* Called for each complete struct or union: refuses layouts that break an annotation's promise. */
 void check_annotated_members(void *type, void *);
 

@@ -15,8 +15,17 @@ const char DESTINATION[] = "g1wb destination";
 
 tree (*target_convert_to_type)(tree, tree);
 
+/* A TREE_LIST of the shields that folding may have copied, as it does what has no side effect. */
+tree shields;
+
 bool points_to_references(tree type) {
   return POINTER_TYPE_P(type) && holds_references(TREE_TYPE(type));
+}
+
+/* Whether memory that is only known by this type may hold anything. */
+bool is_raw_storage(tree type) {
+  type = strip_array_types(type);
+  return !COMPLETE_TYPE_P(type) || int_size_in_bytes(type) == 1;
 }
 
 /* Finds what keeps an expression from being part of a static initialiser. */
@@ -31,19 +40,27 @@ tree find_run_time_value(tree *node, int *walk_subtrees, void *) {
   return is_variable || TREE_SIDE_EFFECTS(*node) ? *node : NULL_TREE;
 }
 
+bool derives_from_type(tree pointer, tree type) {
+  std::vector<tree> sources = pointer_sources(pointer);
+  return TREE_TYPE(pointer) == type || (sources.size() == 1 && derives_from_type(sources[0], type));
+}
+
 tree convert_to_type(tree type, tree value) {
   if (!current_function_decl || !POINTER_TYPE_P(type) || seen_error() || !unit_has_references())
     return target_convert_to_type(type, value);
   tree from = TREE_TYPE(value);
   bool same_space =
       POINTER_TYPE_P(from) && TYPE_ADDR_SPACE(TREE_TYPE(from)) == TYPE_ADDR_SPACE(TREE_TYPE(type));
-  bool gains = points_to_references(type) && !points_to_references(from);
+  /* Under tag=all, memory of unknown type gets a barrier anyway. */
+  bool gains = points_to_references(type) && !points_to_references(from) &&
+               (options.tag == TAG_ANNOTATED || (same_space && !is_raw_storage(TREE_TYPE(from))));
 
-  /* A SAVE_EXPR is opaque to folding, and costs nothing once it is GIMPLE. */
-  if (gains && (same_space || can_be_reference(from)) &&
+  /* A SAVE_EXPR is opaque to folding. This one claims no side effect, and is gone before GIMPLE. */
+  if (gains && (same_space || can_be_reference(from)) && !derives_from_type(value, type) &&
       walk_tree_without_duplicates(&value, find_run_time_value, NULL)) {
     tree shield = build1(SAVE_EXPR, type, build1(NOP_EXPR, type, value));
-    TREE_SIDE_EFFECTS(shield) = 1;
+    if (!TREE_SIDE_EFFECTS(shield))
+      shields = tree_cons(NULL_TREE, shield, shields);
     return shield;
   }
   /* A cast of a constant has to stay constant. An argument's own conversion is not folded again,
@@ -72,13 +89,10 @@ tree reachable_container(tree member, tree size) {
   return NULL_TREE;
 }
 
-/* Whether memory that is only known by this type may hold anything. */
-bool is_raw_storage(tree type) {
-  type = strip_array_types(type);
-  return !COMPLETE_TYPE_P(type) || int_size_in_bytes(type) == 1;
-}
+/* How many local variables are followed back to their initialisers. */
+const int MOST_VARIABLES = 8;
 
-destination describe(tree pointer, tree size) {
+destination describe(tree pointer, tree size, int variables = 0) {
   tree type = TREE_TYPE(pointer);
   bool is_address = TREE_CODE(pointer) == ADDR_EXPR;
   tree pointee = POINTER_TYPE_P(type) ? TREE_TYPE(type) : void_type_node;
@@ -92,10 +106,16 @@ destination describe(tree pointer, tree size) {
 
   std::vector<tree> sources = pointer_sources(pointer);
   bool unknown = sources.empty() && options.tag != TAG_ANNOTATED;
+  /* A local variable may have changed since, but it may not. */
+  bool is_guess = VAR_P(pointer) && !is_global_var(pointer) && DECL_INITIAL(pointer) &&
+                  variables++ < MOST_VARIABLES;
+  if (is_guess)
+    sources.push_back(DECL_INITIAL(pointer));
+  bool is_offset = BINARY_CLASS_P(pointer);
   for (tree source : sources) {
-    destination found = describe(source, size);
+    destination found = describe(source, is_offset ? error_mark_node : size, variables);
     if (found.type && found.type != void_type_node)
-      return {found.type, found.exact && sources.size() == 1 && !BINARY_CLASS_P(pointer)};
+      return {found.type, found.exact && sources.size() == 1 && !is_offset && !is_guess};
     unknown |= found.type == void_type_node;
   }
   bool too_small = tree_fits_shwi_p(size) && tree_to_shwi(size) < word_size();
@@ -121,27 +141,29 @@ void record_in_assignment(tree assignment) {
       TREE_CODE(TREE_OPERAND(assignment, 1)) == CALL_EXPR)
     return;
   tree address = build1(ADDR_EXPR, build_pointer_type(type), target);
-  tree untyped = build1(NOP_EXPR, ptr_type_node, address);
-  record(&untyped, TYPE_SIZE_UNIT(type));
-  target = build1(INDIRECT_REF, type, build1(NOP_EXPR, TREE_TYPE(address), untyped));
+  record(&address, TYPE_SIZE_UNIT(type));
+  target = build1(INDIRECT_REF, type, address);
   TREE_SIDE_EFFECTS(target) = 1;
 }
 
 tree record_in_expression(tree *node, int *, void *) {
   if (TREE_CODE(*node) == MODIFY_EXPR)
     record_in_assignment(*node);
-  if (TREE_CODE(*node) != CALL_EXPR)
-    return NULL_TREE;
-  tree *first = CALL_EXPR_ARGP(*node);
   writer_call call;
-  if (match_writer(get_callee_fndecl(*node), {first, first + call_expr_nargs(*node)}, &call))
-    for (int position : {call.callee->destination, call.callee->second})
-      if (position != NO_ARGUMENT)
-        record(first + position, call.size);
+  for (tree *argument : writer_destinations(*node, &call))
+    record(argument, call.size);
   return NULL_TREE;
 }
 
 } // namespace
+
+const ggc_root_tab shield_roots[] = {
+    {&shields, 1, sizeof(tree), &gt_ggc_mx_tree_node, &gt_pch_nx_tree_node}, LAST_GGC_ROOT_TAB};
+
+void drop_shields() {
+  for (; shields; shields = TREE_CHAIN(shields))
+    TREE_SET_CODE(TREE_VALUE(shields), NOP_EXPR);
+}
 
 void shield_casts() {
   target_convert_to_type = targetm.convert_to_type;
@@ -150,6 +172,10 @@ void shield_casts() {
 
 void record_destinations(tree function) {
   walk_tree_without_duplicates(&DECL_SAVED_TREE(function), record_in_expression, NULL);
+}
+
+bool is_known_destination(tree pointer, tree size) {
+  return TREE_CODE(pointer) == TARGET_EXPR || describe(pointer, size).type;
 }
 
 destination take_destination(tree argument) {
@@ -175,6 +201,12 @@ std::vector<tree> pointer_sources(tree pointer) {
     return {TREE_OPERAND(pointer, 1)};
   case COND_EXPR:
     return {TREE_OPERAND(pointer, 1), TREE_OPERAND(pointer, 2)};
+  case CALL_EXPR: /* G1WB_UNCHECKED is the one that assumes nothing */
+    if (get_callee_fndecl(pointer) &&
+        fndecl_built_in_p(get_callee_fndecl(pointer), BUILT_IN_ASSUME_ALIGNED) &&
+        !integer_onep(CALL_EXPR_ARG(pointer, 1)))
+      return {CALL_EXPR_ARG(pointer, 0)};
+    return {};
   default:
     return {};
   }

@@ -19,8 +19,16 @@ struct destination {
 /* Hooks into the C front end's conversions. */
 void shield_casts();
 
+/* After each outermost function. */
+void drop_shields();
+
+extern const ggc_root_tab shield_roots[];
+
 /* In the front end: gives the writer calls of FUNCTION their temporaries. */
 void record_destinations(tree function);
+
+/* In the front end: whether a write of SIZE bytes at POINTER has, or will get, such a record. */
+bool is_known_destination(tree pointer, tree size);
 
 /* In GIMPLE: what was recorded for a call's ARGUMENT. Each record can be taken once. */
 destination take_destination(tree argument);

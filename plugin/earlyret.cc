@@ -142,10 +142,28 @@ gimple_seq check_inserter::check(const gimple *place) {
   return scope.enclose(code);
 }
 
+/* In `x = acquire();`, where x has a cleanup, the handler must see what was acquired. If the call
+   at POSITION is such a one, moves to the assignment. */
+bool advance_to_guarded_variable(gimple_stmt_iterator *position) {
+  gimple_stmt_iterator step = *position;
+  for (tree value = gimple_get_lhs(gsi_stmt(step)); value;) {
+    tree variable = get_base_address(value);
+    if (variable && VAR_P(variable) && annotation(variable, "cleanup")) {
+      *position = step;
+      return true;
+    }
+    gsi_next(&step);
+    gassign *use = gsi_end_p(step) ? NULL : dyn_cast<gassign *>(gsi_stmt(step));
+    value = use && gimple_assign_rhs1(use) == value ? gimple_assign_lhs(use) : NULL_TREE;
+  }
+  return false;
+}
+
 void check_inserter::visit_call(gimple_stmt_iterator *position) {
   if (!is_real_call(as_a<gcall *>(gsi_stmt(*position))))
     return;
-  split_call_result(position); /* the assignment is part of the abandoned expression */
+  if (!advance_to_guarded_variable(position))
+    split_call_result(position); /* the assignment is part of the abandoned expression */
   gsi_insert_seq_after(position, check(gsi_stmt(*position)), GSI_CONTINUE_LINKING);
 }
 
@@ -170,8 +188,8 @@ void check_inserter::visit_jump(gimple_stmt_iterator *position) {
   place_detours(position, detours);
 }
 
-/* In `T x CLEANUP = acquire();` the call comes before the handler is armed. While ACQUIRING, calls
-   get no check; one stands where the handler is armed instead. Handlers get none at all, and nor do
+/* In `T x CLEANUP = acquire();` the call comes before the handler is armed. While ACQUIRING there
+   is no check; one stands where the handler is armed instead. Handlers get none at all, and nor do
    OpenMP regions, which no jump may leave. */
 void check_inserter::walk(gimple_seq *sequence, bool acquiring) {
   bool acquiring_here = false;
@@ -191,11 +209,11 @@ void check_inserter::walk(gimple_seq *sequence, bool acquiring) {
       gimple_stmt_iterator armed = gsi_start(*gimple_try_eval_ptr(guarded));
       if (std::exchange(acquiring_here, false) && !acquiring)
         gsi_insert_seq_before(&armed, check(guarded), GSI_SAME_STMT);
-    } else if (is_gimple_call(statement)) {
-      if (!acquiring && !acquiring_here)
+    } else if (!acquiring && !acquiring_here) {
+      if (is_gimple_call(statement))
         visit_call(&i);
-    } else if (is_a<gcond *>(statement) || is_a<ggoto *>(statement) || is_a<gasm *>(statement)) {
-      visit_jump(&i);
+      else if (is_a<gcond *>(statement) || is_a<ggoto *>(statement) || is_a<gasm *>(statement))
+        visit_jump(&i);
     }
     gsi_next(&i);
   }
@@ -227,6 +245,12 @@ void check_inserter::add_exit(gbind *body) {
   place_detours(&end, scope.enclose(code));
 }
 
+/* Without -fexceptions, pthread_cleanup_push is no cleanup that a goto runs. */
+tree find_cancellation_handler(tree *node, int *, void *) {
+  return DECL_P(*node) && has_prefix(name_of(*node), "__pthread_register_cancel") ? *node
+                                                                                  : NULL_TREE;
+}
+
 tree mark_acquisition(tree *node, int *walk_subtrees, void *marked) {
   tree variable = TREE_CODE(*node) == DECL_EXPR ? DECL_EXPR_DECL(*node) : NULL_TREE;
   if (!variable || !VAR_P(variable) || !DECL_INITIAL(variable) || TREE_STATIC(variable) ||
@@ -252,6 +276,16 @@ void check_earlyret_annotation(tree function) {
 }
 
 void mark_acquisitions(tree function) {
+  if (gets_checks(function) &&
+      walk_tree_without_duplicates(&DECL_SAVED_TREE(function), find_cancellation_handler, NULL)) {
+    if (annotation(function, ATTR_EARLYRET))
+      error_at(DECL_SOURCE_LOCATION(function),
+               "g1wb: %qD cannot be forced to return: it uses %<pthread_cleanup_push%>, which "
+               "needs %<-fexceptions%> for that",
+               function);
+    DECL_ATTRIBUTES(function) =
+        tree_cons(get_identifier(ATTR_NO_EARLYRET), NULL_TREE, DECL_ATTRIBUTES(function));
+  }
   std::set<tree> marked;
   if (gets_checks(function))
     walk_tree(&DECL_SAVED_TREE(function), mark_acquisition, &marked, NULL);

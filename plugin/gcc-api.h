@@ -91,6 +91,12 @@ inline const char *name_of(const_tree decl) {
   return decl && DECL_NAME(decl) ? IDENTIFIER_POINTER(DECL_NAME(decl)) : "";
 }
 
+/* Whether a macro of <stdatomic.h> or <g1wb.h> declared VARIABLE for itself. */
+inline bool is_macro_temporary(const_tree variable) {
+  return DECL_NAME(variable) && (has_prefix(IDENTIFIER_POINTER(DECL_NAME(variable)), "__atomic_") ||
+                                 has_prefix(IDENTIFIER_POINTER(DECL_NAME(variable)), "g1wb_"));
+}
+
 /* The size of a target pointer in bytes. One plugin serves -m32 and -m64. */
 inline HOST_WIDE_INT word_size() {
   return int_size_in_bytes(ptr_type_node);

@@ -69,15 +69,21 @@ tree build_hook_call(tree hook, std::vector<tree> arguments) {
   return build_call_expr_loc_array(input_location, hook, arguments.size(), arguments.data());
 }
 
-/* The address of the G1WB_OBJECT that LVALUE is part of, or null if that is not certain. */
-tree certain_owner(tree lvalue) {
+/* The address of the G1WB_OBJECT that STORE stays within, or null if that is not certain. */
+tree certain_owner(const write &store) {
   tree object = NULL_TREE;
-  for (;; lvalue = TREE_OPERAND(lvalue, 0)) {
-    if (annotation(TYPE_MAIN_VARIANT(TREE_TYPE(lvalue)), ATTR_OBJECT))
-      object = lvalue;
-    if (!handled_component_p(lvalue))
-      return object ? build_fold_addr_expr(object) : NULL_TREE;
+  for (tree part = store.lvalue; handled_component_p(part);) {
+    part = TREE_OPERAND(part, 0);
+    if (annotation(TYPE_MAIN_VARIANT(TREE_TYPE(part)), ATTR_OBJECT))
+      object = part;
   }
+  if (object)
+    return build_fold_addr_expr(object);
+  /* A pointer to an object may be one to the first of several. */
+  bool is_one_object = store.exact && annotation(TYPE_MAIN_VARIANT(store.type), ATTR_OBJECT) &&
+                       TREE_CODE(store.size) == INTEGER_CST &&
+                       tree_int_cst_le(store.size, TYPE_SIZE_UNIT(store.type));
+  return is_one_object ? store.address : NULL_TREE;
 }
 
 } // namespace
@@ -165,7 +171,7 @@ tree hook_calls::call(const std::string &set, tree hook, bool range, tree addres
 }
 
 tree hook_calls::owner(const std::string &set, tree hook, tree address) {
-  if (tree object = certain_owner(m_store.lvalue))
+  if (tree object = certain_owner(m_store))
     return m_around->snapshot(object);
 
   tree lookup = find_hook(set, OWNER_ROLE);

@@ -82,11 +82,22 @@ private:
   const pass_place &m_place;
 };
 
+/* Before anything is inlined or removed. */
+class forbid_pass : public simple_ipa_opt_pass {
+public:
+  forbid_pass() : simple_ipa_opt_pass(describe_pass(SIMPLE_IPA_PASS, "g1wb_forbid"), g) {}
+
+  unsigned execute(function *) override {
+    check_forbidden_barriers();
+    return 0;
+  }
+};
+
 /* At link time the callees of other units become visible. */
 class link_time_forbid_pass : public ipa_opt_pass_d {
 public:
   link_time_forbid_pass()
-      : ipa_opt_pass_d(describe_pass(IPA_PASS, "g1wb_forbid"), g, NULL, NULL, NULL, NULL, NULL,
+      : ipa_opt_pass_d(describe_pass(IPA_PASS, "g1wb_forbid_lto"), g, NULL, NULL, NULL, NULL, NULL,
                        NULL, 0, NULL, NULL) {}
 
   bool gate(function *) override {
@@ -102,9 +113,7 @@ void add_pass(const char *plugin, register_pass_info place) {
   register_callback(plugin, PLUGIN_PASS_MANAGER_SETUP, NULL, &place);
 }
 
-/* GCC announces only the outermost function. */
-void on_function_parsed(void *event_data, void *) {
-  tree function = static_cast<tree>(event_data);
+void examine_function(tree function) {
   check_earlyret_annotation(function);
   if (!lang_GNU_C() || seen_error())
     return;
@@ -116,13 +125,20 @@ void on_function_parsed(void *event_data, void *) {
   if (cgraph_node *node = cgraph_node::get(function))
     for (node = first_nested_function(node); node; node = next_nested_function(node))
       if (DECL_SAVED_TREE(node->decl))
-        on_function_parsed(node->decl, NULL);
+        examine_function(node->decl);
+}
+
+/* GCC announces only the outermost function. */
+void on_function_parsed(void *function, void *) {
+  examine_function(static_cast<tree>(function));
+  drop_shields();
 }
 
 void on_declaration_parsed(void *event_data, void *) {
   tree decl = static_cast<tree>(event_data);
   if (TREE_CODE(decl) == FUNCTION_DECL)
     check_earlyret_annotation(decl);
+  check_annotation_kept(decl);
   if (!lang_GNU_C() || seen_error())
     return;
   note_hook(decl);
@@ -140,8 +156,6 @@ void on_unit_start(void *, void *) {
 }
 
 void on_unit_lowered(void *, void *) {
-  if (!in_lto_p)
-    check_forbidden_barriers();
   prepare_unit_record();
 }
 
@@ -172,8 +186,8 @@ bool check_compiler(const plugin_gcc_version *running) {
 void register_with_gcc(const char *plugin) {
   static plugin_info info = {G1WB_VERSION, "GC write barriers; see -fplugin-arg-g1wb-help"};
   register_callback(plugin, PLUGIN_INFO, NULL, &info);
-  register_callback(plugin, PLUGIN_REGISTER_GGC_ROOTS, NULL,
-                    const_cast<ggc_root_tab *>(symbol_roots));
+  for (const ggc_root_tab *roots : {symbol_roots, shield_roots})
+    register_callback(plugin, PLUGIN_REGISTER_GGC_ROOTS, NULL, const_cast<ggc_root_tab *>(roots));
   register_callback(plugin, PLUGIN_ATTRIBUTES, register_annotations, NULL);
   register_callback(plugin, PLUGIN_START_UNIT, on_unit_start, NULL);
   register_callback(plugin, PLUGIN_FINISH_TYPE, check_annotated_members, NULL);
@@ -183,6 +197,7 @@ void register_with_gcc(const char *plugin) {
   register_callback(plugin, PLUGIN_FINISH_UNIT, on_unit_finish, NULL);
   for (const pass_place &place : pass_places)
     add_pass(plugin, {new function_pass(place), place.neighbour, place.instance, place.side});
+  add_pass(plugin, {new forbid_pass(), "build_ssa_passes", 1, PASS_POS_INSERT_AFTER});
   add_pass(plugin, {new link_time_forbid_pass(), "whole-program", 1, PASS_POS_INSERT_AFTER});
 }
 

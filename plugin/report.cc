@@ -23,7 +23,7 @@ const reason_text reason_texts[] = {
     {"inserted", "range", "one barrier for the whole range"},
     {"inserted", "loop-range", "one range barrier for the whole loop"},
     {"inserted", "hook", "a call of the program's hook"},
-    {"removed", "null", "the value is NULL, or no pointer"},
+    {"removed", "null", "the value is NULL, or of a type that holds no pointer"},
     {"removed", "automatic", "the slot is in an automatic variable or a register"},
     {"removed", "outside-heap", "the value is not in the heap"},
     {"removed", "young", "the object is young, and nothing could have collected since"},

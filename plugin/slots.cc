@@ -138,4 +138,24 @@ bool overlaps_slot(tree type, HOST_WIDE_INT offset, HOST_WIDE_INT size) {
   return is_slot_type(type);
 }
 
+tree overlapped_union(tree lvalue) {
+  HOST_WIDE_INT size = int_size_in_bytes(TREE_TYPE(lvalue));
+  HOST_WIDE_INT offset = 0; /* of LVALUE in INNER, while the size is known */
+  for (tree inner = lvalue; handled_component_p(inner); inner = TREE_OPERAND(inner, 0)) {
+    tree container = TREE_TYPE(TREE_OPERAND(inner, 0));
+    tree position =
+        TREE_CODE(inner) == COMPONENT_REF ? byte_position(TREE_OPERAND(inner, 1)) : NULL_TREE;
+    if (position && tree_fits_shwi_p(position)) {
+      offset += tree_to_shwi(position);
+    } else { /* somewhere in the container */
+      offset = 0;
+      size = int_size_in_bytes(container);
+    }
+    if (TREE_CODE(container) == UNION_TYPE &&
+        (size <= 0 ? holds_references(container) : overlaps_slot(container, offset, size)))
+      return container;
+  }
+  return NULL_TREE;
+}
+
 } // namespace g1wb

@@ -42,6 +42,9 @@ void list_slot_types(tree type, std::vector<tree> *types);
 /* Whether a slot of TYPE may overlap SIZE bytes at OFFSET. */
 bool overlaps_slot(tree type, HOST_WIDE_INT offset, HOST_WIDE_INT size);
 
+/* The innermost union around LVALUE whose slots it may overlap, or null. */
+tree overlapped_union(tree lvalue);
+
 } // namespace g1wb
 
 #endif

@@ -8,10 +8,9 @@ namespace {
 /* Deeper parts of an expression are printed as "...". */
 const int DEEPEST_TEXT = 24;
 
-/* The macros of <stdatomic.h> and G1WB_RAW_STORE declare temporaries of their own. */
 bool is_temporary(tree variable) {
   return VAR_P(variable) && !is_global_var(variable) && !TREE_ADDRESSABLE(variable) &&
-         (DECL_ARTIFICIAL(variable) || has_prefix(name_of(variable), "__atomic_"));
+         (DECL_ARTIFICIAL(variable) || is_macro_temporary(variable));
 }
 
 /* GCC moves the variables that a nested function shares into a struct with such a name. */
@@ -127,7 +126,8 @@ std::string source_view::text(tree expression, int depth) const {
     tree pointer = TREE_OPERAND(expression, 0);
     const gimple *sum = definition(pointer);
     HOST_WIDE_INT size = int_size_in_bytes(TREE_TYPE(expression));
-    if (sum && is_offset(sum) && size > 0) {
+    if (sum && is_offset(sum) && size > 0 &&
+        size == int_size_in_bytes(TREE_TYPE(TREE_TYPE(gimple_assign_rhs1(sum))))) {
       std::string array = text(gimple_assign_rhs1(sum), depth) + "[";
       tree offset = gimple_assign_rhs2(sum);
       if (TREE_CODE(offset) == INTEGER_CST && int_cst_value(offset) % size == 0)
@@ -150,7 +150,9 @@ std::string source_view::text(tree expression, int depth) const {
   default:
     if (handled_component_p(expression) || TREE_CODE(expression) == WITH_SIZE_EXPR)
       return text(TREE_OPERAND(expression, 0), depth);
-    return DECL_P(expression) && DECL_NAME(expression) ? name_of(expression) : "...";
+    return DECL_P(expression) && DECL_NAME(expression) && !DECL_ARTIFICIAL(expression)
+               ? name_of(expression)
+               : "...";
   }
 }
 

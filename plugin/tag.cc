@@ -142,23 +142,34 @@ tree barrier_builder::guard() {
 
 struct tagger {
   const source_view source;
-  tree raw_variable; /* of the G1WB_RAW_STORE that the walk is in */
+  std::set<gimple *> raw_stores;
 
   void walk(gimple_seq *sequence);
   void tag(gimple_stmt_iterator first, gimple_stmt_iterator *last,
            const std::vector<write> &writes);
   void tag_statement(gimple_stmt_iterator *position);
   void tag_omp_atomic(gimple_stmt_iterator *position);
-  bool is_raw(gimple *statement, const write &store) const;
 };
 
-bool tagger::is_raw(gimple *statement, const write &store) const {
-  if (!raw_variable)
-    return false;
-  if (gimple_assign_single_p(statement))
-    return gimple_assign_rhs1(statement) == raw_variable;
-  /* An _Atomic lvalue, or one of variable size. What its own operands write has a result. */
-  return is_gimple_call(statement) && !gimple_call_lhs(statement) && !store.outcome;
+/* The store of a G1WB_RAW_STORE, if SCOPE is one. It comes after whatever its lvalue's operands do,
+   and is a call if the lvalue is _Atomic or of variable size. */
+gimple *raw_store_in(gbind *scope) {
+  tree variable = gimple_bind_vars(scope);
+  while (variable && !annotation(variable, ATTR_RAW))
+    variable = DECL_CHAIN(variable);
+  gimple_seq body = variable ? gimple_bind_body(scope) : NULL;
+  for (gimple_stmt_iterator i = gsi_last(body); !gsi_end_p(i); gsi_prev(&i)) {
+    gimple *statement = gsi_stmt(i);
+    if (gtry *guarded = dyn_cast<gtry *>(statement)) /* it ends the variable's life */
+      statement = gsi_stmt(i = gsi_last(*gimple_try_eval_ptr(guarded)));
+    if (!statement)
+      break;
+    if (gimple_assign_single_p(statement)
+            ? gimple_assign_rhs1(statement) == variable
+            : is_gimple_call(statement) && is_writer(gimple_call_fndecl(statement)))
+      return statement;
+  }
+  return NULL;
 }
 
 void tagger::tag(gimple_stmt_iterator first, gimple_stmt_iterator *last,
@@ -169,15 +180,17 @@ void tagger::tag(gimple_stmt_iterator first, gimple_stmt_iterator *last,
     for (barrier_side side : {PRE_WRITE, POST_WRITE}) {
       if (side == PRE_WRITE && !options.satb && options.barrier != BARRIER_HOOK)
         continue;
-      reason why = classify(store, side, is_raw(statement, store), source);
+      reason why = classify(store, side, raw_stores.count(statement), source);
       if (why != NEEDS_BARRIER && (!reporting() || side == PRE_WRITE))
         continue;
-      site where = {side, name_of(cfun->decl), source.text(store.lvalue)};
+      site where = {side, name_of(cfun->decl),
+                    source.text(build2(MEM_REF, store.type, store.address, null_pointer_node))};
       if (why == NEEDS_BARRIER) {
         if (!around)
           around.reset(new insertion(statement));
         barrier_builder(statement, store, where, around.get()).build();
-      } else if (!DECL_P(store.lvalue) || !DECL_ARTIFICIAL(store.lvalue)) {
+      } else if (!DECL_P(store.lvalue) ||
+                 !(DECL_ARTIFICIAL(store.lvalue) || is_macro_temporary(store.lvalue))) {
         report(statement, where, why);
       }
     }
@@ -202,7 +215,8 @@ void tagger::tag_statement(gimple_stmt_iterator *position) {
     if (result && holds_references(TREE_TYPE(result)) && !source.is_automatic(result))
       split_call_result(position);
     if (result && annotation(gimple_call_fndecl(call), ATTR_YOUNG_ALLOC) && optimize &&
-        options.elide && barrier_uses_cards() && is_gimple_reg(result)) {
+        options.elide && barrier_uses_cards() && is_gimple_reg(result) &&
+        can_be_reference(TREE_TYPE(result))) {
       mark_young_result(position);
       return;
     }
@@ -226,13 +240,8 @@ tree visit(gimple_stmt_iterator *position, bool *handled, walk_stmt_info *walk) 
   gimple *statement = gsi_stmt(*position);
   *handled = true;
   if (gbind *scope = dyn_cast<gbind *>(statement)) {
-    tree outer = pass->raw_variable;
-    tree variable = gimple_bind_vars(scope);
-    while (variable && !annotation(variable, ATTR_RAW))
-      variable = DECL_CHAIN(variable);
-    pass->raw_variable = variable;
-    pass->walk(gimple_bind_body_ptr(scope));
-    pass->raw_variable = outer;
+    pass->raw_stores.insert(raw_store_in(scope));
+    *handled = false;
   } else if (is_a<gomp_atomic_load *>(statement)) {
     pass->tag_omp_atomic(position);
   } else if (is_gimple_assign(statement) || is_gimple_call(statement) || is_a<gasm *>(statement)) {
@@ -252,10 +261,11 @@ void tagger::walk(gimple_seq *sequence) {
 } // namespace
 
 unsigned tag_stores(function *fun) {
-  if (is_writer_wrapper(fun->decl))
+  /* A header's inline wrapper, as under _FORTIFY_SOURCE: its callers have the barrier already. */
+  if (DECL_EXTERNAL(fun->decl) && is_writer(fun->decl))
     return 0;
   gimple_seq body = gimple_body(fun->decl);
-  tagger{source_view(fun), NULL_TREE}.walk(&body);
+  tagger{source_view(fun), {}}.walk(&body);
   gimple_set_body(fun->decl, body);
   return 0;
 }

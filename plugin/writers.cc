@@ -19,6 +19,9 @@ const writer writers[] = {
     {"bcopy", WRITES_BYTES, 1, NO, 0, NO, 2, NO},
     {"qsort", WRITES_BYTES, 0, NO, NO, NO, 2, 1},
     {"qsort_r", WRITES_BYTES, 0, NO, NO, NO, 2, 1},
+    {"fread", WRITES_BYTES, 0, NO, NO, NO, 1, 2},
+    {"read", WRITES_BYTES, 1, NO, NO, NO, 2, NO},
+    {"pread", WRITES_BYTES, 1, NO, NO, NO, 2, NO},
     {"memset", WRITES_NO_POINTER, 0, NO, NO, NO, 2, NO},
     {"__memset_chk", WRITES_NO_POINTER, 0, NO, NO, NO, 2, NO},
     {"bzero", WRITES_NO_POINTER, 0, NO, NO, NO, 1, NO},
@@ -90,9 +93,21 @@ bool match_writer(tree callee, const std::vector<tree> &arguments, writer_call *
   return true;
 }
 
-bool is_writer_wrapper(tree function) {
+std::vector<tree *> writer_destinations(tree node, writer_call *call) {
+  std::vector<tree *> destinations;
+  if (TREE_CODE(node) != CALL_EXPR)
+    return destinations;
+  tree *first = CALL_EXPR_ARGP(node);
+  if (match_writer(get_callee_fndecl(node), {first, first + call_expr_nargs(node)}, call))
+    for (int position : {call->callee->destination, call->callee->second})
+      if (position != NO)
+        destinations.push_back(first + position);
+  return destinations;
+}
+
+bool is_writer(tree function) {
   int suffix;
-  return DECL_EXTERNAL(function) && find_writer(function, &suffix);
+  return find_writer(function, &suffix);
 }
 
 } // namespace g1wb

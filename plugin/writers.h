@@ -38,9 +38,10 @@ struct writer_call {
 /* Recognises a call by the callee's name, so that -fno-builtin changes nothing. */
 bool match_writer(tree callee, const std::vector<tree> &arguments, writer_call *call);
 
-/* Whether FUNCTION is a header's inline wrapper of a writer, as under _FORTIFY_SOURCE. Its callers
-   have the barrier already. */
-bool is_writer_wrapper(tree function);
+/* The same for a node of GENERIC, which need not be a call. Returns its destination arguments. */
+std::vector<tree *> writer_destinations(tree node, writer_call *call);
+
+bool is_writer(tree function);
 
 } // namespace g1wb
 

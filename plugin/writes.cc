@@ -10,27 +10,6 @@ namespace g1wb {
 
 namespace {
 
-/* The innermost union around LVALUE whose slots it may overlap, or null. */
-tree overlapped_union(tree lvalue) {
-  HOST_WIDE_INT size = int_size_in_bytes(TREE_TYPE(lvalue));
-  HOST_WIDE_INT offset = 0; /* of LVALUE in INNER, while the size is known */
-  for (tree inner = lvalue; handled_component_p(inner); inner = TREE_OPERAND(inner, 0)) {
-    tree container = TREE_TYPE(TREE_OPERAND(inner, 0));
-    tree position =
-        TREE_CODE(inner) == COMPONENT_REF ? byte_position(TREE_OPERAND(inner, 1)) : NULL_TREE;
-    if (position && tree_fits_shwi_p(position)) {
-      offset += tree_to_shwi(position);
-    } else { /* somewhere in the container */
-      offset = 0;
-      size = int_size_in_bytes(container);
-    }
-    if (TREE_CODE(container) == UNION_TYPE &&
-        (size <= 0 ? holds_references(container) : overlaps_slot(container, offset, size)))
-      return container;
-  }
-  return NULL_TREE;
-}
-
 /* Bit-fields have no address, so a write to one counts as a write to what contains it. */
 tree addressable_part(tree lvalue) {
   while (TREE_CODE(lvalue) == BIT_FIELD_REF ||
@@ -43,8 +22,8 @@ tree addressable_part(tree lvalue) {
 bool could_pun_reference(tree lvalue) {
   tree type = TREE_TYPE(lvalue);
   return AGGREGATE_TYPE_P(type) || VECTOR_TYPE_P(type) || can_be_reference(type) ||
-         (INTEGRAL_TYPE_P(type) &&
-          (TREE_CODE(lvalue) == ARRAY_REF || int_size_in_bytes(type) > word_size()));
+         (INTEGRAL_TYPE_P(type) && (TREE_CODE(TREE_TYPE(TREE_OPERAND(lvalue, 0))) != UNION_TYPE ||
+                                    int_size_in_bytes(type) > word_size()));
 }
 
 /* VALUE is what is assigned to LVALUE, or null if there is no such operand. */

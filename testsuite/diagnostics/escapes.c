@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 /* Each line that says CHECK has one warning, and no other line has any. NOLINT-FILE: wrong on
  * purpose. */
-// RUN: %each(-O0 -O2) %cc $flag -Wno-error -Wno-unused -Wno-unused-parameter -fno-strict-aliasing -c %s -o /dev/null -ftrack-macro-expansion=0 -fno-diagnostics-show-caret 2>&1 | FileCheck %s --implicit-check-not=warning:
+// RUN: %each(-O0 -O2) %cc $flag -fopenmp -Wno-error -Wno-unused -Wno-unused-parameter -fno-strict-aliasing -c %s -o /dev/null -ftrack-macro-expansion=0 -fno-diagnostics-show-caret 2>&1 | FileCheck %s --implicit-check-not=warning:
 // RUN: not %cc -Wno-unused -Wno-unused-parameter -c %s -o /dev/null
 #include <g1wb.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,6 +14,8 @@ typedef struct node *G1WB_REF ref;
 typedef uintptr_t G1WB_REF word;
 struct node { ref next; ref items[4]; word tagged; };
 struct other { long first; };
+struct headed { long header; ref slot; };
+union either { ref slot; void *plain; };
 ref global;
 void plain(struct node **), words(uintptr_t *), untyped(void *), reads(struct node *const *);
 
@@ -20,8 +23,12 @@ struct node **table[] = {&global}; // CHECK: :[[@LINE]]:{{.*}} warning: g1wb: th
 // CHECK-NEXT: note: point to the annotated type, or to 'const'; or wrap the address in 'G1WB_UNCHECKED'
 
 static uintptr_t card_of(void *slot) { char *byte = slot; return (uintptr_t)byte >> 9; }
+typedef union { struct node **p; void *v; } any __attribute__((transparent_union));
+void transparent(any);
+void annotated_later(struct node **slot) {}
+void annotated_later(ref *slot);
 static void pokes(void *slot) { char *byte = slot; *byte++ = 1; }
-static void copies(void *slot, void *from) { memcpy(slot, from, 8); }
+static void copies(void *slot, void *from) { memcpy(slot, from, sizeof(ref)); }
 
 struct node **lost(struct node *n, ref *slots, void *raw, ref v) {
   struct node **p = &n->next;          // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
@@ -45,6 +52,18 @@ struct node **lost(struct node *n, ref *slots, void *raw, ref v) {
   struct node ***deeper = &slots;      // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
   void (*callback)(ref *) = plain;     // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
   __asm__("nop" : : "r"(slots) : "memory"); // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
+  void *whole = slots;                 // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
+  *(struct node **)whole = v;
+  copies(slots, &v);                   // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
+  const void *constant = &n->next;     // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
+  *(struct node **)constant = v;
+  ((uintptr_t *)n)[1] = 0;             // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
+  untyped(&((union either *)raw)->plain); // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
+  untyped(&slots[n->tagged]);          // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
+  untyped(&((word *)n->tagged)[1]);    // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
+  untyped(n->items + 1);               // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
+  transparent(&n->next);               // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
+  annotated_later(&n->next);           // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
   return &n->next;                     // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
 }
 
@@ -69,9 +88,19 @@ long quiet(struct node *n, ref *slots, struct node **p) {
   memset(&n->next, 0, sizeof n->next);
   g1wb_post_range(&n->next, sizeof n->next);
   printf("%p", (void *)&n->next);
+  *(void **)(struct headed *)p = NULL;
+  ((uintptr_t *)slots)[-1] = atomic_load((_Atomic uintptr_t *)&n->tagged);
+  size_t *header = (size_t *)slots - 1;
+  void *and_back = &n->next;
+  *(ref *)and_back = *header ? n : NULL;
   free(slots);
   slots = p;
   return (p == &n->next) + (*(void **)&n->next != 0) + card_of(&n->next) + (for_arithmetic - (char *)n);
 }
 
 G1WB_NO_BARRIER void collector(struct node *n) { plain(&n->next); }
+
+void reduces(word *words) {
+#pragma omp parallel reduction(|: words[0:4]) // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
+  words[0] |= 1;
+}

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* NOLINT-FILE: wrong on purpose. */
-// RUN: %each(-O0 -O2 "-O2 -flto") not %cc $flag -c %s -o /dev/null -fno-diagnostics-show-caret 2>&1 | FileCheck %s --implicit-check-not=error:
+// RUN: %each(-O0 -O2 "-O2 -flto") not %cc $flag -c %s -o /dev/null -fno-diagnostics-show-caret 2>&1 | FileCheck %s --implicit-check-not=error: --implicit-check-not=confused
 // RUN: %cc -O2 -flto -fPIC -DUNIT=1 -c %s -o %t.1.o && %cc -O2 -flto -fPIC -DUNIT=2 -c %s -o %t.2.o
 // RUN: not %cc -O2 -flto -r %t.1.o %t.2.o -flinker-output=nolto-rel -o %t 2>&1 | FileCheck %s --check-prefix=LINKED
 #include <g1wb.h>

@@ -52,7 +52,24 @@ G1WB_EARLYRET static int acquire_with_request_pending(int which) {
   return note('x');
 }
 
+G1WB_EARLYRET static int acquire_later(void) {
+  int held CLEANUP = 'x';
+  held = request() + 'a';
+  return 0;
+}
+
+G1WB_EARLYRET static int acquire_in_a_loop(void) {
+  int held CLEANUP = ({
+    for (int i = 0; i < 2; i++)
+      request();
+    'a';
+  });
+  return 0;
+}
+
 TEST(what_was_acquired_is_released) {
+  EXPECT_FORCED(acquire_in_a_loop(), "a");
+  EXPECT_FORCED(acquire_later(), "a");
   EXPECT_FORCED(acquire_with_request_pending(0), "bb");
   EXPECT_FORCED(acquire_with_request_pending(1), "aa");
 }

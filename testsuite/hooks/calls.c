@@ -139,6 +139,12 @@ TEST(the_owner_is_looked_up_elsewhere) {
   derived->base.outside[1] = 5;
   derived->extra = 6;
   EXPECT_CALLS("owned(@99 51 5)owned(@99 32 6)");
+
+  struct object *several = at(0, 0);
+  volatile int i = 1;
+  memcpy(&several[i], several, sizeof *several);
+  memmove(several, several + 1, 2 * sizeof *several);
+  EXPECT_CALLS("owned_range(@22 22 22)owned_range(@99 0 44)");
 }
 
 void after_range(void *begin, size_t size) {

@@ -68,6 +68,15 @@ OPAQUE static void do_what_needs_none(ref *slot, long *counter, _Atomic ref *ato
   G1WB_RAW_STORE(*atomic, v);          // wb: raw-store
 }
 
+OPAQUE static void raw_with_atomic_operand(ref *raw, ref *logged, ref v) {
+  G1WB_RAW_STORE(raw[(__atomic_store_n(logged, v, ORDER), 0)], v); // wb: slot raw-store
+}
+
+TEST(a_raw_store_excuses_only_itself) {
+  raw_with_atomic_operand(at(1, 0), at(2, 0), far_value());
+  EXPECT_LOGGED(at(2, 0));
+}
+
 TEST(a_swap_that_fails_writes_nothing) {
   void **slot = at(1, 0);
   *slot = far_value();

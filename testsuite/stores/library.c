@@ -8,6 +8,7 @@
 #define _GNU_SOURCE
 #include "harness.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -65,6 +66,14 @@ RANGE(to_cast_of_void, memcpy((ref *)raw, from, size))                          
 RANGE(to_cast_of_integer, memcpy(&FIELD((uintptr_t)raw - sizeof(ref), 1), from, size)) // wb: range
 RANGE(to_bytes_of_object, memcpy((char *)n + sizeof *n, from, size))                   // wb: range
 RANGE(to_either, memcpy(size ? (void *)to : raw, from, size))                          // wb: range
+RANGE(to_local_copy, void *copy = n->items; memcpy(copy, from, size)) // wb: range
+RANGE(to_aligned, memcpy(__builtin_assume_aligned(to, 4), from, size)) // wb: range
+RANGE(past_member, memcpy(&n->key + sizeof *n / sizeof n->key, from, size)) // wb: range
+
+static FILE *stream(const ref *from) {
+  return fmemopen((void *)(uintptr_t)from, sizeof values, "r");
+}
+RANGE(with_fread, FILE *f = stream(from); (void)!fread(to, 1, size, f); fclose(f)) // wb: range
 
 OPAQUE static void copy_one(ref *to, const ref *from) {
   memcpy(to, from, sizeof *to); // wb: slot
@@ -109,7 +118,7 @@ OPAQUE static void copy_what_needs_none(struct node *n, void *unknown, const ref
 
 TEST(overlapping_move_and_copies_of_no_reference) {
   ref *slots = at(1, 0);
-  copy_what_needs_none(at(2, 0), slots, far_values(), 2 * sizeof(ref));
+  copy_what_needs_none(at(2, 0), G1WB_UNCHECKED(slots), far_values(), 2 * sizeof(ref));
   EXPECT_NOTHING_LOGGED();
   copy_with_memcpy(slots, far_values(), sizeof values);
   g1wb_drain(NULL, NULL);
