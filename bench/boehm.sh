@@ -15,11 +15,13 @@ export GC_MARKERS=1
 export GC_USE_GETWRITEWATCH=0
 
 # The workload names the mechanism that it found in use, and each mode takes only its own lines.
-for ((round = 0; round < rounds; round++)); do
-  "$work/barriers"
-  GC_ENABLE_INCREMENTAL=1 "$work/plain"
-  "$work/plain"
-done >"$work/runs"
+measure() {
+  for ((round = 0; round < rounds; round++)); do
+    "$work/barriers"
+    GC_ENABLE_INCREMENTAL=1 "$work/plain"
+    "$work/plain"
+  done >"$work/runs"
+}
 
 column() {
   awk -v mechanism="$1" -v column="$2" '$5 == mechanism { print $column }' "$work/runs"
@@ -40,14 +42,21 @@ cat <<EOF
 ## Boehm GC
 
 bench/boehm.c keeps a million tree nodes alive, and replaces random trees while it makes short-lived
-ones. It runs on libgc $(pkg-config --modversion bdw-gc) with one marker thread and otherwise default settings, and checks its
+ones. It runs on libgc $(pkg-config --modversion bdw-gc) with one marker thread, and checks its
 trees and which dirty-bit mechanism is in use. Times are processor time, the kernel's included. A
 pause is the longest time that 64 steps of the program took. Figures are the median and the range of
 $rounds rounds, each of which runs every mode; ratios are taken within a round.
-
-| mode | total time, s | ratio to g1wb-boehm | longest pause, ms | heap, MB | collections |
-|---|---|---|---|---|---|
 EOF
-row g1wb-boehm manual
-row 'incremental, mprotect' mprotect
-row 'not incremental' none
+
+table() {
+  measure
+  printf '\n%s\n\n' "$1"
+  echo '| mode | total time, s | ratio to g1wb-boehm | longest pause, ms | heap, MB | collections |'
+  echo '|---|---|---|---|---|---|'
+  row g1wb-boehm manual
+  row 'incremental, mprotect' mprotect
+  row 'not incremental' none
+}
+
+table "With libgc's default heap growth:"
+GC_FREE_SPACE_DIVISOR=20 table 'With GC_FREE_SPACE_DIVISOR=20, which keeps the heap small and collects more often:'

@@ -41,16 +41,16 @@ copy_of_array() {
 
 cat "$root"/runtime/{drain,post}.c >"$work/plain.c"
 plain=("$work/plain.c" "-I$root/runtime")
-stores 20 1000
+stores 10 1000
 read -r small_own small_all < <(seconds -O2)
-stores 2 10000
+stores 1 10000
 read -r large_own large_all < <(seconds -O2)
 
 cat <<EOF
 ## Compile time
 
 \`bench/compile-time.sh\`, at -O2 on x86-64. Instructions are cc1's, by cachegrind. Times are from
--ftime-report, for 20,000 stores in functions of either size.
+-ftime-report, for 10,000 stores in functions of either size.
 
 | ratio | of | value |
 |---|---|---:|

@@ -84,7 +84,7 @@ install_for() {
   check-long)
     install_cross aarch64 || true
     install_missing gcc-11 gcc-11-plugin-dev cmake meson ninja-build ccache distcc debhelper git \
-      ruby rake bison flex autoconf automake libtool gettext libreadline-dev || true
+      ruby rake bison libatomic-ops-dev libffi-dev || true
     ;;
   bench) install_missing valgrind libgc-dev ;;
   lint) install_missing clang-format clang-tidy shellcheck libcunit1-dev libgc-dev ;;

@@ -2,6 +2,7 @@
 #include "escapes.h"
 
 #include "annotations.h"
+#include "arguments.h"
 #include "destinations.h"
 #include "sinks.h"
 #include "slots.h"
@@ -55,6 +56,9 @@ fate least_harm(tree from, HOST_WIDE_INT offset, bool one_slot, const sink &plac
   if (TYPE_READONLY(to) || (VOID_TYPE_P(to) && !one_slot))
     return WRITTEN_PLAINLY; /* how C passes things to read, and whole arrays */
   bool is_address = VOID_TYPE_P(to) || int_size_in_bytes(to) == 1;
+  /* A reference is a value for the collector; and under tag=all, other units have barriers too. */
+  if (annotation(place.type, ATTR_REF) || (is_address && options.tag != TAG_ANNOTATED))
+    return WRITTEN_PLAINLY;
   bool is_stdatomic = place.receiver && is_macro_temporary(place.receiver);
   if (is_address || is_stdatomic || offset < 0 || !is_slot_type(from))
     return OUT_OF_SIGHT;

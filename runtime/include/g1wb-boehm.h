@@ -8,7 +8,7 @@
 
 #pragma GCC system_header
 
-#define G1WB_BOEHM_LEAF_ __attribute__((__leaf__, __nothrow__))
+#define G1WB_BOEHM_LEAF_ __attribute__((__leaf__, __nothrow__, __noplt__))
 G1WB_BOEHM_LEAF_ void g1wb_boehm_dirty_(const void *) __asm__("GC_end_stubborn_change");
 
 G1WB_HOOK(default, after)

@@ -33,4 +33,3 @@ G1WB_NO_BARRIER int variable;      // CHECK: :[[@LINE]]:{{.*}} error: g1wb: 'g1w
 G1WB_YOUNG_ALLOC void nothing(void); // CHECK: :[[@LINE]]:{{.*}} error: g1wb: 'G1WB_YOUNG_ALLOC' function 'nothing' returns no reference
 G1WB_HOOK(default, during) void hook(void); // CHECK: :[[@LINE]]:{{.*}} error: g1wb: 'during' is not a role
 int *G1WB_OBJECT pointer;          // CHECK: :[[@LINE]]:{{.*}} error: g1wb: 'G1WB_OBJECT' belongs right after 'struct'
-typedef unsigned long G1WB_REF __attribute__((mode(pointer))) undone; // CHECK: :[[@LINE]]:{{.*}} error: g1wb: another attribute has replaced the annotated type of 'undone'

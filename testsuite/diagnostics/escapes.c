@@ -17,6 +17,7 @@ struct other { long first; };
 struct headed { long header; ref slot; };
 union either { ref slot; void *plain; };
 ref global;
+void *G1WB_REF any_reference;
 void plain(struct node **), words(uintptr_t *), untyped(void *), reads(struct node *const *);
 
 struct node **table[] = {&global}; // CHECK: :[[@LINE]]:{{.*}} warning: g1wb: the address of a reference slot loses its annotation here, and a write through 'struct node **' gets no barrier
@@ -93,6 +94,8 @@ long quiet(struct node *n, ref *slots, struct node **p) {
   size_t *header = (size_t *)slots - 1;
   void *and_back = &n->next;
   *(ref *)and_back = *header ? n : NULL;
+  n->next = (ref)(slots + 1);
+  untyped(any_reference = slots + 1);
   free(slots);
   slots = p;
   return (p == &n->next) + (*(void **)&n->next != 0) + card_of(&n->next) + (for_arithmetic - (char *)n);

@@ -47,7 +47,7 @@ CASE(tested, true, if (v) n->next = v)                             // wb: non-nu
 CASE(used_before, true, v->key++; n->next = v)                     // wb: non-null
 CASE(used_after, true, n->next = v; v->key++)                      // wb: non-null
 CASE(other_one_tested, false, if (v) n->next = maybe)              // wb: inline
-CASE(used_only_sometimes, false, n->next = maybe; if (!v) maybe->key++) // wb: inline
+CASE(used_only_sometimes, false, n->next = maybe; if (!v) maybe->key++) /* NOLINT: v is not null */ // wb: inline
 
 CASE(small_static, false, n->next = &sentinel)                     // wb: outside-heap
 CASE(string, false, n->tagged = (word) "text")                     // wb: outside-heap

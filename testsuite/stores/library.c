@@ -66,9 +66,9 @@ RANGE(to_cast_of_void, memcpy((ref *)raw, from, size))                          
 RANGE(to_cast_of_integer, memcpy(&FIELD((uintptr_t)raw - sizeof(ref), 1), from, size)) // wb: range
 RANGE(to_bytes_of_object, memcpy((char *)n + sizeof *n, from, size))                   // wb: range
 RANGE(to_either, memcpy(size ? (void *)to : raw, from, size))                          // wb: range
-RANGE(to_local_copy, void *copy = n->items; memcpy(copy, from, size)) // wb: range
-RANGE(to_aligned, memcpy(__builtin_assume_aligned(to, 4), from, size)) // wb: range
-RANGE(past_member, memcpy(&n->key + sizeof *n / sizeof n->key, from, size)) // wb: range
+RANGE(to_local_copy, void *copy = n->items; memcpy(copy, from, size))                  // wb: range
+RANGE(to_aligned, memcpy(__builtin_assume_aligned(to, 4), from, size))                 // wb: range
+RANGE(past_member, memcpy(&n->key + sizeof *n / sizeof n->key, from, size))            // wb: range
 
 static FILE *stream(const ref *from) {
   return fmemopen((void *)(uintptr_t)from, sizeof values, "r");
