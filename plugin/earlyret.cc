@@ -3,8 +3,8 @@
    That is an ordinary goto, so GCC itself runs the cleanup handlers and pops the VLAs on the way,
    and the value is loaded only after them. */
 #include "annotations.h"
-#include "arguments.h"
 #include "assembly.h"
+#include "earlyret-support.h"
 #include "insertion.h"
 #include "passes.h"
 #include "symbols.h"
@@ -12,55 +12,6 @@
 namespace g1wb {
 
 namespace {
-
-/* The name of a label that stands before the declaration of a variable with a cleanup. */
-const char ACQUISITION[] = "g1wb.acquisition";
-
-/* How a return type gets its value from the runtime. */
-struct return_kind {
-  int accepted; /* G1WB_RETURN_* bits; none if there is no request call for the type */
-  const char *finish;
-  tree finish_type;
-};
-
-return_kind kind_of(tree type) {
-  if (VOID_TYPE_P(type))
-    return {G1WB_RETURN_VOID, "g1wb_earlyret_finish_void", void_type_node};
-  if (POINTER_TYPE_P(type) && ADDR_SPACE_GENERIC_P(TYPE_ADDR_SPACE(TREE_TYPE(type))))
-    return {G1WB_RETURN_REF, "g1wb_earlyret_finish_ref", ptr_type_node};
-  if (INTEGRAL_TYPE_P(type))
-    return {G1WB_RETURN_INT | (annotation(type, ATTR_REF) ? G1WB_RETURN_REF : 0),
-            "g1wb_earlyret_finish_int", long_long_integer_type_node};
-  if (SCALAR_FLOAT_TYPE_P(type) && TYPE_MODE(type) == TYPE_MODE(float_type_node))
-    return {G1WB_RETURN_FLOAT, "g1wb_earlyret_finish_float", float_type_node};
-  if (SCALAR_FLOAT_TYPE_P(type) && TYPE_MODE(type) == TYPE_MODE(double_type_node))
-    return {G1WB_RETURN_DOUBLE, "g1wb_earlyret_finish_double", double_type_node};
-  return {};
-}
-
-/* Why FUNCTION cannot be forced to return, or null. */
-const char *obstacle(tree function) {
-  if (TREE_THIS_VOLATILE(function))
-    return "it is noreturn";
-  if (annotation(function, "naked"))
-    return "it is naked";
-  if (TREE_READONLY(function) || DECL_PURE_P(function))
-    return "it is const or pure, so GCC may drop or merge its calls";
-  if (annotation(function, ATTR_NO_EARLYRET) || annotation(function, ATTR_HOOK))
-    return "it is G1WB_NO_EARLYRET, or a hook";
-  if (!kind_of(TREE_TYPE(TREE_TYPE(function))).accepted)
-    return "no request call has a value of its return type";
-  return NULL;
-}
-
-bool gets_checks(tree function) {
-  if (options.earlyret == EARLYRET_OFF || obstacle(function))
-    return false;
-  /* A check may take the runtime's lock, which a signal handler must not. */
-  return annotation(function, ATTR_EARLYRET) ||
-         (options.earlyret == EARLYRET_ALL && !DECL_ARTIFICIAL(function) &&
-          !DECL_IN_SYSTEM_HEADER(function) && !annotation(function, ATTR_FORBID_BARRIER));
-}
 
 bool is_real_call(const gcall *call) {
   if (gimple_call_internal_p(call) || gimple_call_noreturn_p(call))
@@ -245,51 +196,7 @@ void check_inserter::add_exit(gbind *body) {
   place_detours(&end, scope.enclose(code));
 }
 
-/* Without -fexceptions, pthread_cleanup_push is no cleanup that a goto runs. */
-tree find_cancellation_handler(tree *node, int *, void *) {
-  return DECL_P(*node) && has_prefix(name_of(*node), "__pthread_register_cancel") ? *node
-                                                                                  : NULL_TREE;
-}
-
-tree mark_acquisition(tree *node, int *walk_subtrees, void *marked) {
-  tree variable = TREE_CODE(*node) == DECL_EXPR ? DECL_EXPR_DECL(*node) : NULL_TREE;
-  if (!variable || !VAR_P(variable) || !DECL_INITIAL(variable) || TREE_STATIC(variable) ||
-      !annotation(variable, "cleanup") ||
-      !static_cast<std::set<tree> *>(marked)->insert(*node).second)
-    return NULL_TREE;
-  tree label = create_artificial_label(DECL_SOURCE_LOCATION(variable));
-  DECL_NAME(label) = get_identifier(ACQUISITION);
-  DECL_CONTEXT(label) = DECL_CONTEXT(variable);
-  *node = build2(COMPOUND_EXPR, void_type_node, build1(LABEL_EXPR, void_type_node, label), *node);
-  *walk_subtrees = 0;
-  return NULL_TREE;
-}
-
 } // namespace
-
-void check_earlyret_annotation(tree function) {
-  static std::set<unsigned> refused;
-  if (annotation(function, ATTR_EARLYRET) && !error_operand_p(function) && obstacle(function) &&
-      refused.insert(DECL_UID(function)).second)
-    error_at(DECL_SOURCE_LOCATION(function), "g1wb: %qD cannot be forced to return: %s", function,
-             obstacle(function));
-}
-
-void mark_acquisitions(tree function) {
-  if (gets_checks(function) &&
-      walk_tree_without_duplicates(&DECL_SAVED_TREE(function), find_cancellation_handler, NULL)) {
-    if (annotation(function, ATTR_EARLYRET))
-      error_at(DECL_SOURCE_LOCATION(function),
-               "g1wb: %qD cannot be forced to return: it uses %<pthread_cleanup_push%>, which "
-               "needs %<-fexceptions%> for that",
-               function);
-    DECL_ATTRIBUTES(function) =
-        tree_cons(get_identifier(ATTR_NO_EARLYRET), NULL_TREE, DECL_ATTRIBUTES(function));
-  }
-  std::set<tree> marked;
-  if (gets_checks(function))
-    walk_tree(&DECL_SAVED_TREE(function), mark_acquisition, &marked, NULL);
-}
 
 unsigned insert_return_checks(function *fun) {
   if (!gets_checks(fun->decl))

@@ -15,10 +15,6 @@ unsigned settle_young_objects(function *fun); /* prune.cc */
 unsigned merge_loop_markers(function *fun);   /* loops.cc */
 unsigned lower_markers(function *fun);        /* lower.cc */
 
-/* earlyret.cc, in the front end. The second marks where variables with cleanups are initialised. */
-void check_earlyret_annotation(tree function);
-void mark_acquisitions(tree function);
-
 /* forbid.cc, on the call graph. */
 void check_forbidden_barriers();
 

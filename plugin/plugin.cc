@@ -9,6 +9,7 @@
 #include "annotations.h"
 #include "arguments.h"
 #include "destinations.h"
+#include "earlyret-support.h"
 #include "escapes.h"
 #include "hooks.h"
 #include "passes.h"
@@ -37,26 +38,26 @@ struct pass_place {
   const char *name;
   unsigned (*run)(function *);
   bool (*gate)();
-  pass_positioning_ops side;
   const char *neighbour;
+  pass_positioning_ops side;
   int instance; /* 0 for every one */
 };
 
 const pass_place pass_places[] = {
     /* Before cleanup handlers are lowered, and before hook calls, which get no check, are added. */
-    {"g1wb_earlyret", insert_return_checks, may_have_checks, PASS_POS_INSERT_BEFORE, "omplower", 1},
+    {"g1wb_earlyret", insert_return_checks, may_have_checks, "omplower", PASS_POS_INSERT_BEFORE, 1},
     /* From here on memcpy is folded, and stores lose their types. */
-    {"g1wb_tag", tag_stores, unit_has_references, PASS_POS_INSERT_BEFORE, "omplower", 1},
+    {"g1wb_tag", tag_stores, unit_has_references, "omplower", PASS_POS_INSERT_BEFORE, 1},
     /* Each forwprop turns pointers into the variables that they point at, and SRA follows one. */
-    {"g1wb_prune", prune_markers, may_have_markers, PASS_POS_INSERT_AFTER, "forwprop", 0},
+    {"g1wb_prune", prune_markers, may_have_markers, "forwprop", PASS_POS_INSERT_AFTER, 0},
     /* Inlining is over, and the main optimisations should see the allocators' results. */
-    {"g1wb_young", settle_young_objects, may_have_markers, PASS_POS_INSERT_BEFORE, "pre", 1},
+    {"g1wb_young", settle_young_objects, may_have_markers, "pre", PASS_POS_INSERT_BEFORE, 1},
     /* Ahead of the passes that make memmove and vector code. */
-    {"g1wb_loops", merge_loop_markers, may_have_markers, PASS_POS_INSERT_BEFORE, "ldist", 1},
+    {"g1wb_loops", merge_loop_markers, may_have_markers, "ldist", PASS_POS_INSERT_BEFORE, 1},
     /* As late as can be while tail calls are still found and dead code is still removed. */
-    {"g1wb_lower", lower_markers, may_have_markers, PASS_POS_INSERT_BEFORE, "tailc", 1},
+    {"g1wb_lower", lower_markers, may_have_markers, "tailc", PASS_POS_INSERT_BEFORE, 1},
     /* -O0 and -Og have no tailc. Sanitizers are done, so they do not instrument the barrier. */
-    {"g1wb_lower_O0", lower_markers, may_have_markers, PASS_POS_INSERT_BEFORE, "sanopt", 1},
+    {"g1wb_lower_O0", lower_markers, may_have_markers, "sanopt", PASS_POS_INSERT_BEFORE, 1},
 };
 
 pass_data describe_pass(opt_pass_type type, const char *name) {

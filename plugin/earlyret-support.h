@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Which functions can be forced to return, and what the front end notes for their checks. */
+#ifndef G1WB_EARLYRET_SUPPORT_H
+#define G1WB_EARLYRET_SUPPORT_H
+
+#include "gcc-api.h"
+
+namespace g1wb {
+
+/* The name of a label that stands before the declaration of a variable with a cleanup. */
+const char ACQUISITION[] = "g1wb.acquisition";
+
+/* How a return type gets its value from the runtime. */
+struct return_kind {
+  int accepted; /* G1WB_RETURN_* bits; none if there is no request call for the type */
+  const char *finish;
+  tree finish_type;
+};
+
+return_kind kind_of(tree type);
+
+bool gets_checks(tree function);
+
+/* Reports an error if FUNCTION is annotated and cannot be supported. */
+void check_earlyret_annotation(tree function);
+
+/* Puts an ACQUISITION label wherever a variable with a cleanup is initialised. */
+void mark_acquisitions(tree function);
+
+} // namespace g1wb
+
+#endif
