@@ -69,6 +69,7 @@ Where the splay tree's share goes. Its inner loop does little but rotate old nod
 | step | share of the instructions with no barrier |
 |---|---:|
 EOF
-awk -v base="$base" '/^f[lie]=/ { step = match($0, /<g1wb: [^>]*>/) ? substr($0, RSTART + 7, RLENGTH - 8) : "" }
-  /^[0-9]/ && step != "" { count[step] += $2 }
-  END { for (step in count) printf "| %s | %.1f%% |\n", step, 100 * count[step] / base }' "$work/steps.out" | sort
+awk -v base="$base" -v rest=$((count - base)) '/^f[lie]=/ { step = match($0, /<g1wb: [^>]*>/) ? substr($0, RSTART + 7, RLENGTH - 8) : "" }
+  /^[0-9]/ && step != "" { count[step] += $2; rest -= $2 }
+  END { count["computing addresses, and moving registers"] = rest
+        for (step in count) printf "| %s | %.1f%% |\n", step, 100 * count[step] / base }' "$work/steps.out" | sort

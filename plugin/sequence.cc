@@ -23,15 +23,11 @@ enum {
 
 struct queue_kind {
   int word; /* in the thread's record */
-  /* Storing the index first saves a register, but a forked child may then find an entry that is not
-     yet written. It sweeps the table for cards, and has no such way to find values. */
-  bool entry_first;
   const char *slow_call;
   const char *inline_step, *slow_step;
 };
-const queue_kind CARD_QUEUE = {G1WB_THREAD_CARD_QUEUE, false, "g1_wb_post", "6 enqueue",
-                               "7 slow call"};
-const queue_kind SATB_QUEUE = {G1WB_THREAD_SATB_QUEUE, true, "g1_wb_pre", "pre: enqueue",
+const queue_kind CARD_QUEUE = {G1WB_THREAD_CARD_QUEUE, "g1_wb_post", "6 enqueue", "7 slow call"};
+const queue_kind SATB_QUEUE = {G1WB_THREAD_SATB_QUEUE, "g1_wb_pre", "pre: enqueue",
                                "pre: slow call"};
 
 tree word(HOST_WIDE_INT value) {
@@ -143,7 +139,7 @@ void sequence::log_card(tree address, basic_block outside, basic_block dirty) {
     m_code.jump(dirty);
 }
 
-/* Steps 6 and 7. */
+/* Steps 6 and 7. Storing the index before the entry needs one register less. */
 void sequence::enqueue(const queue_kind &queue, tree entry, basic_block next) {
   m_code.begin_step(queue.inline_step);
   basic_block full = m_code.new_block();
@@ -152,13 +148,10 @@ void sequence::enqueue(const queue_kind &queue, tree entry, basic_block next) {
   tree index = m_code.load(as_volatile(index_field));
   m_code.branch_if(EQ_EXPR, index, word(0), QUEUE_FULL, full);
   index = m_code.compute(PLUS_EXPR, index, word(-word_size()));
-  if (!queue.entry_first)
-    m_code.store(as_volatile(index_field), index);
+  m_code.store(as_volatile(index_field), index);
   tree entries = m_code.load(thread_word(thread, queue.word + G1WB_QUEUE_ENTRIES));
   m_code.store(private_memory(ptr_type_node, as_pointer(m_code.compute(PLUS_EXPR, index, entries))),
                entry);
-  if (queue.entry_first)
-    m_code.store(as_volatile(index_field), index);
   m_code.jump(next);
 
   m_code.continue_in(full);

@@ -65,7 +65,7 @@ static size_t visit_spilled_values(g1wb_value_visitor *visit, void *data) {
   return count;
 }
 
-struct g1wb_backlog g1wb_value_backlog = {.spill = spill_value};
+struct g1wb_backlog g1wb_value_backlog = {.spill = spill_value, .starts_null = true};
 
 static bool is_marking(void) {
   return atomic_load_explicit(&g1wb_marking_active, memory_order_relaxed);
@@ -124,9 +124,11 @@ size_t g1wb_marking_poll(g1wb_value_visitor *visit, void *data) {
 
   size_t count = 0;
   for (const struct g1wb_buffer *buffer = buffers; buffer; buffer = buffer->next)
-    for (size_t i = buffer->capacity; i-- > buffer->first; count++)
-      if (visit)
+    for (size_t i = buffer->capacity; i-- > buffer->first;) {
+      count += buffer->entries[i] != NULL;
+      if (visit && buffer->entries[i])
         visit(buffer->entries[i], data);
+    }
 
   g1wb_lock();
   g1wb_buffers_release(buffers);

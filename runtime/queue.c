@@ -114,6 +114,8 @@ void g1wb_queue_push(struct g1wb_queue *queue, struct g1wb_backlog *backlog, voi
     g1wb_notify();
     return;
   }
+  if (backlog->starts_null)
+    memset(buffer->entries, 0, buffer->capacity * sizeof(void *));
   buffer->entries[--buffer->first] = entry;
   if (!queue) {
     receive(backlog, buffer);
@@ -147,5 +149,6 @@ struct g1wb_buffer *g1wb_backlog_take(struct g1wb_backlog *backlog, size_t wante
 
 void g1wb_backlog_reset(struct g1wb_backlog *backlog, size_t bound) {
   g1wb_buffers_release(g1wb_backlog_take(backlog, SIZE_MAX));
-  *backlog = (struct g1wb_backlog){.bound = bound, .spill = backlog->spill};
+  *backlog = (struct g1wb_backlog){
+      .bound = bound, .spill = backlog->spill, .starts_null = backlog->starts_null};
 }
