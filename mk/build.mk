@@ -5,7 +5,10 @@ TARGET := $(shell $(CC) -dumpmachine 2>/dev/null)
 ifeq ($(TARGET),)
 $(error cannot run $(CC); `make deps` installs the compiler)
 endif
-GCC_VERSION := $(shell $(CC) -dumpfullversion)
+GCC_VERSION := $(shell $(CC) -dumpfullversion 2>/dev/null)
+ifeq ($(GCC_VERSION),)
+$(error $(CC) is not GCC, and cannot load the plugin; set CC to GCC 11 or later)
+endif
 GCC_PLUGIN_HEADERS := $(shell $(CC) -print-file-name=plugin)/include
 WORD_BITS := $(shell echo $$(($$(echo __SIZEOF_POINTER__ | $(CC) $(CFLAGS) -E -P -) * 8)))
 CPU := $(firstword $(subst -, ,$(TARGET)))

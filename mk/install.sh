@@ -9,10 +9,16 @@ umask 022
 
 action=$1 version=$2 compiler=$3 bits=$4 built_plugin=$5 build=$6
 read -ra cc <<<"$G1WB_CC"
-root=$G1WB_DESTDIR
-prefix=$(realpath -ms -- "$G1WB_PREFIX/")
-libdir=$(realpath -ms -- "${G1WB_LIBDIR:-$prefix/lib}")
-plugin=$(realpath -ms -- "${G1WB_PLUGINDIR:-$libdir/g1wb/$compiler}")/g1wb.so
+
+# Not every shell expands the ~ in PREFIX=~/.local.
+absolute() {
+  realpath -ms -- "${1/#\~\//"${HOME:-}"/}"
+}
+
+root=${G1WB_DESTDIR:+$(absolute "$G1WB_DESTDIR")}
+prefix=$(absolute "$G1WB_PREFIX/")
+libdir=$(absolute "${G1WB_LIBDIR:-$prefix/lib}")
+plugin=$(absolute "${G1WB_PLUGINDIR:-$libdir/g1wb/$compiler}")/g1wb.so
 home=$libdir/g1wb/$compiler/$bits
 include=$prefix/include
 soname=libg1wb.so.0
@@ -44,7 +50,7 @@ link_to_home() {
     rm -f -- "$root$public"
     if [[ -e $root$1/$name ]]; then
       mkdir -p -- "$root${public%/*}"
-      ln -s -- "$(realpath -ms --relative-to="${public%/*}" -- "$1/$name")" "$root$public"
+      ln -s -- "$(realpath --relative-to="$root${public%/*}" -- "$root$1/$name")" "$root$public"
     fi
   done < <(links)
 }
@@ -95,9 +101,9 @@ write_script() {
 write_cmake() {
   {
     printf 'set(_g1wb_%s [==[%s]==])\n' plugin "$plugin" include "$include" home "$home" \
-      version "$version" bits "$bits"
+      version "$version" bits "$bits" rpath "$rpath"
     cat "tools/$1"
-    printf 'unset(_g1wb_%s)\n' plugin include home version bits
+    printf 'unset(_g1wb_%s)\n' plugin include home version bits rpath
   } | put 644 /dev/stdin "$home/cmake/g1wb/$1"
 }
 
@@ -107,7 +113,12 @@ shared_files() {
     echo "644 $file $include/${file#runtime/include/}"
   done
   echo "755 tools/g1wb-audit $prefix/bin/g1wb-audit"
-  echo "644 docs/g1wb.1 $prefix/share/man/man1/g1wb.1"
+  for file in g1wb{,-gcc,-diff,-audit}.1; do
+    echo "644 docs/g1wb.1 $prefix/share/man/man1/$file"
+  done
+  for file in examples/*.c examples/*/*.[ch]; do
+    echo "644 $file $prefix/share/doc/g1wb/$file"
+  done
   for file in docs/*.md docs/*.svg LICENSES/*; do
     echo "644 $file $prefix/share/doc/g1wb/${file##*/}"
   done
@@ -155,7 +166,8 @@ uninstall() {
       rm -f -- "$root$path"
     done < <(shared_files)
   fi
-  for path in "$libdir"/{g1wb/"$compiler",g1wb,cmake/g1wb} "$include/g1wb" "$prefix/share/doc/g1wb"; do
+  for path in "$libdir"/{g1wb/"$compiler",g1wb,cmake/g1wb} "$include/g1wb" \
+    "$prefix"/share/doc/g1wb{/examples{/{,concurrent-}collector,},}; do
     [[ ! -d $root$path ]] || rmdir --ignore-fail-on-non-empty -- "$root$path"
   done
 }

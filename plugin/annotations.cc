@@ -105,6 +105,9 @@ tree handle_function(tree *node, tree name, tree arguments, int, bool *no_add) {
   if (is_attribute_p(ATTR_HOOK, name) &&
       !check_hook_role(location, TREE_STRING_POINTER(TREE_VALUE(TREE_CHAIN(arguments)))))
     return NULL_TREE;
+  if (is_attribute_p(ATTR_HOOK, name) && barrier_uses_cards())
+    warning_at(location, 0,
+               "g1wb: hook %qD will not run without %<-fplugin-arg-g1wb-barrier=hook%>", decl);
   *no_add = false;
   return NULL_TREE;
 }

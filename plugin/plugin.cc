@@ -151,9 +151,10 @@ void on_unit_start(void *, void *) {
   if (lang_GNU_C())
     shield_casts();
   else if (!in_lto_p && (options.tag != TAG_ANNOTATED || options.earlyret == EARLYRET_ALL))
-    fatal_error(UNKNOWN_LOCATION,
-                "g1wb: %<tag=%s%> and %<earlyret=%s%> cannot be applied to %s; only C is supported",
-                option_value("tag").c_str(), option_value("earlyret").c_str(), lang_hooks.name);
+    fatal_error(UNKNOWN_LOCATION, "g1wb: %qs cannot be applied to %s; only C is supported",
+                options.tag != TAG_ANNOTATED ? ("tag=" + option_value("tag")).c_str()
+                                             : "earlyret=all",
+                lang_hooks.name);
 }
 
 void on_unit_lowered(void *, void *) {

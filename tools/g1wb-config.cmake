@@ -9,6 +9,10 @@ if(NOT TARGET g1wb::g1wb)
     INTERFACE_COMPILE_OPTIONS "-fplugin=${_g1wb_plugin}"
     # LTO lowers the barriers at link time.
     INTERFACE_LINK_OPTIONS "-fplugin=${_g1wb_plugin}")
+  # CMake's own run path is removed when a program is installed.
+  if(_g1wb_rpath)
+    set_property(TARGET g1wb::g1wb APPEND PROPERTY INTERFACE_LINK_OPTIONS "-Wl,-rpath,${_g1wb_rpath}")
+  endif()
 endif()
 
 # Sets plugin arguments for a target and those that use it: g1wb_arguments(vm region-size=4M).
@@ -16,5 +20,11 @@ endif()
 function(g1wb_arguments target)
   get_target_property(load g1wb::g1wb INTERFACE_COMPILE_OPTIONS)
   list(TRANSFORM ARGN PREPEND -fplugin-arg-g1wb-)
-  target_compile_options(${target} PUBLIC "${load}" ${ARGN})
+  get_target_property(type ${target} TYPE)
+  set(scope PUBLIC)
+  if(type STREQUAL INTERFACE_LIBRARY)
+    set(scope INTERFACE)
+  endif()
+  target_compile_options(${target} ${scope} "${load}" ${ARGN})
+  target_link_options(${target} ${scope} "${load}" ${ARGN})
 endfunction()

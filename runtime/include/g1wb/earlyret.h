@@ -38,7 +38,8 @@ enum g1wb_earlyret_status g1wb_earlyret_status(g1wb_thread_id thread);
 int g1wb_earlyret_cancel(g1wb_thread_id thread);
 
 /* Call it where a longjmp out of a cleanup handler lands. It ends this thread's unfinished forced
-   return, which would otherwise keep its value alive and refuse new requests. ENOENT: none. */
+   return, which would otherwise keep its value alive and refuse new requests. Its status
+   becomes CANCELLED. ENOENT: there is none. */
 int g1wb_earlyret_abandon(void);
 
 /* Other mutators are stopped. Offers each forced reference, from its request until its function
