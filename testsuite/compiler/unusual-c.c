@@ -17,12 +17,14 @@ double allocator_through_a_cast(void) {
   return ((double (*)(void))allocate)();
 }
 
+#if __GNUC__ >= 12
 void triangular_loop(long *begin, long *end) {
 #pragma omp parallel for collapse(2)
   for (long *i = begin; i < end; i++)
     for (long *j = i; j < end; j++)
       *j = *i;
 }
+#endif
 
 void loop_with_casts(char *bytes, long size) {
 #pragma omp for
