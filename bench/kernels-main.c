@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* kernels NAME COUNT ROUNDS: runs a kernel, checks it, and prints the nanoseconds of its best
- * round. */
+   round. */
 #include "kernels.h"
 
 #include <stdbool.h>

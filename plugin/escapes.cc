@@ -66,7 +66,7 @@ fate least_harm(tree from, HOST_WIDE_INT offset, bool one_slot, const sink &plac
 }
 
 /* Whether POINTER is or comes from a slot's address that PLACE, which gets it plus OFFSET,
- * misreads. */
+   misreads. */
 bool escapes(tree pointer, HOST_WIDE_INT offset, const sink &place) {
   tree to = strip_array_types(TREE_TYPE(place.type));
   tree object = TREE_CODE(pointer) == ADDR_EXPR ? TREE_OPERAND(pointer, 0) : NULL_TREE;

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* Each line that says CHECK has one warning, and no other line has any. NOLINT-FILE: wrong on
- * purpose. */
+   purpose. */
 // RUN: %each(-O0 -O2) %cc $flag -fopenmp -Wno-error -Wno-unused -Wno-unused-parameter -fno-strict-aliasing -c %s -o /dev/null -ftrack-macro-expansion=0 -fno-diagnostics-show-caret 2>&1 | FileCheck %s --implicit-check-not=warning:
 // RUN: not %cc -Wno-unused -Wno-unused-parameter -c %s -o /dev/null
 #include <g1wb.h>

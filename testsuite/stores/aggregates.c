@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* Copies of structs and unions, and writes through one member of a union. NOLINT-FILE: GNU
- * extensions. */
+   extensions. */
 // REQUIRES: cunit
 // RUN: %each(-O0 -O2 -O3 -Os "-O2 -flto") %reported $flag
 // RUN: %control
