@@ -65,6 +65,7 @@ $(PLUGIN): $(PLUGIN_OBJECTS)
 
 RUNTIME_SOURCES := $(wildcard runtime/*.c arch/$(ARCH)/*.c arch/$(ARCH)/*.S)
 RUNTIME_OBJECTS := $(addprefix $(BUILD)/,$(addsuffix .o,$(basename $(RUNTIME_SOURCES))))
+BOEHM_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard runtime/boehm/*.c))
 RUNTIME_FLAGS := -std=c11 -D_GNU_SOURCE -fPIC -fvisibility=hidden -pthread $(WARNINGS) \
   -Iruntime/include
 ARCH_FLAGS_x86 := -fcf-protection
@@ -88,7 +89,7 @@ $(BUILD)/%.o: %.S mk/build.mk
 $(BUILD)/arch/x86/state-size.o: OWN_FLAGS = -fno-sanitize=all
 
 $(BUILD)/libg1wb.a: $(RUNTIME_OBJECTS)
-$(BUILD)/libg1wb-boehm.a: $(BUILD)/runtime/boehm/start.o $(BUILD)/runtime/boehm/wrap-init.o
+$(BUILD)/libg1wb-boehm.a: $(BOEHM_OBJECTS)
 $(BUILD)/%.a:
 	@echo "  AR    $@"
 	@rm -f $@ && "$$($(CC) -print-prog-name=ar)" rcs $@ $^
@@ -98,4 +99,4 @@ $(BUILD)/$(SONAME): $(RUNTIME_OBJECTS)
 	@echo "  LINK  $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -shared -pthread -Wl,-soname,$(SONAME),-z,nodelete,-z,now $^ -o $@
 
--include $(PLUGIN_OBJECTS:.o=.d) $(RUNTIME_OBJECTS:.o=.d)
+-include $(PLUGIN_OBJECTS:.o=.d) $(RUNTIME_OBJECTS:.o=.d) $(BOEHM_OBJECTS:.o=.d)

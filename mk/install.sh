@@ -22,6 +22,7 @@ plugin=$(absolute "${G1WB_PLUGINDIR:-$libdir/g1wb/$compiler}")/g1wb.so
 home=$libdir/g1wb/$compiler/$bits
 include=$prefix/include
 soname=libg1wb.so.0
+boehm_wraps=(init win32_free_heap realloc debug_realloc debug_realloc_replacement)
 
 # The dynamic linker searches /usr already.
 rpath=$home
@@ -141,7 +142,7 @@ install() {
     put 644 "$build/libg1wb-boehm.a" "$home/libg1wb-boehm.a"
     write_pc g1wb-boehm "libgc's generational mode, with barriers instead of mprotect" \
       " -fplugin-arg-g1wb-barrier=hook -fplugin-arg-g1wb-tag=all -include\${includedir}/g1wb-boehm.h" \
-      '-Wl,--wrap=GC_init,-u,g1wb_boehm_dirty_range -lg1wb-boehm -lgc'
+      "-Wl,$(printf -- --wrap=GC_%s, "${boehm_wraps[@]}")-u,g1wb_boehm_dirty_range,-u,__wrap_GC_realloc -lg1wb-boehm -lgc"
   fi
   write_script g1wb-gcc
   write_script g1wb-diff

@@ -4,17 +4,19 @@
 #include <gc/gc.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 
+#pragma weak g1wb_boehm_init
 #pragma weak __wrap_GC_init
+#pragma weak __wrap_GC_win32_free_heap
 
-/* libgc keeps a dirty bit for each heap block, and its blocks are never smaller than this. */
-enum { BLOCK_SIZE = 4096 };
+static atomic_bool started;
 
 void g1wb_boehm_dirty_range(void *begin, size_t size) {
   uintptr_t end = (uintptr_t)begin + size;
-  for (uintptr_t byte = (uintptr_t)begin; byte < end; byte = (byte | (BLOCK_SIZE - 1)) + 1)
+  for (uintptr_t byte = (uintptr_t)begin; byte < end; byte = (byte | (G1WB_BOEHM_BLOCK - 1)) + 1)
     GC_end_stubborn_change((void *)byte);
 }
 
@@ -26,8 +28,7 @@ static struct sigaction fault_action(void) {
 
 /* Whichever way this fails, libgc is left in a mode that needs no barrier. */
 void g1wb_boehm_start(void) {
-  static atomic_flag started = ATOMIC_FLAG_INIT;
-  if (atomic_flag_test_and_set(&started))
+  if (atomic_exchange(&started, true))
     return;
   struct sigaction before = fault_action();
   GC_enable_incremental();
@@ -44,6 +45,11 @@ __attribute__((constructor(101))) static void allow_manual_dirty_bits(void) {
     return;
   }
   GC_set_manual_vdb_allowed(1);
-  if (!__wrap_GC_init)
+  if (!g1wb_boehm_init && (!__wrap_GC_init || __wrap_GC_win32_free_heap))
     g1wb_boehm_start();
+}
+
+__attribute__((destructor(101))) static void tell_if_never_started(void) {
+  if (!started && GC_is_init_called() && !GC_is_incremental_mode())
+    fputs("g1wb-boehm: GC_INIT was never reached, so collections were full ones\n", stderr);
 }

@@ -5,13 +5,19 @@
 
 #include <stddef.h>
 
+/* libgc keeps a dirty bit for each heap block, and its blocks are never smaller than this. */
+enum { G1WB_BOEHM_BLOCK = 4096 };
+
 /* Initialises libgc too, if the program has not. */
 void g1wb_boehm_start(void);
 
 #pragma GCC visibility push(default)
 
-/* The linker sends the program's GC_INIT here, and so links this only if there is one. */
+/* A GC_INIT comes to the first if its unit has our header, and else the linker sends it to the
+   second. Each is in a file of its own, so that its presence tells of such a call. */
+void g1wb_boehm_init(void);
 void __wrap_GC_init(void);
+void __wrap_GC_win32_free_heap(void);
 
 /* The after_range hook. */
 void g1wb_boehm_dirty_range(void *begin, size_t size);
