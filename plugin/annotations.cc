@@ -8,8 +8,7 @@ namespace g1wb {
 
 namespace {
 
-/* A flag that is an identifier is saved in a precompiled header, where no handler runs again. */
-const char REFERENCE_SEEN[] = "g1wb: a reference was declared";
+const char REFERENCE_SEEN[] = "a reference was declared";
 
 bool refuse_other_languages() {
   if (!lang_GNU_C())
@@ -24,14 +23,6 @@ bool arguments_are_strings(tree arguments) {
       return false;
     }
   return true;
-}
-
-/* TYPE with ATTRIBUTE on it, or on its elements if it is an array. */
-tree annotate(tree type, tree attribute) {
-  if (TREE_CODE(type) != ARRAY_TYPE)
-    return build_type_attribute_variant(
-        type, tree_cons(TREE_PURPOSE(attribute), TREE_VALUE(attribute), TYPE_ATTRIBUTES(type)));
-  return build_array_type(annotate(TREE_TYPE(type), attribute), TYPE_DOMAIN(type));
 }
 
 /* `G1WB_REF T **p` and `uintptr_t G1WB_REF *p` annotate p, and the slots at *p stay plain. */
@@ -69,7 +60,7 @@ tree handle_ref(tree *node, tree name, tree arguments, int flags, bool *no_add) 
   if (decl || !(flags & (ATTR_FLAG_DECL_NEXT | ATTR_FLAG_ARRAY_NEXT | ATTR_FLAG_FUNCTION_NEXT)))
     warn_of_wrong_level(location, slot);
 
-  get_identifier(REFERENCE_SEEN);
+  note_fact(REFERENCE_SEEN);
   tree attribute = build_tree_list(name, arguments);
   if (is_function)
     *type = build_type_attribute_variant(
@@ -77,7 +68,8 @@ tree handle_ref(tree *node, tree name, tree arguments, int flags, bool *no_add) 
         TYPE_ATTRIBUTES(*type));
   else
     *type = annotate(*type, attribute);
-  *no_add = !decl || is_function; /* for check_annotation_kept */
+  /* The declaration gets it too, to restore it from if `mode` replaces the type. */
+  *no_add = !decl || is_function;
   return NULL_TREE;
 }
 
@@ -125,29 +117,28 @@ const attribute_spec specs[] = {
     {ATTR_HOOK, 2, 2, false, false, false, false, handle_function, NULL},
 };
 
-/* After an error, a member may have no type or position. */
-bool is_laid_out(tree field) {
-  return TREE_CODE(field) == FIELD_DECL && !error_operand_p(field) && DECL_FIELD_OFFSET(field);
-}
-
-/* Whether TYPE is a G1WB_OBJECT, or begins with one. */
-bool begins_with_object(tree type) {
-  if (!RECORD_OR_UNION_TYPE_P(type))
-    return false;
-  if (annotation(TYPE_MAIN_VARIANT(type), ATTR_OBJECT))
-    return true;
-  for (tree field = TYPE_FIELDS(type); field; field = DECL_CHAIN(field))
-    if (is_laid_out(field) && integer_zerop(byte_position(field)) &&
-        begins_with_object(TREE_TYPE(field)))
-      return true;
-  return false;
-}
+/* It is never used. <g1wb/annotations.h> asks for it, to learn that the barrier is a hook. */
+const attribute_spec hook_mode = {"g1wb_hook_mode", 0, 0, false, false, false, false, NULL, NULL};
 
 } // namespace
 
 void register_annotations(void *, void *) {
   for (const attribute_spec &spec : specs)
     register_attribute(&spec);
+  if (options.barrier == BARRIER_HOOK)
+    register_attribute(&hook_mode);
+}
+
+tree annotate(tree type, tree attribute) {
+  if (TREE_CODE(type) != ARRAY_TYPE)
+    return build_type_attribute_variant(
+        type, tree_cons(TREE_PURPOSE(attribute), TREE_VALUE(attribute), TYPE_ATTRIBUTES(type)));
+  /* A copy keeps the size, alignment and attributes, as of `typedef void *line[8] ALIGNED(64)`. */
+  tree array = build_distinct_type_copy(type);
+  TREE_TYPE(array) = annotate(TREE_TYPE(type), attribute);
+  TYPE_CANONICAL(array) = TYPE_CANONICAL(type);
+  TYPE_NAME(array) = NULL_TREE;
+  return array;
 }
 
 const char *annotation_argument(tree attribute, int index) {
@@ -157,7 +148,7 @@ const char *annotation_argument(tree attribute, int index) {
 
 bool unit_has_references() {
   static bool seen;
-  seen = seen || options.tag != TAG_ANNOTATED || maybe_get_identifier(REFERENCE_SEEN);
+  seen = seen || options.tag != TAG_ANNOTATED || is_fact(REFERENCE_SEEN);
   return seen;
 }
 
@@ -168,42 +159,9 @@ bool can_be_reference(const_tree type) {
   return TYPE_PRECISION(type) == TYPE_PRECISION(ptr_type_node);
 }
 
-void check_annotation_kept(tree decl) {
-  if (annotation(decl, ATTR_REF) && !error_operand_p(decl) &&
-      !annotation(strip_array_types(TREE_TYPE(decl)), ATTR_REF))
-    error_at(
-        DECL_SOURCE_LOCATION(decl),
-        "g1wb: another attribute has replaced the annotated type of %qD; annotate a typedef of "
-        "the final type",
-        decl);
-}
-
-void check_annotated_members(void *event_data, void *) {
-  tree type = static_cast<tree>(event_data);
-  if (!type || !RECORD_OR_UNION_TYPE_P(type) || !COMPLETE_TYPE_P(type) || !unit_has_references())
-    return;
-  static std::set<unsigned> checked; /* GCC announces a type at each mention */
-  if (!checked.insert(TYPE_UID(type)).second)
-    return;
-  for (tree field = TYPE_FIELDS(type); field; field = DECL_CHAIN(field)) {
-    if (!is_laid_out(field))
-      continue;
-    location_t location = DECL_SOURCE_LOCATION(field);
-    tree member = TREE_TYPE(field);
-    if (DECL_BIT_FIELD_TYPE(field) &&
-        (annotation(member, ATTR_REF) || annotation(DECL_BIT_FIELD_TYPE(field), ATTR_REF)))
-      error_at(location, "g1wb: bit-field %qD cannot be a reference", field);
-    else if (TYPE_REVERSE_STORAGE_ORDER(type) && INTEGRAL_TYPE_P(strip_array_types(member)) &&
-             annotation(strip_array_types(member), ATTR_REF))
-      error_at(location, "g1wb: %qD is stored in reverse byte order and cannot be a reference",
-               field);
-    else if (begins_with_object(strip_array_types(member)) &&
-             (TREE_CODE(member) == ARRAY_TYPE || !integer_zerop(byte_position(field))))
-      error_at(location, "g1wb: %qD puts a %<G1WB_OBJECT%> inside another object, not at its start",
-               field);
-    else
-      check_annotation_kept(field);
-  }
+std::string hook_set_of(const_tree slot_type) {
+  const char *name = annotation_argument(annotation(slot_type, ATTR_REF), 0);
+  return name ? name : "default";
 }
 
 } // namespace g1wb

@@ -35,11 +35,11 @@ bool unit_has_references();
 /* Whether TYPE can be a reference: a data pointer, or an integer of its size. */
 bool can_be_reference(const_tree type);
 
-/* Reports an error if an attribute such as `mode` has undone the G1WB_REF on DECL. */
-void check_annotation_kept(tree decl);
+/* TYPE with the G1WB_REF attribute ATTRIBUTE on it, or on its elements if it is an array. */
+tree annotate(tree type, tree attribute);
 
-/* Called for each complete struct or union: refuses layouts that break an annotation's promise. */
-void check_annotated_members(void *type, void *);
+/* The name in G1WB_REF_IN(name), or "default". */
+std::string hook_set_of(const_tree slot_type);
 
 } // namespace g1wb
 

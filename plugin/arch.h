@@ -15,10 +15,15 @@ struct asm_recipe {
   const char *text;
   const char *output; /* the constraint of %0, if there is an output */
   const char *inputs[4];
-  const char *clobbers[3];
+  const char *clobbers[4]; /* a target leaves the last for "memory" */
 };
 
-/* Calls a stub. The inputs are its argument and its address. */
+/* Whether each access to thread-local storage reads the thread pointer anew. If not, GCC may keep
+   it across a call in which a fibre moves to another thread. */
+bool arch_rereads_thread_pointer();
+
+/* Calls a stub. The inputs are its argument and its address; any output is scratch. With a null
+   text, the call is a plain one. */
 asm_recipe arch_stub_call();
 
 /* Computes an address afresh, so that no register has to keep it. The inputs are a base and a

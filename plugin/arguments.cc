@@ -42,6 +42,7 @@ const word_option word_options[] = {
     {"heap-check", &options.heap_check, {"off", "on"}, 1, "skip slots outside the heap"},
     {"satb", &options.satb, {"off", "on"}, 0, "add the pre-write barrier for concurrent marking"},
     {"tag", &options.tag, {"annotated", "all", "words"}, 0, "which slots hold references"},
+    {"untyped-copies", &options.untyped_copies, {"off", "on"}, 1, "cover copies of unknown type"},
     {"slow-path", &options.slow_path, {"stub", "call"}, 0, "how a full queue reaches the runtime"},
     {"elide", &options.elide, {"off", "on"}, 1, "remove and merge barriers where that is safe"},
     {"earlyret", &options.earlyret, {"annotated", "all", "off"}, 0, "which functions get checks"},
@@ -68,6 +69,7 @@ void print_help() {
   for (const word_option &option : word_options)
     line(option.key + ("=" + list_words(option)), option.help);
   line("report=PATH", "write a JSON report of each store to a file or folder");
+  line("build=TEXT", "ignored; it tells a compiler cache which plugin this is");
   line("help", "print this and go on");
   line("version", "print the version and go on");
 }
@@ -112,6 +114,8 @@ bool apply(const char *key, const char *value) {
       error("g1wb: %qs needs the path of a file or folder", key);
     return *value;
   }
+  if (strcmp(key, "build") == 0)
+    return true;
   if (strcmp(key, "help") == 0) {
     print_help();
     return true;
@@ -125,6 +129,22 @@ bool apply(const char *key, const char *value) {
   return false;
 }
 
+/* GCC's own list of arguments cuts a value that has "=" in it: "report=a=1.json" gives "a=1.jso".
+   So they are read from the command line. */
+bool apply_command_line(const char *plugin) {
+  std::string prefix = plugin + std::string("-");
+  bool valid = true;
+  for (unsigned i = 0; i < save_decoded_options_count; i++) {
+    const cl_decoded_option &option = save_decoded_options[i];
+    if (option.opt_index != OPT_fplugin_arg_ || !has_prefix(option.arg, prefix.c_str()))
+      continue;
+    const char *key = option.arg + prefix.size();
+    const char *end = key + strcspn(key, "=");
+    valid &= apply(std::string(key, end).c_str(), *end ? end + 1 : "");
+  }
+  return valid;
+}
+
 } // namespace
 
 bool parse_options(const plugin_name_args *plugin) {
@@ -135,9 +155,7 @@ bool parse_options(const plugin_name_args *plugin) {
   if (!arch_has_stubs)
     options.slow_path = SLOW_PATH_CALL;
 
-  bool valid = true;
-  for (int i = 0; i < plugin->argc; i++)
-    valid &= apply(plugin->argv[i].key, plugin->argv[i].value ? plugin->argv[i].value : "");
+  bool valid = apply_command_line(plugin->base_name);
   if (valid && !arch_has_stubs && options.slow_path == SLOW_PATH_STUB) {
     error("g1wb: %s has no stub; use %<slow-path=call%>", G1WB_TARGET);
     valid = false;

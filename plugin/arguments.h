@@ -21,6 +21,7 @@ struct plugin_options {
   int heap_check;
   int satb;
   int tag;
+  int untyped_copies;
   int slow_path;
   int elide;
   int earlyret;

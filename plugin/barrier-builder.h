@@ -9,8 +9,12 @@
 
 namespace g1wb {
 
-/* For the side of STORE that WHERE names. STATEMENT makes the write. */
-void add_barrier(gimple *statement, const write &store, const site &where, insertion *around);
+/* The report's name for the whole of STORE. */
+site site_of(const write &store, barrier_side side, const source_view &source);
+
+/* For one side of STORE. STATEMENT makes the write. */
+void add_barrier(gimple *statement, const write &store, barrier_side side,
+                 const source_view &source, insertion *around);
 
 } // namespace g1wb
 

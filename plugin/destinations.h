@@ -1,40 +1,35 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Carries the type of a writer's destination from the source to the tag pass.
+/* Decides in the front end what each library call such as memcpy may write, and carries the answer
+   to the tag pass in a temporary that takes the place of the argument.
 
-   memcpy and the atomic builtins take `void *`, GCC folds casts as it parses, and GIMPLE keeps no
-   pointer conversion. So casts to slots are shielded from folding, and each destination that holds
-   references is passed in a temporary that records its type. */
+   A copy counts as a write of references unless its types prove otherwise. So a call with no
+   such temporary is an untyped copy, and gets a range barrier. */
 #ifndef G1WB_DESTINATIONS_H
 #define G1WB_DESTINATIONS_H
 
-#include "gcc-api.h"
+#include "pointees.h"
+#include "writers.h"
 
 namespace g1wb {
 
 struct destination {
-  tree type;  /* holds references; void if it is unknown and may; null if it holds none */
-  bool exact; /* the address is that of a TYPE, and not just of somewhere near one */
+  /* Its type is void if the bytes may be anything, and null if they need no barrier or can be
+     given none. */
+  pointee slots;
+  bool untyped;      /* the destination shows no reference; any type in SLOTS is the source's */
+  bool from_text;    /* a string literal is copied */
+  bool opted_out;    /* by G1WB_UNCHECKED or untyped-copies=off */
+  bool is_uncovered; /* references may be written, and no barrier will follow */
 };
 
-/* Hooks into the C front end's conversions. */
-void shield_casts();
-
-/* After each outermost function. */
-void drop_shields();
-
-extern const ggc_root_tab shield_roots[];
+/* In the front end. POINTER is an argument of CALL. */
+destination examine_destination(tree pointer, const writer_call &call);
 
 /* In the front end: gives the writer calls of FUNCTION their temporaries. */
 void record_destinations(tree function);
 
-/* In the front end: whether a write of SIZE bytes at POINTER has, or will get, such a record. */
-bool is_known_destination(tree pointer, tree size);
-
-/* In GIMPLE: what was recorded for a call's ARGUMENT. Each record can be taken once. */
-destination take_destination(tree argument);
-
-/* In the front end: the operands that POINTER is a conversion, an offset or a choice of. */
-std::vector<tree> pointer_sources(tree pointer);
+/* In GIMPLE: what was recorded for an ARGUMENT of CALL. Each record can be taken once. */
+destination take_destination(tree argument, const writer_call &call);
 
 } // namespace g1wb
 

@@ -19,7 +19,7 @@ const char *obstacle(tree function) {
     return "it is const or pure, so GCC may drop or merge its calls";
   if (annotation(function, ATTR_NO_EARLYRET) || annotation(function, ATTR_HOOK))
     return "it is G1WB_NO_EARLYRET, or a hook";
-  if (!kind_of(TREE_TYPE(TREE_TYPE(function))).accepted)
+  if (!accepted_requests(TREE_TYPE(TREE_TYPE(function))))
     return "no request call has a value of its return type";
   return NULL;
 }
@@ -28,6 +28,10 @@ const char *obstacle(tree function) {
 tree find_cancellation_handler(tree *node, int *, void *) {
   return DECL_P(*node) && has_prefix(name_of(*node), "__pthread_register_cancel") ? *node
                                                                                   : NULL_TREE;
+}
+
+bool has_cancellation_handler(tree function) {
+  return walk_tree_without_duplicates(&DECL_SAVED_TREE(function), find_cancellation_handler, NULL);
 }
 
 tree mark_acquisition(tree *node, int *walk_subtrees, void *marked) {
@@ -46,19 +50,30 @@ tree mark_acquisition(tree *node, int *walk_subtrees, void *marked) {
 
 } // namespace
 
-return_kind kind_of(tree type) {
+int accepted_requests(tree type) {
   if (VOID_TYPE_P(type))
-    return {G1WB_RETURN_VOID, "g1wb_earlyret_finish_void", void_type_node};
+    return G1WB_RETURN_VOID;
   if (POINTER_TYPE_P(type) && ADDR_SPACE_GENERIC_P(TYPE_ADDR_SPACE(TREE_TYPE(type))))
-    return {G1WB_RETURN_REF, "g1wb_earlyret_finish_ref", ptr_type_node};
+    return G1WB_RETURN_REF;
   if (INTEGRAL_TYPE_P(type))
-    return {G1WB_RETURN_INT | (annotation(type, ATTR_REF) ? G1WB_RETURN_REF : 0),
-            "g1wb_earlyret_finish_int", long_long_integer_type_node};
+    return G1WB_RETURN_INT | (annotation(type, ATTR_REF) ? G1WB_RETURN_REF : 0);
   if (SCALAR_FLOAT_TYPE_P(type) && TYPE_MODE(type) == TYPE_MODE(float_type_node))
-    return {G1WB_RETURN_FLOAT, "g1wb_earlyret_finish_float", float_type_node};
+    return G1WB_RETURN_FLOAT;
   if (SCALAR_FLOAT_TYPE_P(type) && TYPE_MODE(type) == TYPE_MODE(double_type_node))
-    return {G1WB_RETURN_DOUBLE, "g1wb_earlyret_finish_double", double_type_node};
-  return {};
+    return G1WB_RETURN_DOUBLE;
+  return 0;
+}
+
+bool is_real_call(const gcall *call) {
+  if (gimple_call_internal_p(call) || gimple_call_noreturn_p(call))
+    return false;
+  /* Builtins that are spelled so and have no library function behind them become inline code. */
+  tree callee = gimple_call_fndecl(call);
+  if (!callee || !fndecl_built_in_p(callee))
+    return true;
+  return !is_inexpensive_builtin(callee) &&
+         (!has_prefix(name_of(callee), "__") || DECL_ASSEMBLER_NAME_SET_P(callee)) &&
+         !gimple_call_builtin_p(call, BUILT_IN_PROFILE_FUNC_ENTER);
 }
 
 bool gets_checks(tree function) {
@@ -72,23 +87,23 @@ bool gets_checks(tree function) {
 
 void check_earlyret_annotation(tree function) {
   static std::set<unsigned> refused;
-  if (annotation(function, ATTR_EARLYRET) && !error_operand_p(function) && obstacle(function) &&
-      refused.insert(DECL_UID(function)).second)
+  if (!annotation(function, ATTR_EARLYRET) || error_operand_p(function))
+    return;
+  if (obstacle(function) && refused.insert(DECL_UID(function)).second)
     error_at(DECL_SOURCE_LOCATION(function), "g1wb: %qD cannot be forced to return: %s", function,
              obstacle(function));
+  if (gets_checks(function) && has_cancellation_handler(function) &&
+      refused.insert(DECL_UID(function)).second)
+    error_at(DECL_SOURCE_LOCATION(function),
+             "g1wb: %qD cannot be forced to return: it uses %<pthread_cleanup_push%>, which "
+             "needs %<-fexceptions%> for that",
+             function);
 }
 
 void mark_acquisitions(tree function) {
-  if (gets_checks(function) &&
-      walk_tree_without_duplicates(&DECL_SAVED_TREE(function), find_cancellation_handler, NULL)) {
-    if (annotation(function, ATTR_EARLYRET))
-      error_at(DECL_SOURCE_LOCATION(function),
-               "g1wb: %qD cannot be forced to return: it uses %<pthread_cleanup_push%>, which "
-               "needs %<-fexceptions%> for that",
-               function);
+  if (gets_checks(function) && has_cancellation_handler(function))
     DECL_ATTRIBUTES(function) =
         tree_cons(get_identifier(ATTR_NO_EARLYRET), NULL_TREE, DECL_ATTRIBUTES(function));
-  }
   std::set<tree> marked;
   if (gets_checks(function))
     walk_tree(&DECL_SAVED_TREE(function), mark_acquisition, &marked, NULL);

@@ -10,14 +10,11 @@ namespace g1wb {
 /* The name of a label that stands before the declaration of a variable with a cleanup. */
 const char ACQUISITION[] = "g1wb.acquisition";
 
-/* How a return type gets its value from the runtime. */
-struct return_kind {
-  int accepted; /* G1WB_RETURN_* bits; none if there is no request call for the type */
-  const char *finish;
-  tree finish_type;
-};
+/* The G1WB_RETURN_* bits of the requests that a function of return type TYPE takes. */
+int accepted_requests(tree type);
 
-return_kind kind_of(tree type);
+/* Whether CALL is more than inline code, and returns. */
+bool is_real_call(const gcall *call);
 
 bool gets_checks(tree function);
 

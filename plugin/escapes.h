@@ -8,8 +8,8 @@
 
 namespace g1wb {
 
-void check_escapes_in_function(tree function);
-void check_escapes_in_global(tree variable);
+/* FUNCTIONS are all that the unit defines. */
+void check_escapes(const std::vector<tree> &functions);
 
 } // namespace g1wb
 

@@ -67,20 +67,24 @@ void flow::store(tree lvalue, tree value) {
   append(gimple_build_assign(lvalue, value));
 }
 
-void flow::call(const char *function, const std::vector<tree> &arguments) {
+tree flow::call(const char *function, const std::vector<tree> &arguments, tree result) {
   auto_vec<tree> types, values;
   for (tree argument : arguments) {
     types.safe_push(POINTER_TYPE_P(TREE_TYPE(argument)) ? ptr_type_node : size_type_node);
     values.safe_push(convert(types.last(), argument));
   }
-  tree type = build_function_type_array(void_type_node, types.length(), types.address());
-  append(gimple_build_call_vec(runtime_function(function, type), values));
+  tree type = build_function_type_array(result, types.length(), types.address());
+  gcall *statement = gimple_build_call_vec(runtime_function(function, type), values);
+  if (!VOID_TYPE_P(result))
+    gimple_call_set_lhs(statement, make_ssa_name(result));
+  append(statement);
+  return gimple_call_lhs(statement);
 }
 
 tree flow::assemble(const asm_recipe &recipe, tree result, const std::vector<tree> &inputs) {
   tree output = result ? make_ssa_name(result) : NULL_TREE;
   gasm *statement = build_asm(recipe, output, inputs);
-  gimple_asm_set_volatile(statement, !output);
+  gimple_asm_set_volatile(statement, !output || recipe.clobbers[0]);
   append(statement);
   return output;
 }

@@ -27,9 +27,11 @@ public:
   tree convert(tree type, tree value);
   tree load(tree lvalue);
   void store(tree lvalue, tree value);
-  void call(const char *function, const std::vector<tree> &arguments);
+  /* Returns its result, if it has one of type RESULT. */
+  tree call(const char *function, const std::vector<tree> &arguments, tree result = void_type_node);
 
-  /* Returns its output, of type RESULT; with a null RESULT it has none and is volatile. */
+  /* Returns its output, of type RESULT; with a null RESULT it has none. It is volatile if it has
+     no output, or has clobbers. */
   tree assemble(const asm_recipe &recipe, tree result, const std::vector<tree> &inputs);
 
   /* Goes to TARGET if the comparison holds, which is expected in PERMILLE of a thousand cases. */

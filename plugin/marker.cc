@@ -10,6 +10,7 @@ namespace {
 
 const char SLOT_MARKER[] = "__g1wb_barrier_slot";
 const char RANGE_MARKER[] = "__g1wb_barrier_range";
+const char UNTYPED_MARKER[] = "__g1wb_barrier_untyped";
 const char YOUNG_MARKER[] = "__g1wb_young";
 
 enum { ADDRESS, OPERAND, NONZERO, SETTINGS, SITE };
@@ -39,6 +40,25 @@ bool calls(const gimple *statement, const char *name) {
   return is_gimple_call(statement) && strcmp(name_of(gimple_call_fndecl(statement)), name) == 0;
 }
 
+tree pack(marker_settings settings) {
+  unsigned packed;
+  memcpy(&packed, &settings, sizeof packed);
+  return build_int_cst(unsigned_type_node, packed);
+}
+
+/* Everything rests on how GCC reads the fn spec, whose letters have changed between its versions.
+   If the marker did not read its slot, GCC could move the store past it. If it had no side effect,
+   GCC would delete it. */
+void check_how_gcc_sees(const gcall *marker) {
+  attr_fnspec spec = gimple_call_fnspec(marker);
+  gcc_assert(spec.known_p() && spec.arg_specified_p(ADDRESS));
+  gcc_assert(spec.arg_maybe_read_p(ADDRESS) && !spec.arg_maybe_written_p(ADDRESS));
+  gcc_assert(!spec.global_memory_written_p());
+  gcc_assert(gimple_has_side_effects(marker) && gimple_call_nothrow_p(const_cast<gcall *>(marker)));
+  gcc_assert(gimple_call_num_args(marker) > SITE &&
+             tree_fits_uhwi_p(gimple_call_arg(marker, SETTINGS)));
+}
+
 } // namespace
 
 marker_settings current_settings(barrier_side side, marker_shape shape) {
@@ -64,18 +84,16 @@ tree build_marker(marker_settings settings, tree address, tree operand, tree sit
                                                boolean_type_node, unsigned_type_node, ptr_type_node,
                                                NULL_TREE);
   tree function = is_slot ? marker_function(SLOT_MARKER, type, ".cRtX X X X ")
-                          : marker_function(RANGE_MARKER, type, ".cR2. X X X ");
+                          : marker_function(settings.untyped ? UNTYPED_MARKER : RANGE_MARKER, type,
+                                            ".cR2. X X X ");
 
   operand = fold_convert(operand_type, operand);
   /* Without optimisation nothing would fold the comparison, or delete it. */
   tree nonzero = is_slot && optimize && settings.elide
                      ? fold_build2(NE_EXPR, boolean_type_node, operand, null_pointer_node)
                      : NULL_TREE;
-  unsigned packed;
-  memcpy(&packed, &settings, sizeof packed);
   std::vector<tree> arguments = {fold_convert(address_type, address), operand,
-                                 nonzero ? nonzero : boolean_false_node,
-                                 build_int_cst(unsigned_type_node, packed), site};
+                                 nonzero ? nonzero : boolean_false_node, pack(settings), site};
   if (is_slot && !optimize_size)
     arguments.insert(arguments.end(), BALLAST_ARGUMENTS, integer_zero_node);
   return build_call_expr_loc_array(input_location, function, arguments.size(), arguments.data());
@@ -83,13 +101,22 @@ tree build_marker(marker_settings settings, tree address, tree operand, tree sit
 
 bool is_marker_function(tree function) {
   return strcmp(name_of(function), SLOT_MARKER) == 0 ||
-         strcmp(name_of(function), RANGE_MARKER) == 0;
+         strcmp(name_of(function), RANGE_MARKER) == 0 || is_untyped_marker_function(function);
+}
+
+bool is_untyped_marker_function(tree function) {
+  return strcmp(name_of(function), UNTYPED_MARKER) == 0;
+}
+
+void update_settings(const marker &barrier) {
+  gimple_call_set_arg(barrier.call, SETTINGS, pack(barrier.settings));
 }
 
 bool read_marker(gimple *statement, marker *found) {
   gcall *call = dyn_cast<gcall *>(statement);
   if (!call || !is_marker_function(gimple_call_fndecl(call)))
     return false;
+  check_how_gcc_sees(call);
   *found = {call,
             {},
             gimple_call_arg(call, ADDRESS),

@@ -27,7 +27,10 @@ struct marker_settings {
   unsigned side : 1;  /* a barrier_side */
   unsigned shape : 2; /* a marker_shape */
   unsigned misaligned : 1;
-  unsigned merged : 1; /* made from the markers of a loop, which were reported then */
+  unsigned merged : 1;           /* made from the markers of a loop, which were reported then */
+  unsigned untyped : 1;          /* of a copy whose destination shows no reference */
+  unsigned only_heap_values : 1; /* of what it overwrites, only addresses in the heap are logged */
+  unsigned signal_safe : 1;      /* a G1WB_FORBID_BARRIER function can reach it */
 };
 
 /* Those of the command line. */
@@ -54,6 +57,12 @@ tree build_marker(marker_settings settings, tree address, tree operand, tree sit
 bool read_marker(gimple *statement, marker *found);
 
 bool is_marker_function(tree function);
+
+/* The markers of untyped copies call a function of their own, so the call graph shows them. */
+bool is_untyped_marker_function(tree function);
+
+/* Writes the settings of BARRIER back into its call. */
+void update_settings(const marker &barrier);
 
 /* Reports what became of a marker, and removes it. */
 void retire_marker(const marker &done, reason why);

@@ -15,9 +15,6 @@ unsigned settle_young_objects(function *fun); /* prune.cc */
 unsigned merge_loop_markers(function *fun);   /* loops.cc */
 unsigned lower_markers(function *fun);        /* lower.cc */
 
-/* forbid.cc, on the call graph. */
-void check_forbidden_barriers();
-
 } // namespace g1wb
 
 #endif

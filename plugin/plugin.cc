@@ -8,16 +8,20 @@
      lower, sequence       late GIMPLE: markers become the barrier, with arch/ for the slow call */
 #include "annotations.h"
 #include "arguments.h"
+#include "casts.h"
+#include "declarations.h"
 #include "destinations.h"
+#include "earlyret-holds.h"
 #include "earlyret-support.h"
 #include "escapes.h"
+#include "forbid.h"
 #include "hooks.h"
+#include "loading.h"
 #include "passes.h"
 #include "report.h"
+#include "slots.h"
 #include "symbols.h"
 #include "unit-record.h"
-
-#include <plugin-version.h>
 
 #define G1WB_EXPORT __attribute__((visibility("default")))
 G1WB_EXPORT int plugin_is_GPL_compatible;
@@ -114,43 +118,74 @@ void add_pass(const char *plugin, register_pass_info place) {
   register_callback(plugin, PLUGIN_PASS_MANAGER_SETUP, NULL, &place);
 }
 
-void examine_function(tree function) {
-  check_earlyret_annotation(function);
-  if (!lang_GNU_C() || seen_error())
+void (*front_end_parse_file)();
+
+/* The bodies are examined only after parsing. Every type is complete by then, every helper can be
+   seen, and the functions of a precompiled header are treated by this unit's own arguments. */
+void parse_and_examine() {
+  front_end_parse_file();
+  if (seen_error())
     return;
-  if (unit_has_references()) {
-    check_escapes_in_function(function);
-    record_destinations(function);
+  unit_has_misaligned_slots(); /* it remembers the answer */
+  std::vector<tree> functions;
+  cgraph_node *node;
+  FOR_EACH_FUNCTION (node)
+    if (DECL_SAVED_TREE(node->decl))
+      functions.push_back(node->decl);
+  std::reverse(functions.begin(), functions.end()); /* into the order of the source */
+
+  if (unit_has_references())
+    check_escapes(functions);
+  for (tree function : functions) {
+    if (unit_has_references())
+      record_destinations(function);
+    mark_acquisitions(function);
   }
-  mark_acquisitions(function);
-  if (cgraph_node *node = cgraph_node::get(function))
-    for (node = first_nested_function(node); node; node = next_nested_function(node))
-      if (DECL_SAVED_TREE(node->decl))
-        examine_function(node->decl);
+  for (tree function : functions)
+    note_hook_with_checks(function);
+  announce_when_loaded();
+}
+
+void on_function_start(void *, void *) {
+  if (!lang_GNU_C())
+    return;
+  forget_casts();
+  keep_writers_as_calls();
 }
 
 /* GCC announces only the outermost function. */
-void on_function_parsed(void *function, void *) {
-  examine_function(static_cast<tree>(function));
-  drop_shields();
+void on_function_parsed(void *event_data, void *) {
+  tree function = static_cast<tree>(event_data);
+  check_earlyret_annotation(function);
+  if (cgraph_node *node = lang_GNU_C() ? cgraph_node::get(function) : NULL)
+    for (node = first_nested_function(node); node; node = next_nested_function(node))
+      on_function_parsed(node->decl, NULL);
 }
 
 void on_declaration_parsed(void *event_data, void *) {
   tree decl = static_cast<tree>(event_data);
-  if (TREE_CODE(decl) == FUNCTION_DECL)
-    check_earlyret_annotation(decl);
-  check_annotation_kept(decl);
-  if (!lang_GNU_C() || seen_error())
+  if (!lang_GNU_C())
     return;
-  note_hook(decl);
-  if (VAR_P(decl) && DECL_FILE_SCOPE_P(decl) && unit_has_references())
-    check_escapes_in_global(decl);
+  if (TREE_CODE(decl) != FUNCTION_DECL) {
+    check_declaration(decl);
+    return;
+  }
+  check_earlyret_annotation(decl);
+  if (!seen_error())
+    note_hook(decl);
+}
+
+void on_type_parsed(void *type, void *) {
+  if (lang_GNU_C())
+    check_record(static_cast<tree>(type));
 }
 
 void on_unit_start(void *, void *) {
-  if (lang_GNU_C())
-    shield_casts();
-  else if (!in_lto_p && (options.tag != TAG_ANNOTATED || options.earlyret == EARLYRET_ALL))
+  if (lang_GNU_C()) {
+    watch_casts();
+    watch_redeclarations();
+    front_end_parse_file = std::exchange(lang_hooks.parse_file, parse_and_examine);
+  } else if (!in_lto_p && (options.tag != TAG_ANNOTATED || options.earlyret == EARLYRET_ALL))
     fatal_error(UNKNOWN_LOCATION, "g1wb: %qs cannot be applied to %s; only C is supported",
                 options.tag != TAG_ANNOTATED ? ("tag=" + option_value("tag")).c_str()
                                              : "earlyret=all",
@@ -166,33 +201,15 @@ void on_unit_finish(void *, void *) {
   write_report();
 }
 
-/* The --target that a compiler was configured with, if any. */
-std::string target_of(const plugin_gcc_version *compiler) {
-  const char *option = strstr(compiler->configuration_arguments, "--target=");
-  const char *target = option ? option + strlen("--target=") : "";
-  return std::string(target, strcspn(target, " "));
-}
-
-/* plugin_default_version_check compares install paths too, which conda rewrites. */
-bool check_compiler(const plugin_gcc_version *running) {
-  if (strcmp(running->basever, gcc_version.basever) == 0 &&
-      target_of(running) == target_of(&gcc_version))
-    return true;
-  error("g1wb: the plugin was built for GCC %s (%s), but this is GCC %s (%s); rebuild it with "
-        "%<make CC=%> set to this compiler",
-        gcc_version.basever, G1WB_TARGET, running->basever,
-        target_of(running).empty() ? "native" : target_of(running).c_str());
-  return false;
-}
-
 void register_with_gcc(const char *plugin) {
   static plugin_info info = {G1WB_VERSION, "GC write barriers; see -fplugin-arg-g1wb-help"};
   register_callback(plugin, PLUGIN_INFO, NULL, &info);
-  for (const ggc_root_tab *roots : {symbol_roots, shield_roots})
-    register_callback(plugin, PLUGIN_REGISTER_GGC_ROOTS, NULL, const_cast<ggc_root_tab *>(roots));
+  register_callback(plugin, PLUGIN_REGISTER_GGC_ROOTS, NULL,
+                    const_cast<ggc_root_tab *>(symbol_roots));
   register_callback(plugin, PLUGIN_ATTRIBUTES, register_annotations, NULL);
   register_callback(plugin, PLUGIN_START_UNIT, on_unit_start, NULL);
-  register_callback(plugin, PLUGIN_FINISH_TYPE, check_annotated_members, NULL);
+  register_callback(plugin, PLUGIN_FINISH_TYPE, on_type_parsed, NULL);
+  register_callback(plugin, PLUGIN_START_PARSE_FUNCTION, on_function_start, NULL);
   register_callback(plugin, PLUGIN_FINISH_DECL, on_declaration_parsed, NULL);
   register_callback(plugin, PLUGIN_PRE_GENERICIZE, on_function_parsed, NULL);
   register_callback(plugin, PLUGIN_ALL_IPA_PASSES_START, on_unit_lowered, NULL);
@@ -208,7 +225,8 @@ void register_with_gcc(const char *plugin) {
 } // namespace g1wb
 
 G1WB_EXPORT int plugin_init(plugin_name_args *plugin, plugin_gcc_version *running) {
-  if (!g1wb::check_compiler(running) || !g1wb::parse_options(plugin))
+  if (!g1wb::check_compiler(running) || !g1wb::check_only_copy(plugin) ||
+      !g1wb::parse_options(plugin))
     return 1;
   g1wb::register_with_gcc(plugin->base_name);
   return 0;

@@ -62,9 +62,7 @@ private:
 reason judge(const marker &barrier, young_objects *young) {
   if (auto_var_p(object_of(barrier.address)))
     return REMOVED_AUTOMATIC;
-  if (barrier.settings.side == PRE_WRITE)
-    return NEEDS_BARRIER;
-  if (integer_zerop(barrier.operand))
+  if (barrier.settings.side == POST_WRITE && integer_zerop(barrier.operand))
     return REMOVED_NULL;
   if (!barrier.settings.elide)
     return NEEDS_BARRIER;

@@ -31,6 +31,7 @@ const reason_text reason_texts[] = {
     {"removed", "dead-code", "GCC deleted the store, which never runs"},
     {"suppressed", "no-barrier", "the function is G1WB_NO_BARRIER or a hook"},
     {"suppressed", "raw-store", "G1WB_RAW_STORE"},
+    {"suppressed", "unchecked", "G1WB_UNCHECKED or untyped-copies=off"},
     {"suppressed", "barrier-none", "barrier=none"},
     {"deferred", "link-time", "the link-time optimiser decides"},
 };

@@ -56,6 +56,9 @@ private:
   void call_out_of_line(const char *function, tree slot);
   tree fresh(tree address, const char *step, tree addend = NULL_TREE);
 
+  bool uses_stub() const {
+    return m_settings.stub && arch_stub_call().text;
+  }
   tree as_word(tree value) {
     return m_code.convert(pointer_sized_int_node, value);
   }
@@ -143,7 +146,8 @@ void sequence::log_card(tree address, basic_block outside, basic_block dirty) {
 void sequence::enqueue(const queue_kind &queue, tree entry, basic_block next) {
   m_code.begin_step(queue.inline_step);
   basic_block full = m_code.new_block();
-  tree thread = m_code.load(current_thread());
+  tree thread = arch_rereads_thread_pointer() ? m_code.load(current_thread())
+                                              : m_code.call("g1wb_this_thread", {}, ptr_type_node);
   tree index_field = thread_word(thread, queue.word + G1WB_QUEUE_INDEX);
   tree index = m_code.load(as_volatile(index_field));
   m_code.branch_if(EQ_EXPR, index, word(0), QUEUE_FULL, full);
@@ -156,7 +160,7 @@ void sequence::enqueue(const queue_kind &queue, tree entry, basic_block next) {
 
   m_code.continue_in(full);
   m_code.begin_step(queue.slow_step);
-  if (m_settings.stub)
+  if (uses_stub())
     call_stub(queue.slow_call, entry, false);
   else
     m_code.call(queue.slow_call, {entry, thread});
@@ -165,17 +169,20 @@ void sequence::enqueue(const queue_kind &queue, tree entry, basic_block next) {
 
 void sequence::call_stub(const char *function, tree argument, bool touches_heap) {
   asm_recipe recipe = arch_stub_call();
+  const char *&last_clobber = std::end(recipe.clobbers)[-1];
+  gcc_assert(!last_clobber);
   if (touches_heap) /* nothing else would keep the store on its side of the call */
-    *std::find(std::begin(recipe.clobbers), std::end(recipe.clobbers), nullptr) = "memory";
+    last_clobber = "memory";
   tree stub = runtime_variable((function + std::string("_stub")).c_str(),
                                build_qualified_type(ptr_type_node, TYPE_QUAL_VOLATILE));
-  m_code.assemble(recipe, NULL_TREE, {as_pointer(argument), m_code.load(stub)});
+  m_code.assemble(recipe, recipe.output ? ptr_type_node : NULL_TREE,
+                  {as_pointer(argument), m_code.load(stub)});
 }
 
 /* A plain call is shortest, but in a cold corner of a fast function it would cost that its frame.
  */
 void sequence::call_out_of_line(const char *function, tree slot) {
-  if (m_settings.stub && !optimize_function_for_size_p(cfun))
+  if (uses_stub() && !optimize_function_for_size_p(cfun))
     call_stub(function, slot, true);
   else
     m_code.call(function, {slot});
@@ -249,13 +256,21 @@ reason sequence::pre_slot(const marker &barrier) {
 }
 
 reason sequence::range(const marker &barrier) {
-  const char *function = m_settings.shape == ALIGNED_RANGE ? "g1wb_post_slots" : "g1wb_post_range";
+  std::vector<tree> arguments = {barrier.address, barrier.operand};
+  const char *function = m_settings.signal_safe              ? "g1wb_post_unqueued"
+                         : m_settings.shape == ALIGNED_RANGE ? "g1wb_post_slots"
+                                                             : "g1wb_post_range";
   if (m_settings.side == PRE_WRITE) {
     leave_unless_marking();
-    function = m_settings.shape == PACKED_RANGE ? "g1wb_pre_packed" : "g1wb_pre_range";
+    bool packed = m_settings.shape == PACKED_RANGE;
+    function = m_settings.only_heap_values ? "g1wb_pre_untyped"
+               : packed                    ? "g1wb_pre_packed"
+                                           : "g1wb_pre_range";
+    if (m_settings.only_heap_values)
+      arguments.push_back(word(packed ? 1 : word_size()));
   }
   m_code.begin_step("range");
-  m_code.call(function, {barrier.address, barrier.operand});
+  m_code.call(function, arguments);
   m_code.jump(m_code.done());
   return INSERTED_RANGE;
 }

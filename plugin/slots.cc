@@ -57,6 +57,51 @@ slot_layout layout_of_record(tree type) {
   return layout;
 }
 
+const char MISALIGNED_SLOTS[] = "a slot is misaligned";
+
+/* Collects the slots that overlap the bytes from BEGIN to END. */
+struct slot_search {
+  HOST_WIDE_INT begin, end;
+  std::vector<slot> found;
+
+  /* PART is any part of the object, and not only a slot. */
+  void visit(const slot &part) {
+    HOST_WIDE_INT size = int_size_in_bytes(part.type);
+    if (!holds_references(part.type) || found.size() >= MANY_SLOTS || part.offset >= end ||
+        !COMPLETE_TYPE_P(part.type) || (size >= 0 && part.offset + size <= begin))
+      return;
+    if (size < 0)
+      found.resize(MANY_SLOTS, part);
+    else if (is_slot_type(part.type))
+      add(part);
+    else if (has_elements(part.type))
+      visit_elements(part, size);
+    else
+      for (tree field : reference_fields(part.type))
+        visit({part.offset + int_byte_position(field), TREE_TYPE(field),
+               DECL_NAME(field) ? part.path + "." + name_of(field) : part.path,
+               part.in_union || TREE_CODE(part.type) == UNION_TYPE});
+  }
+
+  void visit_elements(const slot &array, HOST_WIDE_INT size) {
+    tree element = TREE_TYPE(array.type);
+    HOST_WIDE_INT stride = int_size_in_bytes(element);
+    if (stride <= 0 || layout_of(element).count == 0)
+      return;
+    for (HOST_WIDE_INT i = MAX(begin - array.offset, 0) / stride;
+         i * stride < MIN(size, end - array.offset) && found.size() < MANY_SLOTS; i++)
+      visit({array.offset + i * stride, element, array.path + "[" + std::to_string(i) + "]",
+             array.in_union});
+  }
+
+  void add(const slot &one) {
+    for (const slot &other : found)
+      if (other.offset == one.offset)
+        return; /* another member of the same union */
+    found.push_back(one);
+  }
+};
+
 } // namespace
 
 bool is_slot_type(const_tree type) {
@@ -84,27 +129,20 @@ slot_layout layout_of(tree type) {
   return found->second;
 }
 
-void list_slots(tree type, const slot &whole, std::vector<slot> *slots) {
-  if (layout_of(type).count == 0)
-    return;
-  if (is_slot_type(type)) {
-    for (const slot &other : *slots)
-      if (other.offset == whole.offset)
-        return; /* another member of the same union */
-    slots->push_back({whole.offset, type, whole.path});
-  } else if (has_elements(type)) {
-    HOST_WIDE_INT stride = int_size_in_bytes(TREE_TYPE(type));
-    for (HOST_WIDE_INT i = 0; i * stride < int_size_in_bytes(type); i++)
-      list_slots(TREE_TYPE(type),
-                 {whole.offset + i * stride, type, whole.path + "[" + std::to_string(i) + "]"},
-                 slots);
-  } else {
-    for (tree field : reference_fields(type))
-      list_slots(TREE_TYPE(field),
-                 {whole.offset + int_byte_position(field), type,
-                  DECL_NAME(field) ? whole.path + "." + name_of(field) : whole.path},
-                 slots);
-  }
+void note_misaligned_slots() {
+  note_fact(MISALIGNED_SLOTS);
+}
+
+bool unit_has_misaligned_slots() {
+  static bool seen;
+  seen = seen || is_fact(MISALIGNED_SLOTS);
+  return seen;
+}
+
+std::vector<slot> slots_within(tree type, HOST_WIDE_INT offset, HOST_WIDE_INT size) {
+  slot_search search = {offset, offset + size, {}};
+  search.visit({0, type, "", false});
+  return search.found;
 }
 
 void list_slot_types(tree type, std::vector<tree> *types) {

@@ -27,14 +27,20 @@ inline bool holds_references(tree type) {
   return layout_of(type).holds_references;
 }
 
+/* Whether this unit has a type with a misaligned slot, which memory of unknown type may then be. */
+void note_misaligned_slots();
+bool unit_has_misaligned_slots();
+
 struct slot {
   HOST_WIDE_INT offset;
   tree type;
   std::string path; /* from the whole to this slot, as in ".pair[1]" */
+  bool in_union;
 };
 
-/* Appends the slots of TYPE, which has fewer than MANY_SLOTS, as if it lay at WHOLE. */
-void list_slots(tree type, const slot &whole, std::vector<slot> *slots);
+/* The slots that overlap SIZE bytes at OFFSET in an object of TYPE, as far as MANY_SLOTS of them.
+   An object whose slots have no fixed positions gives MANY_SLOTS placeholders. */
+std::vector<slot> slots_within(tree type, HOST_WIDE_INT offset, HOST_WIDE_INT size);
 
 /* Appends one type for each member of TYPE that is a slot or an array of them. */
 void list_slot_types(tree type, std::vector<tree> *types);

@@ -50,6 +50,14 @@ tree runtime_function(const char *name, tree type) {
   return remember(function);
 }
 
+tree runtime_function_with_callbacks(const char *name, tree type) {
+  if (tree known = find_symbol(name))
+    return known;
+  tree function = build_fn_decl(name, type);
+  TREE_NOTHROW(function) = 0;
+  return remember(function);
+}
+
 tree runtime_variable(const char *name, tree type) {
   if (tree known = find_symbol(name))
     return known;

@@ -11,9 +11,11 @@ namespace g1wb {
 /* Each name is declared once. */
 tree find_symbol(const char *name);
 tree runtime_function(const char *name, tree type);
+tree runtime_function_with_callbacks(const char *name, tree type); /* it runs the program's code */
 tree runtime_variable(const char *name, tree type);
 
-/* The thread-local pointer to the thread's record, as a volatile lvalue. */
+/* The thread-local pointer to the thread's record, as a volatile lvalue. It is right only on a
+   target with arch_rereads_thread_pointer. */
 tree current_thread();
 
 /* Word INDEX of that record. */

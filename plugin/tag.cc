@@ -6,7 +6,7 @@
 #include "classify.h"
 #include "marker.h"
 #include "passes.h"
-#include "writers.h"
+#include "sorting.h"
 
 namespace g1wb {
 
@@ -43,6 +43,23 @@ gimple *raw_store_in(gbind *scope) {
   return NULL;
 }
 
+/* The compiler's own temporaries are not, nor is every string that is copied to the stack. */
+bool is_worth_reporting(const write &store, reason why) {
+  if (store.untyped)
+    return why != REMOVED_AUTOMATIC && !store.no_pointer;
+  return !DECL_P(store.lvalue) ||
+         !(DECL_ARTIFICIAL(store.lvalue) || is_macro_temporary(store.lvalue));
+}
+
+/* Even an array on the stack needs the safe sort, since a moving collector updates it. A qsort that
+   the unit defines has barriers of its own. */
+bool needs_safe_sort(const gimple *statement, const std::vector<write> &writes) {
+  writer_call match;
+  return !writes.empty() && calls_writer(statement, &match) && match.callee->effect == SORTS &&
+         !gimple_call_lhs(statement) && !writes[0].opted_out &&
+         classify_function() == NEEDS_BARRIER && !DECL_INITIAL(gimple_call_fndecl(statement));
+}
+
 void tagger::tag(gimple_stmt_iterator first, gimple_stmt_iterator *last,
                  const std::vector<write> &writes) {
   gimple *statement = gsi_stmt(first);
@@ -52,17 +69,12 @@ void tagger::tag(gimple_stmt_iterator first, gimple_stmt_iterator *last,
       if (side == PRE_WRITE && !options.satb && options.barrier != BARRIER_HOOK)
         continue;
       reason why = classify(store, side, raw_stores.count(statement), source);
-      if (why != NEEDS_BARRIER && (!reporting() || side == PRE_WRITE))
-        continue;
-      site where = {side, name_of(cfun->decl),
-                    source.text(build2(MEM_REF, store.type, store.address, null_pointer_node))};
       if (why == NEEDS_BARRIER) {
         if (!around)
           around.reset(new insertion(statement));
-        add_barrier(statement, store, where, around.get());
-      } else if (!DECL_P(store.lvalue) ||
-                 !(DECL_ARTIFICIAL(store.lvalue) || is_macro_temporary(store.lvalue))) {
-        report(statement, where, why);
+        add_barrier(statement, store, side, source, around.get());
+      } else if (reporting() && side == POST_WRITE && is_worth_reporting(store, why)) {
+        report(statement, site_of(store, side, source), why);
       }
     }
   if (around)
@@ -92,15 +104,20 @@ void tagger::tag_statement(gimple_stmt_iterator *position) {
       return;
     }
   }
-  tag(*position, position, writes_of(gsi_stmt(*position), source));
+  std::vector<write> writes = writes_of(gsi_stmt(*position), source);
+  if (needs_safe_sort(gsi_stmt(*position), writes))
+    replace_sort(position, &writes[0]);
+  tag(*position, position, writes);
 }
 
 /* Nothing may come between the load and the store of `#pragma omp atomic`. */
 void tagger::tag_omp_atomic(gimple_stmt_iterator *position) {
   gimple_stmt_iterator first = *position;
   gomp_atomic_load *load = as_a<gomp_atomic_load *>(gsi_stmt(first));
-  while (!is_a<gomp_atomic_store *>(gsi_stmt(*position)))
+  while (!is_a<gomp_atomic_store *>(gsi_stmt(*position))) {
     gsi_next(position);
+    gcc_assert(!gsi_end_p(*position));
+  }
   tree stored = gimple_omp_atomic_store_val(as_a<gomp_atomic_store *>(gsi_stmt(*position)));
   if (stored != gimple_omp_atomic_load_lhs(load)) /* or it only reads */
     tag(first, position, writes_of_omp_atomic(load, source));
@@ -126,8 +143,8 @@ tree visit(gimple_stmt_iterator *position, bool *handled, walk_stmt_info *walk) 
 } // namespace
 
 unsigned tag_stores(function *fun) {
-  /* A header's inline wrapper, as under _FORTIFY_SOURCE: its callers have the barrier already. */
-  if (DECL_EXTERNAL(fun->decl) && is_writer(fun->decl))
+  gcc_assert(!(fun->curr_properties & PROP_gimple_lcf)); /* lowering folds memcpy */
+  if (is_writer_wrapper(fun->decl))
     return 0;
   gimple_seq body = gimple_body(fun->decl);
   tagger pass = {source_view(fun), {}};

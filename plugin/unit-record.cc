@@ -4,6 +4,7 @@
 #include "../runtime/abi.h"
 #include "annotations.h"
 #include "arguments.h"
+#include "symbols.h"
 
 namespace g1wb {
 
@@ -20,27 +21,33 @@ std::string once(const std::string &name, const std::string &section, const std:
          body + "\t.popsection\n\t.endif\n";
 }
 
-std::string settings_note() {
+std::string settings_text() {
   std::string text;
   for (const char *key : shared_settings)
     text += key + ("=" + option_value(key)) + " ";
   for (const char *key : {"heap-check", "tag"})
     text += key + ("=" + option_value(key)) + " ";
-  text += std::string("unit=") + lbasename(main_input_filename);
+  return text + "unit=" + lbasename(main_input_filename);
+}
 
-  /* As octal escapes, a file name cannot be taken for assembly. */
+/* As octal escapes, a file name cannot be taken for assembly. */
+std::string string_directive(const std::string &text) {
   std::string quoted;
   for (unsigned char byte : text) {
     char escape[sizeof "\\000"];
     snprintf(escape, sizeof escape, ISALNUM(byte) || strchr(" =-._", byte) ? "%c" : "\\%03o", byte);
     quoted += escape;
   }
+  return "\t.asciz \"" + quoted + "\"\n";
+}
+
+std::string settings_note(const std::string &text) {
   return once("g1wb_unit_" + std::to_string(crc32_string(0, text.c_str())),
               ".note.g1wb, \"a\", %note",
               "\t.balign 4\n\t.long " + std::to_string(sizeof G1WB_NOTE_OWNER) + ", " +
                   std::to_string(text.size() + 1) + ", " + std::to_string(G1WB_NOTE_FORMAT) +
-                  "\n\t.asciz \"" G1WB_NOTE_OWNER "\"\n\t.balign 4\n\t.asciz \"" + quoted +
-                  "\"\n\t.balign 4\n");
+                  "\n\t.asciz \"" G1WB_NOTE_OWNER "\"\n\t.balign 4\n" + string_directive(text) +
+                  "\t.balign 4\n");
 }
 
 /* The linker keeps one group for each value of a setting. Two values define the symbol twice, and
@@ -54,11 +61,26 @@ std::string link_guard(const char *key) {
               "\t.globl " + symbol + "\n\t.hidden " + symbol + "\n" + symbol + ":\n\t.byte 0\n");
 }
 
-/* g1wb_init cannot see a library that is loaded after it, so that checks itself. */
-std::string load_time_check() {
-  return once("g1wb_load_check", ".init_array, \"awG\", %init_array, g1wb_load_check, comdat",
-              "\t.balign " + std::to_string(word_size()) +
-                  "\n\t.dc.a g1wb_check_loaded_settings\n");
+/* Notes can be stripped, so an executable has one copy of the text under a name too. */
+std::string linked_settings(const std::string &text) {
+  std::string name = "g1wb_linked_settings";
+  return once(name, ".rodata." + name + ", \"aG\", %progbits, " + name + ", comdat",
+              "\t.weak " + name + "\n\t.type " + name + ", %object\n" + name + ":\n" +
+                  string_directive(text) + "\t.size " + name + ", . - " + name + "\n");
+}
+
+/* `if (function) function(arguments);`, since only some barriers need the runtime. */
+tree call_if_linked(const char *name, std::vector<tree> arguments) {
+  std::vector<tree> types(arguments.size(), ptr_type_node);
+  tree function =
+      runtime_function(name, build_function_type_array(void_type_node, types.size(), types.data()));
+  declare_weak(function);
+  tree address = build_fold_addr_expr(function);
+  return build3(
+      COND_EXPR, void_type_node,
+      build2(NE_EXPR, boolean_type_node, address, build_zero_cst(TREE_TYPE(address))),
+      build_call_expr_loc_array(UNKNOWN_LOCATION, function, arguments.size(), arguments.data()),
+      NULL_TREE);
 }
 
 bool unit_creates_the_heap() {
@@ -71,15 +93,32 @@ bool unit_creates_the_heap() {
 
 } // namespace
 
+void announce_when_loaded() {
+  if (!flag_shlib || !unit_has_references())
+    return;
+  std::string text = settings_text();
+  tree link = build_decl(BUILTINS_LOCATION, VAR_DECL, get_identifier("g1wb.unit"),
+                         build_array_type_nelts(ptr_type_node, G1WB_UNIT_WORDS));
+  TREE_STATIC(link) = TREE_ADDRESSABLE(link) = DECL_ARTIFICIAL(link) = DECL_IGNORED_P(link) = 1;
+  varpool_node::finalize_decl(link);
+  tree literal = build_string_literal(text.size() + 1, text.c_str());
+  cgraph_build_static_cdtor(
+      'I', call_if_linked("g1wb_unit_loaded", {build_fold_addr_expr(link), literal}),
+      MAX_RESERVED_INIT_PRIORITY);
+  cgraph_build_static_cdtor('D', call_if_linked("g1wb_unit_unloaded", {build_fold_addr_expr(link)}),
+                            MAX_RESERVED_INIT_PRIORITY);
+}
+
 void prepare_unit_record() {
   /* A unit that has nothing to do with g1wb compiles to the same bytes as without the plugin. */
   if (in_lto_p || !(unit_has_references() || unit_creates_the_heap()))
     return;
-  record = settings_note();
+  std::string text = settings_text();
+  record = settings_note(text);
   for (const char *key : shared_settings)
     record += link_guard(key);
-  if (flag_shlib && barrier_uses_cards())
-    record += load_time_check();
+  if (!flag_shlib)
+    record += linked_settings(text);
   if (flag_generate_lto)
     symtab->finalize_toplevel_asm(build_string(record.size(), record.c_str()));
 }

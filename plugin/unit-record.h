@@ -5,6 +5,10 @@
 
 namespace g1wb {
 
+/* After parsing. A shared object should export no name of ours, and may be loaded after g1wb_init.
+   So its units get a constructor that tells the runtime their settings. */
+void announce_when_loaded();
+
 /* Before the IPA passes: decides whether the unit needs a record, and hands a copy to LTO. */
 void prepare_unit_record();
 

@@ -1,11 +1,15 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "writers.h"
 
+#include "annotations.h"
+
 namespace g1wb {
 
 namespace {
 
 const int NO = NO_ARGUMENT;
+const int WIDE = -2;       /* as a count: the size is in wide characters */
+const int WCHAR_BYTES = 4; /* the C library's, whatever -fshort-wchar says */
 
 /* The name and effect; then destination, second, origin, value, size and count. */
 const writer writers[] = {
@@ -17,11 +21,29 @@ const writer writers[] = {
     {"__memmove_chk", WRITES_BYTES, 0, NO, 1, NO, 2, NO},
     {"__mempcpy_chk", WRITES_BYTES, 0, NO, 1, NO, 2, NO},
     {"bcopy", WRITES_BYTES, 1, NO, 0, NO, 2, NO},
-    {"qsort", WRITES_BYTES, 0, NO, NO, NO, 2, 1},
-    {"qsort_r", WRITES_BYTES, 0, NO, NO, NO, 2, 1},
+    {"memccpy", WRITES_BYTES, 0, NO, 1, NO, 3, NO},
+    {"wmemcpy", WRITES_BYTES, 0, NO, 1, NO, 2, WIDE},
+    {"wmemmove", WRITES_BYTES, 0, NO, 1, NO, 2, WIDE},
+    {"wmempcpy", WRITES_BYTES, 0, NO, 1, NO, 2, WIDE},
+    {"qsort", SORTS, 0, NO, NO, NO, 2, 1},
+    {"qsort_r", SORTS, 0, NO, NO, NO, 2, 1},
     {"fread", WRITES_BYTES, 0, NO, NO, NO, 1, 2},
+    {"fread_unlocked", WRITES_BYTES, 0, NO, NO, NO, 1, 2},
+    {"__fread_chk", WRITES_BYTES, 0, NO, NO, NO, 2, 3},
+    {"__fread_unlocked_chk", WRITES_BYTES, 0, NO, NO, NO, 2, 3},
     {"read", WRITES_BYTES, 1, NO, NO, NO, 2, NO},
     {"pread", WRITES_BYTES, 1, NO, NO, NO, 2, NO},
+    {"pread64", WRITES_BYTES, 1, NO, NO, NO, 2, NO},
+    {"recv", WRITES_BYTES, 1, NO, NO, NO, 2, NO},
+    {"recvfrom", WRITES_BYTES, 1, NO, NO, NO, 2, NO},
+    {"mq_receive", WRITES_BYTES, 1, NO, NO, NO, 2, NO},
+    {"mq_timedreceive", WRITES_BYTES, 1, NO, NO, NO, 2, NO},
+    {"__read_chk", WRITES_BYTES, 1, NO, NO, NO, 2, NO},
+    {"__pread_chk", WRITES_BYTES, 1, NO, NO, NO, 2, NO},
+    {"__pread64_chk", WRITES_BYTES, 1, NO, NO, NO, 2, NO},
+    {"__recv_chk", WRITES_BYTES, 1, NO, NO, NO, 2, NO},
+    {"__recvfrom_chk", WRITES_BYTES, 1, NO, NO, NO, 2, NO},
+    {"wmemset", WRITES_NO_POINTER, 0, NO, NO, NO, 2, WIDE},
     {"memset", WRITES_NO_POINTER, 0, NO, NO, NO, 2, NO},
     {"__memset_chk", WRITES_NO_POINTER, 0, NO, NO, NO, 2, NO},
     {"bzero", WRITES_NO_POINTER, 0, NO, NO, NO, 1, NO},
@@ -50,10 +72,7 @@ bool is_atomic_name(const char *name) {
 }
 
 /* *SUFFIX gets the size that ends an atomic builtin's name, or 0. */
-const writer *find_writer(tree function, int *suffix) {
-  if (!function || !TREE_PUBLIC(function))
-    return NULL;
-  const char *name = name_of(function);
+const writer *find_by_name(const char *name, int *suffix) {
   if (has_prefix(name, "__builtin_"))
     name += strlen("__builtin_");
 
@@ -67,38 +86,70 @@ const writer *find_writer(tree function, int *suffix) {
   return NULL;
 }
 
+/* `void *copy(void *, const void *, size_t) __asm__("memcpy")` is memcpy too. */
+const writer *find_writer(tree function, int *suffix) {
+  if (!TREE_PUBLIC(function))
+    return NULL;
+  const writer *entry = find_by_name(name_of(function), suffix);
+  if (entry || !DECL_ASSEMBLER_NAME_SET_P(function))
+    return entry;
+  const char *label = IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(function));
+  return *label == '*' ? find_by_name(label + 1, suffix) : NULL;
+}
+
+bool is_void_pointer(tree type, bool to_const) {
+  return POINTER_TYPE_P(type) && VOID_TYPE_P(TREE_TYPE(type)) &&
+         bool(TYPE_READONLY(TREE_TYPE(type))) == to_const;
+}
+
+/* void *(void *, const void *, size_t) */
+bool is_type_of_memmove(tree type) {
+  tree list = type ? TYPE_ARG_TYPES(type) : NULL_TREE;
+  return list_length(list) == 4 && is_void_pointer(TREE_TYPE(type), false) &&
+         is_void_pointer(TREE_VALUE(list), false) &&
+         is_void_pointer(TREE_VALUE(chain_index(1, list)), true) &&
+         useless_type_conversion_p(size_type_node, TREE_VALUE(chain_index(2, list)));
+}
+
 } // namespace
 
-bool match_writer(tree callee, const std::vector<tree> &arguments, writer_call *call) {
+bool match_writer(tree callee, tree type, const std::vector<tree> &arguments, writer_call *call) {
   int suffix;
-  const writer *entry = find_writer(callee, &suffix);
+  const writer *entry = callee                     ? find_writer(callee, &suffix)
+                        : is_type_of_memmove(type) ? find_by_name("memmove", &suffix)
+                                                   : NULL;
   if (!entry)
     return false;
 
   /* A program may have a function of its own by one of these names. */
   auto fits = [&](int position, bool pointer) {
-    if (position == NO || position >= (int)arguments.size())
-      return position == NO;
-    tree type = TREE_TYPE(arguments[position]);
-    return pointer ? POINTER_TYPE_P(type) : INTEGRAL_TYPE_P(type);
+    if (position < 0 || position >= (int)arguments.size())
+      return position < 0;
+    tree given = TREE_TYPE(arguments[position]);
+    return pointer ? POINTER_TYPE_P(given) : INTEGRAL_TYPE_P(given);
   };
   if (!fits(entry->destination, true) || !fits(entry->second, true) || !fits(entry->origin, true) ||
-      !fits(entry->value, false) || !fits(entry->size, false) || !fits(entry->count, false))
+      !fits(entry->value, false) || !fits(entry->size, false) || !fits(entry->count, false) ||
+      (entry->effect == SORTS && (!fits(3, true) || (arguments.size() > 4 && !fits(4, true)))))
     return false;
 
-  tree size = suffix ? size_int(suffix) : fold_convert(sizetype, arguments[entry->size]);
-  if (entry->count != NO)
-    size = fold_build2(MULT_EXPR, sizetype, size, fold_convert(sizetype, arguments[entry->count]));
-  *call = {entry, is_atomic_name(name_of(callee)), size};
+  tree element_size = suffix ? size_int(suffix) : fold_convert(sizetype, arguments[entry->size]);
+  tree count = entry->count == NO     ? size_one_node
+               : entry->count == WIDE ? size_int(WCHAR_BYTES)
+                                      : fold_convert(sizetype, arguments[entry->count]);
+  *call = {entry, is_atomic_name(entry->name) || suffix,
+           fold_build2(MULT_EXPR, sizetype, element_size, count),
+           entry->origin == NO ? NULL_TREE : arguments[entry->origin], element_size};
   return true;
 }
 
 std::vector<tree *> writer_destinations(tree node, writer_call *call) {
   std::vector<tree *> destinations;
-  if (TREE_CODE(node) != CALL_EXPR)
+  if (TREE_CODE(node) != CALL_EXPR || !CALL_EXPR_FN(node))
     return destinations;
   tree *first = CALL_EXPR_ARGP(node);
-  if (match_writer(get_callee_fndecl(node), {first, first + call_expr_nargs(node)}, call))
+  if (match_writer(get_callee_fndecl(node), TREE_TYPE(TREE_TYPE(CALL_EXPR_FN(node))),
+                   {first, first + call_expr_nargs(node)}, call))
     for (int position : {call->callee->destination, call->callee->second})
       if (position != NO)
         destinations.push_back(first + position);
@@ -107,7 +158,18 @@ std::vector<tree *> writer_destinations(tree node, writer_call *call) {
 
 bool is_writer(tree function) {
   int suffix;
-  return find_writer(function, &suffix);
+  return function && find_writer(function, &suffix);
+}
+
+/* glibc's macro reads a word or less with a loop of byte stores, which would get no barrier. C
+   allows `#undef` of any such macro, and this does the same. */
+void keep_writers_as_calls() {
+  tree name = unit_has_references() ? maybe_get_identifier("fread_unlocked") : NULL_TREE;
+  cpp_hashnode *node = name ? CPP_HASHNODE(GCC_IDENT_TO_HT_IDENT(name)) : NULL;
+  if (node && cpp_user_macro_p(node) && in_system_header_at(node->value.macro->line)) {
+    node->type = NT_VOID;
+    node->value.answers = NULL;
+  }
 }
 
 } // namespace g1wb

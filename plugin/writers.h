@@ -9,6 +9,7 @@ namespace g1wb {
 
 enum writer_effect {
   WRITES_BYTES,      /* whatever was written must be read back */
+  SORTS,             /* the same, but the program's comparison function runs meanwhile */
   WRITES_NO_POINTER, /* it fills with one byte */
   WRITES_VALUE,      /* the VALUE argument */
   WRITES_IF_TRUE,    /* the same, if it returns true; else it writes SECOND */
@@ -32,16 +33,28 @@ struct writer {
 struct writer_call {
   const writer *callee;
   bool atomic;
-  tree size; /* in bytes */
+  tree size;         /* in bytes */
+  tree origin;       /* the argument that is copied from, or null */
+  tree element_size; /* of a sort */
 };
 
-/* Recognises a call by the callee's name, so that -fno-builtin changes nothing. */
-bool match_writer(tree callee, const std::vector<tree> &arguments, writer_call *call);
+/* Recognises a call by the callee's name, so that -fno-builtin changes nothing. A call through a
+   pointer has no CALLEE, and counts as one of memmove if its function TYPE is memmove's. */
+bool match_writer(tree callee, tree type, const std::vector<tree> &arguments, writer_call *call);
 
 /* The same for a node of GENERIC, which need not be a call. Returns its destination arguments. */
 std::vector<tree *> writer_destinations(tree node, writer_call *call);
 
+/* Call before each function is parsed. */
+void keep_writers_as_calls();
+
 bool is_writer(tree function);
+
+/* Whether FUNCTION is a header's inline wrapper of a writer, as under _FORTIFY_SOURCE. The barrier
+   is at its calls, so it needs none inside. */
+inline bool is_writer_wrapper(tree function) {
+  return DECL_EXTERNAL(function) && is_writer(function);
+}
 
 } // namespace g1wb
 

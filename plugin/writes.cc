@@ -4,7 +4,6 @@
 #include "annotations.h"
 #include "destinations.h"
 #include "slots.h"
-#include "writers.h"
 
 namespace g1wb {
 
@@ -24,6 +23,10 @@ bool could_pun_reference(tree lvalue) {
   return AGGREGATE_TYPE_P(type) || VECTOR_TYPE_P(type) || can_be_reference(type) ||
          (INTEGRAL_TYPE_P(type) && (TREE_CODE(TREE_TYPE(TREE_OPERAND(lvalue, 0))) != UNION_TYPE ||
                                     int_size_in_bytes(type) > word_size()));
+}
+
+pointee one_object(tree type) {
+  return {type, WITHIN, 0, type, false};
 }
 
 /* VALUE is what is assigned to LVALUE, or null if there is no such operand. */
@@ -46,8 +49,7 @@ void add_assignment(tree lvalue, tree value, std::vector<write> *writes) {
   found.lvalue = whole;
   found.address = build1(ADDR_EXPR, build_pointer_type(type), whole);
   found.size = size ? size : TYPE_SIZE_UNIT(type);
-  found.type = has_slots ? type : around;
-  found.exact = has_slots;
+  found.slots = has_slots ? one_object(type) : pointee{around, NEAR, 0, NULL_TREE, false};
   found.in_union = around && !is_slot_type(type);
   found.misaligned =
       (has_slots || can_be_reference(type)) && get_object_alignment(whole) < POINTER_SIZE;
@@ -62,49 +64,80 @@ void add_assignment(tree lvalue, tree value, std::vector<write> *writes) {
 }
 
 void add_writer_call(gcall *call, const source_view &source, std::vector<write> *writes) {
-  std::vector<tree> arguments;
-  for (unsigned i = 0; i < gimple_call_num_args(call); i++)
-    arguments.push_back(gimple_call_arg(call, i));
   writer_call match;
-  if (!match_writer(gimple_call_fndecl(call), arguments, &match))
+  if (!calls_writer(call, &match))
     return;
 
   const writer &callee = *match.callee;
   for (int position : {callee.destination, callee.second}) {
-    destination target =
-        position == NO_ARGUMENT ? destination() : take_destination(arguments[position]);
-    if (!target.type)
+    if (position == NO_ARGUMENT)
+      continue;
+    destination target = take_destination(gimple_call_arg(call, position), match);
+    if (!target.slots.type)
       continue;
     bool is_main = position == callee.destination;
     write found = {};
-    found.address = arguments[position];
+    found.address = gimple_call_arg(call, position);
     found.lvalue = source.pointee(found.address);
     found.size = match.size;
-    found.type = target.type;
-    found.exact = target.exact;
-    found.in_union = !is_slot_type(target.type) && overlapped_union(found.lvalue);
-    found.misaligned = handled_component_p(found.lvalue) && target.exact &&
-                       get_object_alignment(found.lvalue) < POINTER_SIZE;
+    found.slots = target.slots;
+    found.untyped = target.untyped;
+    found.opted_out = target.opted_out;
+    found.in_union = !is_slot_type(strip_array_types(target.slots.type)) && !target.untyped &&
+                     overlapped_union(found.lvalue);
+    found.misaligned = handled_component_p(found.lvalue) && target.slots.stated &&
+                       !target.untyped && get_object_alignment(found.lvalue) < POINTER_SIZE;
     found.atomic = match.atomic && is_main;
-    found.origin = callee.origin == NO_ARGUMENT ? NULL_TREE : arguments[callee.origin];
-    found.no_pointer = callee.effect == WRITES_NO_POINTER;
+    found.origin = match.origin;
+    found.no_pointer = callee.effect == WRITES_NO_POINTER || target.from_text;
     if (is_main && callee.value != NO_ARGUMENT &&
-        can_be_reference(TREE_TYPE(arguments[callee.value]))) {
-      found.value = arguments[callee.value];
+        can_be_reference(TREE_TYPE(gimple_call_arg(call, callee.value)))) {
+      found.value = gimple_call_arg(call, callee.value);
       found.no_pointer = integer_zerop(found.value);
     }
     if (callee.effect == WRITES_IF_TRUE) {
       found.outcome = boolean_false_node;
       found.comparison = is_main ? NE_EXPR : EQ_EXPR;
     } else if (callee.effect == WRITES_IF_EQUAL) {
-      found.outcome = arguments[1];
+      found.outcome = gimple_call_arg(call, 1);
       found.comparison = EQ_EXPR;
     }
     writes->push_back(found);
   }
 }
 
+/* A write to one member of a union may cut a packed member's slot in two, and that slot does not
+   lie within the bytes that are written. So the pre-write barrier covers the whole union. */
+void add_packed_union(tree lvalue, std::vector<write> *writes) {
+  tree outermost = NULL_TREE;
+  while (handled_component_p(lvalue)) {
+    lvalue = TREE_OPERAND(lvalue, 0);
+    if (TREE_CODE(TREE_TYPE(lvalue)) == UNION_TYPE && layout_of(TREE_TYPE(lvalue)).packed)
+      outermost = lvalue;
+  }
+  if (!outermost || int_size_in_bytes(TREE_TYPE(outermost)) < 0)
+    return;
+  tree type = TREE_TYPE(outermost);
+  write found = {};
+  found.lvalue = outermost;
+  found.address = build1(ADDR_EXPR, build_pointer_type(type), outermost);
+  found.size = TYPE_SIZE_UNIT(type);
+  found.slots = {type, NEAR, 0, NULL_TREE, false};
+  found.untyped = found.no_pointer = true;
+  writes->push_back(found);
+}
+
 } // namespace
+
+bool calls_writer(const gimple *statement, writer_call *match) {
+  if (!is_gimple_call(statement) || gimple_call_internal_p(statement))
+    return false;
+  std::vector<tree> arguments;
+  for (unsigned i = 0; i < gimple_call_num_args(statement); i++)
+    arguments.push_back(gimple_call_arg(statement, i));
+  return match_writer(gimple_call_fndecl(statement), gimple_call_fntype(statement), arguments,
+                      match);
+}
 
 std::vector<write> writes_of(gimple *statement, const source_view &source) {
   std::vector<write> writes;
@@ -117,6 +150,8 @@ std::vector<write> writes_of(gimple *statement, const source_view &source) {
     add_assignment(gimple_get_lhs(statement),
                    gimple_assign_single_p(statement) ? gimple_assign_rhs1(statement) : NULL_TREE,
                    &writes);
+  if (!writes.empty())
+    add_packed_union(writes[0].lvalue, &writes);
   return writes;
 }
 
@@ -127,9 +162,9 @@ std::vector<write> writes_of_omp_atomic(gomp_atomic_load *load, const source_vie
   found.lvalue = source.pointee(found.address);
   if (!is_slot_type(type) && !is_slot_type(TREE_TYPE(found.lvalue)))
     return {};
-  found.type = is_slot_type(type) ? type : TREE_TYPE(found.lvalue);
+  found.slots = one_object(is_slot_type(type) ? type : TREE_TYPE(found.lvalue));
   found.size = TYPE_SIZE_UNIT(type);
-  found.exact = found.atomic = true;
+  found.atomic = true;
   return {found};
 }
 

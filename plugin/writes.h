@@ -3,7 +3,9 @@
 #ifndef G1WB_WRITES_H
 #define G1WB_WRITES_H
 
+#include "pointees.h"
 #include "source-view.h"
+#include "writers.h"
 
 namespace g1wb {
 
@@ -12,9 +14,10 @@ struct write {
   tree lvalue;  /* what the source wrote to, or into */
   tree address; /* of the first byte */
   tree size;    /* in bytes */
-  /* Holds the slots: the type at ADDRESS if EXACT, else one that the bytes overlap, or void. */
-  tree type;
-  bool exact;
+  /* The type that holds the slots, and how the bytes lie in it. It is void if that is unknown. */
+  pointee slots;
+  bool untyped;    /* a copy whose destination shows no reference; any type is the source's */
+  bool opted_out;  /* the user has asked for no barrier on it */
   bool in_union;   /* slots of other members may be overwritten too */
   bool misaligned; /* more than TYPE says */
   bool atomic;
@@ -26,10 +29,18 @@ struct write {
   tree_code comparison;
 };
 
+/* Whether the first byte of STORE is the first of an object of its type. */
+inline bool begins_an_object(const write &store) {
+  return store.slots.where != NEAR && store.slots.offset == 0;
+}
+
 /* The writes of STATEMENT that may touch a slot. */
 std::vector<write> writes_of(gimple *statement, const source_view &source);
 
-/* The same for `#pragma omp atomic`, which is two statements. */
+/* Whether STATEMENT calls a library function that writes; if so, *MATCH describes it. */
+bool calls_writer(const gimple *statement, writer_call *match);
+
+/* The same as writes_of for `#pragma omp atomic`, which is two statements. */
 std::vector<write> writes_of_omp_atomic(gomp_atomic_load *load, const source_view &source);
 
 } // namespace g1wb

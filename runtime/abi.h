@@ -35,10 +35,16 @@ enum {
   G1WB_RETURN_REF = 16
 };
 
+/* The words of stack that emitted code sets aside for the state of a sort. */
+enum { G1WB_SORT_STATE_WORDS = 256 };
+
 /* Each instrumented unit has an ELF note with this owner. Its type is the format's version, and
    its text is "key=value" words; "unit=" comes last and runs to the end. */
 #define G1WB_NOTE_OWNER "g1wb"
 enum { G1WB_NOTE_FORMAT = 1 };
+
+/* The words that a shared object's unit lends to the runtime's list of loaded units. */
+enum { G1WB_UNIT_WORDS = 2 };
 
 /* Units that differ in one of these cannot share a heap. */
 #define G1WB_SHARED_SETTINGS "barrier", "region-size", "card-size", "region-filter", "satb"

@@ -143,8 +143,7 @@ static int work_through(struct batch *batch, bool sweeping) {
 /* Under the lock, which it lets go of meanwhile. Processes about `wanted` cards of the backlog, or
    all of the table if the queues are incomplete. */
 static int run_batch(struct batch *batch, size_t wanted) {
-  bool sweeping = needs_sweep();
-  g1wb_sweep_needed = false;
+  bool sweeping = atomic_exchange(&g1wb_sweep_needed, false) || g1wb_settings.queueless;
   void *swept_entries[SWEEP_BATCH_CARDS];
   batch->swept = (struct g1wb_buffer){
       .first = SWEEP_BATCH_CARDS, .capacity = SWEEP_BATCH_CARDS, .entries = swept_entries};

@@ -4,9 +4,15 @@
 #include "thread.h"
 
 #include <errno.h>
+#include <string.h>
+
+/* Under the lock. */
+static uintptr_t last_ticket;
+
+static G1WB_THREAD_LOCAL bool is_held;
 
 static struct g1wb_thread *find_thread(g1wb_thread_id id) {
-  struct g1wb_thread *thread = g1wb_threads;
+  struct g1wb_thread *thread = id ? g1wb_threads : NULL;
   while (thread && thread->id != id)
     thread = thread->next;
   return thread;
@@ -36,15 +42,20 @@ int g1wb_force_return_void(g1wb_thread_id thread) {
 }
 
 int g1wb_force_return_int(g1wb_thread_id thread, int64_t value) {
-  return post(thread, (struct g1wb_return_request){.kind = G1WB_RETURN_INT, .integer = value});
+  return post(thread,
+              (struct g1wb_return_request){.kind = G1WB_RETURN_INT, .bits = (uint64_t)value});
 }
 
 int g1wb_force_return_float(g1wb_thread_id thread, float value) {
-  return post(thread, (struct g1wb_return_request){.kind = G1WB_RETURN_FLOAT, .single = value});
+  uint32_t bits;
+  memcpy(&bits, &value, sizeof bits);
+  return post(thread, (struct g1wb_return_request){.kind = G1WB_RETURN_FLOAT, .bits = bits});
 }
 
 int g1wb_force_return_double(g1wb_thread_id thread, double value) {
-  return post(thread, (struct g1wb_return_request){.kind = G1WB_RETURN_DOUBLE, .real = value});
+  uint64_t bits;
+  memcpy(&bits, &value, sizeof bits);
+  return post(thread, (struct g1wb_return_request){.kind = G1WB_RETURN_DOUBLE, .bits = bits});
 }
 
 int g1wb_force_return_ref(g1wb_thread_id thread, void *value) {
@@ -71,55 +82,61 @@ int g1wb_earlyret_cancel(g1wb_thread_id id) {
 
 int g1wb_earlyret_abandon(void) {
   struct g1wb_thread *thread = g1wb_current_thread;
+  is_held = false;
   g1wb_lock();
-  bool returning = thread->request.status == G1WB_EARLYRET_TAKEN && thread->request.kind;
+  bool returning = g1wb_is_returning(thread);
   if (returning)
     set_status(thread, G1WB_EARLYRET_CANCELLED);
   g1wb_unlock();
   return returning ? 0 : ENOENT;
 }
 
-int g1wb_earlyret_take(unsigned kinds) {
+int g1wb_earlyret_hold(void) {
+  bool was_held = is_held;
+  is_held = true;
+  return was_held;
+}
+
+void g1wb_earlyret_restore(int held) {
+  is_held = held;
+}
+
+uintptr_t g1wb_earlyret_claim(unsigned kinds) {
   struct g1wb_thread *thread = g1wb_current_thread;
+  if (is_held || !atomic_load_explicit(&thread->return_pending, memory_order_relaxed))
+    return 0;
+  uintptr_t ticket = 0;
   g1wb_lock();
-  bool pending = thread->request.status == G1WB_EARLYRET_PENDING;
-  bool taken = pending && thread->request.kind & kinds;
-  if (pending)
-    set_status(thread, taken ? G1WB_EARLYRET_TAKEN : G1WB_EARLYRET_TYPE_MISMATCH);
+  if (thread->request.status == G1WB_EARLYRET_PENDING) {
+    if (thread->request.kind & kinds)
+      ticket = ++last_ticket ? last_ticket : ++last_ticket;
+    thread->request.ticket = ticket;
+    thread->request.frame = __builtin_frame_address(0);
+    set_status(thread, ticket ? G1WB_EARLYRET_TAKEN : G1WB_EARLYRET_TYPE_MISMATCH);
+  }
   g1wb_unlock();
-  return taken;
+  return ticket;
 }
 
-static struct g1wb_return_request finish(void) {
+/* A cleanup handler may have moved its coroutine to another thread than took the request. */
+uint64_t g1wb_earlyret_redeem(uintptr_t ticket) {
+  g1wb_lock();
   struct g1wb_thread *thread = g1wb_current_thread;
-  g1wb_lock();
-  struct g1wb_return_request request = thread->request;
-  if (request.status == G1WB_EARLYRET_TAKEN)
-    thread->request.kind = 0;
+  if (thread->request.ticket != ticket)
+    for (thread = g1wb_threads; thread && thread->request.ticket != ticket;)
+      thread = thread->next;
+  uint64_t bits = 0;
+  if (thread) {
+    /* One of the two is 0. A function that returns an annotated word accepts either. */
+    bits = thread->request.bits | (uint64_t)(intptr_t)thread->request.reference;
+    bool is_orphan = g1wb_is_returning(thread) && !thread->id;
+    if (g1wb_is_returning(thread))
+      thread->request.kind = 0;
+    if (is_orphan)
+      g1wb_thread_retire(thread);
+  }
   g1wb_unlock();
-  return request;
-}
-
-void g1wb_earlyret_finish_void(void) {
-  finish();
-}
-
-int64_t g1wb_earlyret_finish_int(void) {
-  struct g1wb_return_request request = finish();
-  /* A function that returns an annotated word accepts a reference too. */
-  return request.kind == G1WB_RETURN_REF ? (intptr_t)request.reference : request.integer;
-}
-
-float g1wb_earlyret_finish_float(void) {
-  return finish().single;
-}
-
-double g1wb_earlyret_finish_double(void) {
-  return finish().real;
-}
-
-void *g1wb_earlyret_finish_ref(void) {
-  return finish().reference;
+  return bits;
 }
 
 void g1wb_visit_roots(void (*visit)(void **slot, void *data), void *data) {

@@ -2,15 +2,33 @@
 #include "lock.h"
 
 #include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
+static void *unfreed; /* each block begins with the address of the next */
 
 void g1wb_lock(void) {
   pthread_mutex_lock(&mutex);
 }
 
 void g1wb_unlock(void) {
+  void *block = unfreed;
+  unfreed = NULL;
+  pthread_mutex_unlock(&mutex);
+  for (void *next; block; block = next) {
+    memcpy(&next, block, sizeof next);
+    free(block);
+  }
+}
+
+void g1wb_free_later(void *block) {
+  memcpy(block, &unfreed, sizeof unfreed);
+  unfreed = block;
+}
+
+void g1wb_unlock_after_fork(void) {
   pthread_mutex_unlock(&mutex);
 }
 

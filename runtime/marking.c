@@ -3,69 +3,16 @@
 
 #include "lock.h"
 #include "settings.h"
+#include "spill.h"
 #include "table.h"
 #include "thread.h"
 
 #include <errno.h>
 #include <string.h>
-#include <sys/mman.h>
 
 _Atomic uintptr_t g1wb_marking_active;
 
-/* An overwritten value exists nowhere else, so those that no buffer can hold go to a bitmap with
-   a bit for each heap byte. It is reserved when marking starts, and untouched until needed. */
-static uint8_t *spilled;
-static size_t spilled_first = SIZE_MAX, spilled_end; /* the bytes of it that may be nonzero */
-
-static void spill_value(void *value) {
-  if (!spilled || !g1wb_in_heap((uintptr_t)value))
-    return; /* it keeps no object alive */
-  size_t offset = (uintptr_t)value - g1wb_card_table.heap_begin;
-  spilled[offset / 8] |= (uint8_t)(1U << offset % 8);
-  if (offset / 8 < spilled_first)
-    spilled_first = offset / 8;
-  if (offset / 8 >= spilled_end)
-    spilled_end = offset / 8 + 1;
-}
-
-static void forget_spilled_range(void) {
-  spilled_first = SIZE_MAX;
-  spilled_end = 0;
-}
-
-/* Clears and returns the first nonzero byte from `*place` on, and moves `*place` to it. */
-static unsigned take_spilled_bits(size_t *place) {
-  if (*place < spilled_first)
-    *place = spilled_first;
-  for (; *place < spilled_end; ++*place) {
-    unsigned bits = spilled[*place];
-    if (*place == spilled_first && ++spilled_first == spilled_end)
-      forget_spilled_range();
-    if (bits) {
-      spilled[*place] = 0;
-      return bits;
-    }
-  }
-  return 0;
-}
-
-/* Under the lock, which it lets go of meanwhile. One pass, or mutators that keep spilling could
-   keep the caller here for ever. */
-static size_t visit_spilled_values(g1wb_value_visitor *visit, void *data) {
-  size_t count = 0;
-  unsigned bits;
-  for (size_t place = 0; (bits = take_spilled_bits(&place)); place++) {
-    char *bytes = (char *)g1wb_card_table.heap_begin + place * 8;
-    g1wb_unlock();
-    for (; bits; bits &= bits - 1, count++)
-      if (visit)
-        visit(bytes + __builtin_ctz(bits), data);
-    g1wb_lock();
-  }
-  return count;
-}
-
-struct g1wb_backlog g1wb_value_backlog = {.spill = spill_value, .starts_null = true};
+struct g1wb_backlog g1wb_value_backlog = {.spill = g1wb_spill_value, .starts_null = true};
 
 static bool is_marking(void) {
   return atomic_load_explicit(&g1wb_marking_active, memory_order_relaxed);
@@ -78,13 +25,9 @@ static int begin_marking(void) {
     return ENOTSUP;
   if (is_marking())
     return EBUSY;
-  void *bitmap = mmap(NULL, g1wb_card_table.heap_size / 8, PROT_READ | PROT_WRITE,
-                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (bitmap == MAP_FAILED)
-    return ENOMEM;
-  spilled = bitmap;
-  atomic_store(&g1wb_marking_active, 1);
-  return 0;
+  int error = g1wb_spill_open();
+  atomic_store(&g1wb_marking_active, !error);
+  return error;
 }
 
 int g1wb_marking_start(void) {
@@ -104,9 +47,7 @@ void g1wb_marking_end(void) {
     return;
   hand_over_all_queues();
   g1wb_buffers_release(g1wb_backlog_take(&g1wb_value_backlog, SIZE_MAX));
-  munmap(spilled, g1wb_card_table.heap_size / 8);
-  spilled = NULL;
-  forget_spilled_range();
+  g1wb_spill_close();
 }
 
 int g1wb_marking_stop(void) {
@@ -132,7 +73,7 @@ size_t g1wb_marking_poll(g1wb_value_visitor *visit, void *data) {
 
   g1wb_lock();
   g1wb_buffers_release(buffers);
-  count += visit_spilled_values(visit, data);
+  count += g1wb_spill_visit(visit, data);
   g1wb_unlock();
   return count;
 }
@@ -148,8 +89,8 @@ void g1_wb_pre(void *value, struct g1wb_thread *thread) {
   if (!value || !is_marking())
     return;
   int saved_errno = errno;
-  g1wb_lock();
   thread = g1wb_thread_attach(); /* the caller may only have had a stand-in to pass */
+  g1wb_lock();
   g1wb_queue_push(thread ? &thread->overwritten : NULL, &g1wb_value_backlog, value);
   g1wb_unlock();
   errno = saved_errno;
@@ -166,30 +107,50 @@ void g1wb_keep_alive(void *value) {
     log_value(value);
 }
 
-static void log_slot(uintptr_t slot) {
+static void *read_slot(uintptr_t slot) {
   void *value;
   if (slot % sizeof value == 0)
     value = __atomic_load_n((void **)slot, __ATOMIC_RELAXED);
   else
     memcpy(&value, (void *)slot, sizeof value);
-  log_value(value);
+  return value;
 }
 
 void g1wb_pre_slot(void *slot) {
   if (g1wb_in_heap((uintptr_t)slot))
-    log_slot((uintptr_t)slot);
+    log_value(read_slot((uintptr_t)slot));
+}
+
+/* A NaN box or a tag may take the top 17 bits of an address. */
+static bool may_point_into_heap(const void *value) {
+  uintptr_t address_bits = (uintptr_t)((UINT64_C(1) << 47) - 1);
+  return (((uintptr_t)value - g1wb_card_table.heap_begin) & address_bits) <
+         g1wb_card_table.heap_size;
+}
+
+/* Logs each aligned word that the bytes touch; with a step of 1, also each word that lies in them.
+ */
+static inline void log_words(void *begin, size_t size, size_t step, bool only_addresses) {
+  uintptr_t first = (uintptr_t)begin;
+  if (!is_marking() || !g1wb_clip_to_heap(&first, &size))
+    return;
+  for (uintptr_t slot = first & -sizeof(void *); slot < first + size; slot += step) {
+    if (slot % sizeof(void *) && (slot < first || slot + sizeof(void *) > first + size))
+      continue;
+    void *value = read_slot(slot);
+    if (!only_addresses || may_point_into_heap(value))
+      log_value(value);
+  }
 }
 
 void g1wb_pre_range(void *begin, size_t size) {
-  uintptr_t first = (uintptr_t)begin;
-  if (is_marking() && g1wb_clip_to_heap(&first, &size))
-    for (uintptr_t slot = first & -sizeof(void *); slot < first + size; slot += sizeof(void *))
-      log_slot(slot);
+  log_words(begin, size, sizeof(void *), false);
 }
 
 void g1wb_pre_packed(void *begin, size_t size) {
-  uintptr_t first = (uintptr_t)begin;
-  if (is_marking() && g1wb_clip_to_heap(&first, &size))
-    for (uintptr_t slot = first; slot + sizeof(void *) <= first + size; slot++)
-      log_slot(slot);
+  log_words(begin, size, 1, false);
+}
+
+void g1wb_pre_untyped(void *begin, size_t size, size_t step) {
+  log_words(begin, size, step, true);
 }

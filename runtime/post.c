@@ -8,7 +8,7 @@
 
 #include <errno.h>
 
-bool g1wb_sweep_needed;
+atomic_bool g1wb_sweep_needed;
 
 /* The card is dirty in the table, where a sweep will find it. */
 static void spill_card(void *card) {
@@ -42,22 +42,32 @@ int g1wb_set_backlog_limit(size_t cards, void (*relieve)(void *data), void *data
   return error;
 }
 
+/* The callback interrupts code that may have stored more than it has logged, and that GCC takes to
+   have no way out here. So neither cancellation nor a forced return may act in it. */
+static void relieve(const struct back_pressure *pressure) {
+  int cancel_state;
+  pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+  int held = g1wb_earlyret_hold();
+  relieving = true;
+  pressure->relieve(pressure->data);
+  relieving = false;
+  g1wb_earlyret_restore(held);
+  pthread_setcancelstate(cancel_state, NULL);
+}
+
 void g1_wb_post(uint8_t *card, struct g1wb_thread *thread) {
   if ((uintptr_t)card - (uintptr_t)g1wb_card_table.cards >= g1wb_card_count())
     return;
   int saved_errno = errno;
-  g1wb_lock();
   thread = g1wb_thread_attach(); /* the caller may only have had a stand-in to pass */
+  g1wb_lock();
   g1wb_queue_push(thread ? &thread->cards : NULL, &g1wb_card_backlog, card);
   struct back_pressure pressure = back_pressure;
   bool over_limit = g1wb_card_backlog.length > pressure.limit;
   g1wb_unlock();
 
-  if (over_limit && pressure.relieve && !relieving) {
-    relieving = true;
-    pressure.relieve(pressure.data);
-    relieving = false;
-  }
+  if (over_limit && pressure.relieve && !relieving)
+    relieve(&pressure);
   errno = saved_errno;
 }
 
@@ -82,6 +92,18 @@ void g1wb_post_range(void *begin, size_t size) {
   for (uint8_t *card = g1wb_card_of(first); card <= last; card++)
     if (!g1wb_card_is_dirty(card))
       log_card(card);
+}
+
+void g1wb_post_unqueued(void *begin, size_t size) {
+  uintptr_t first = (uintptr_t)begin;
+  if (!g1wb_clip_to_heap(&first, &size))
+    return;
+  uint8_t *last = g1wb_card_of(first + size - 1);
+  for (uint8_t *card = g1wb_card_of(first); card <= last; card++)
+    if (!g1wb_card_is_dirty(card)) {
+      g1wb_set_card(card, G1WB_CARD_DIRTY);
+      spill_card(card);
+    }
 }
 
 typedef uintptr_t __attribute__((may_alias)) slot_word;

@@ -18,20 +18,24 @@ static size_t size_of_buffer(size_t capacity) {
   return sizeof(struct g1wb_buffer) + capacity * sizeof(void *);
 }
 
+/* It may let go of the lock meanwhile. */
 static struct g1wb_buffer *acquire_buffer(void) {
-  size_t size = size_of_buffer(new_capacity);
+  size_t capacity = new_capacity;
+  size_t size = size_of_buffer(capacity);
   struct g1wb_buffer *buffer = spares;
   if (buffer) {
     spares = buffer->next;
     spare_bytes -= size;
   } else {
+    g1wb_unlock();
     buffer = malloc(size);
+    g1wb_lock();
     if (!buffer)
       return NULL;
     allocated_bytes += size;
   }
   *buffer = (struct g1wb_buffer){
-      .first = new_capacity, .capacity = new_capacity, .entries = (void **)(buffer + 1)};
+      .first = capacity, .capacity = capacity, .entries = (void **)(buffer + 1)};
   return buffer;
 }
 
@@ -46,7 +50,7 @@ void g1wb_buffers_release(struct g1wb_buffer *buffers) {
       spare_bytes += size;
     } else {
       allocated_bytes -= size;
-      free(buffer);
+      g1wb_free_later(buffer);
     }
   }
 }
@@ -117,7 +121,7 @@ void g1wb_queue_push(struct g1wb_queue *queue, struct g1wb_backlog *backlog, voi
   if (backlog->starts_null)
     memset(buffer->entries, 0, buffer->capacity * sizeof(void *));
   buffer->entries[--buffer->first] = entry;
-  if (!queue) {
+  if (!queue || queue->buffer) { /* an instrumented malloc may have given it one */
     receive(backlog, buffer);
     return;
   }

@@ -53,7 +53,8 @@ static inline bool g1wb_queue_try_push(struct g1wb_queue *queue, void *entry) {
   return true;
 }
 
-/* Step 7. It cannot fail. `queue` is null for a thread that has none. */
+/* Step 7. It cannot fail, and may let go of the lock meanwhile. `queue` is null for a thread that
+   has none. */
 void g1wb_queue_push(struct g1wb_queue *queue, struct g1wb_backlog *backlog, void *entry);
 
 /* Leaves the queue with no buffer. Its thread is the caller, or is stopped. */

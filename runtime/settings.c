@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "settings.h"
 
+#include "lock.h"
 #include "table.h"
 
 #include <errno.h>
@@ -10,6 +11,9 @@
 #include <string.h>
 
 struct g1wb_settings g1wb_settings;
+
+/* Under the lock. */
+static struct g1wb_unit *loaded_units;
 
 struct survey {
   char first[512]; /* a copy, since its object may be unloaded; a long unit name is cut */
@@ -38,6 +42,8 @@ static bool same_word(const char *left, const char *right) {
 }
 
 static void compare_record(struct survey *survey, const char *record) {
+  if (survey->error)
+    return;
   if (!*survey->first)
     snprintf(survey->first, sizeof survey->first, "%s", record);
   static const char *const keys[] = {G1WB_SHARED_SETTINGS};
@@ -54,13 +60,15 @@ static void compare_record(struct survey *survey, const char *record) {
   }
 }
 
+/* mold puts notes of different alignments into one segment, so their sizes do not lead from one to
+   the next. Every place where ours could begin is tried instead. */
 static void survey_notes(struct survey *survey, const char *notes, size_t size) {
-  for (const char *end = notes + size; notes < end && !survey->error;) {
-    const ElfW(Nhdr) *note = (const void *)notes;
-    const char *owner = (const char *)(note + 1);
-    const char *text = owner + ((note->n_namesz + 3) & ~3U);
-    notes = text + ((note->n_descsz + 3) & ~3U);
-    if (note->n_namesz != sizeof G1WB_NOTE_OWNER || strcmp(owner, G1WB_NOTE_OWNER) != 0)
+  const size_t header = sizeof(ElfW(Nhdr)) + ((sizeof G1WB_NOTE_OWNER + 3) & ~3U);
+  for (size_t place = 0; place + header < size && !survey->error; place += 4) {
+    const ElfW(Nhdr) *note = (const void *)(notes + place);
+    const char *text = notes + place + header;
+    if (note->n_namesz != sizeof G1WB_NOTE_OWNER || note->n_descsz > size - place - header ||
+        memcmp(note + 1, G1WB_NOTE_OWNER, sizeof G1WB_NOTE_OWNER) != 0)
       continue;
     if (note->n_type == G1WB_NOTE_FORMAT) {
       compare_record(survey, text);
@@ -77,30 +85,45 @@ static int survey_object(struct dl_phdr_info *object, size_t size, void *survey)
   (void)size;
   for (size_t i = 0; i < object->dlpi_phnum; i++) {
     const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
-    if (segment->p_type == PT_NOTE && segment->p_align <= 4)
+    if (segment->p_type == PT_NOTE)
       survey_notes(survey, (const char *)(object->dlpi_addr + segment->p_vaddr), segment->p_memsz);
   }
   return 0;
 }
 
-static int survey_program(struct g1wb_settings *settings, bool quiet) {
-  struct survey survey = {.quiet = quiet};
-  dl_iterate_phdr(survey_object, &survey);
-  const char *record = survey.first;
+static void parse_record(const char *record, struct g1wb_settings *settings) {
   *settings = (struct g1wb_settings){
       .region_size =
           *record ? strtoul(value_of(record, "region-size"), NULL, 10) : G1WB_DEFAULT_REGION_SIZE,
       .card_size =
           *record ? strtoul(value_of(record, "card-size"), NULL, 10) : G1WB_DEFAULT_CARD_SIZE,
       .queueless = same_word(value_of(record, "barrier"), "card"),
-      .satb = same_word(value_of(record, "satb"), "on")};
+      .satb = same_word(value_of(record, "satb"), "on"),
+      .are_defaults = !*record};
   if (!same_word(value_of(record, "region-filter"), "off"))
     settings->region_mask = -settings->region_size;
+}
+
+static int survey_program(struct g1wb_settings *settings, bool quiet) {
+  struct survey survey = {.quiet = quiet};
+  dl_iterate_phdr(survey_object, &survey);
+  if (g1wb_linked_settings)
+    compare_record(&survey, g1wb_linked_settings);
+  g1wb_lock();
+  for (const struct g1wb_unit *unit = loaded_units; unit; unit = unit->next)
+    compare_record(&survey, unit->record);
+  g1wb_unlock();
+  parse_record(survey.first, settings);
   return survey.error;
 }
 
 int g1wb_settings_read(struct g1wb_settings *settings) {
-  return survey_program(settings, false);
+  int error = survey_program(settings, false);
+  if (!error && settings->are_defaults)
+    fputs("g1wb: no loaded object records its settings, so g1wb_init takes the defaults; compile "
+          "the file that calls it with the plugin\n",
+          stderr);
+  return error;
 }
 
 static struct g1wb_settings current_settings(void) {
@@ -122,7 +145,7 @@ void g1wb_check_loaded_settings(void) {
   if (!g1wb_has_heap())
     return;
   struct g1wb_settings now;
-  if (g1wb_settings_read(&now))
+  if (survey_program(&now, false))
     abort();
   /* The records agree, but there may have been none when the heap was made. */
   const char *changed = now.region_size != g1wb_settings.region_size   ? "region-size"
@@ -135,4 +158,27 @@ void g1wb_check_loaded_settings(void) {
     fprintf(stderr, "g1wb: an object loaded after g1wb_init disagrees with it on %s\n", changed);
     abort();
   }
+}
+
+void g1wb_unit_loaded(struct g1wb_unit *unit, const char *record) {
+  g1wb_lock();
+  /* A library has many units, and one check will do for those with the same settings. */
+  size_t length = (size_t)(value_of(record, "unit") - record);
+  bool is_checked = loaded_units && !g1wb_settings.are_defaults &&
+                    strncmp(loaded_units->record, record, length) == 0;
+  *unit = (struct g1wb_unit){loaded_units, record};
+  loaded_units = unit;
+  g1wb_unlock();
+  if (!is_checked)
+    g1wb_check_loaded_settings();
+}
+
+void g1wb_unit_unloaded(struct g1wb_unit *unit) {
+  g1wb_lock();
+  struct g1wb_unit **link = &loaded_units;
+  while (*link && *link != unit)
+    link = &(*link)->next;
+  if (*link)
+    *link = unit->next;
+  g1wb_unlock();
 }

@@ -13,13 +13,14 @@ struct g1wb_settings {
   uintptr_t region_mask; /* the address bits that step 1 compares; 0 with region-filter=off */
   bool queueless;        /* barrier=card */
   bool satb;
+  bool are_defaults; /* no object had a record */
 };
 
 /* Those of the current heap. */
 extern struct g1wb_settings g1wb_settings;
 
-/* Gives the defaults if no object has a record. ENOEXEC, with a message on stderr, if the records
-   disagree or are of a newer format. */
+/* Gives the defaults if no object has a record. ENOEXEC if the records disagree or are of a newer
+   format. Each of these is said on stderr. */
 int g1wb_settings_read(struct g1wb_settings *settings);
 
 #endif

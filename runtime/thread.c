@@ -39,21 +39,45 @@ void g1wb_thread_set_return_pending(struct g1wb_thread *thread, bool pending) {
   atomic_fetch_add(&g1wb_pending_returns, pending - was_pending);
 }
 
-static void retire(struct g1wb_thread *thread) {
+void g1wb_thread_retire(struct g1wb_thread *thread) {
+  while (g1wb_thread_walkers)
+    g1wb_wait();
   g1wb_thread_flush(thread);
   g1wb_thread_set_return_pending(thread, false);
   *thread->link = thread->next;
   if (thread->next)
     thread->next->link = thread->link;
-  free(thread);
+  g1wb_free_later(thread);
 }
 
+static bool is_on_own_stack(const void *address) {
+  pthread_attr_t attributes;
+  void *stack = NULL;
+  size_t size = 0;
+  if (pthread_getattr_np(pthread_self(), &attributes) == 0) {
+    pthread_attr_getstack(&attributes, &stack, &size);
+    pthread_attr_destroy(&attributes);
+  }
+  return (uintptr_t)address - (uintptr_t)stack < size;
+}
+
+/* A coroutine that is parked in a forced return may finish it on another thread. Until then the
+   record stays, for its value. */
 static void detach(void *record) {
+  struct g1wb_thread *thread = record;
   g1wb_lock();
-  while (g1wb_thread_walkers)
-    g1wb_wait();
+  const void *frame = g1wb_is_returning(thread) ? thread->request.frame : NULL;
+  g1wb_unlock();
+  bool is_parked = frame && !is_on_own_stack(frame);
+
+  g1wb_lock();
   g1wb_current_thread = &no_record;
-  retire(record);
+  if (is_parked && g1wb_is_returning(thread)) {
+    g1wb_thread_flush(thread);
+    thread->id = 0;
+  } else {
+    g1wb_thread_retire(thread);
+  }
   g1wb_unlock();
 }
 
@@ -61,28 +85,32 @@ struct g1wb_thread *g1wb_thread_attach(void) {
   if (own_id)
     return g1wb_current_thread == &no_record ? NULL : g1wb_current_thread;
 
-  has_exit_key = has_exit_key || pthread_key_create(&exit_key, detach) == 0;
+  g1wb_lock();
+  bool has_key = has_exit_key = has_exit_key || pthread_key_create(&exit_key, detach) == 0;
+  g1wb_unlock();
   struct g1wb_thread *thread = calloc(1, sizeof *thread);
-  if (!thread || !has_exit_key || pthread_setspecific(exit_key, thread)) {
+  if (!thread || !has_key || pthread_setspecific(exit_key, thread)) {
     free(thread);
     return NULL;
   }
+  g1wb_lock();
   thread->id = own_id = ++last_id;
   thread->next = g1wb_threads;
   thread->link = &g1wb_threads;
   if (thread->next)
     thread->next->link = &thread->next;
   g1wb_threads = g1wb_current_thread = thread;
+  g1wb_unlock();
   return thread;
 }
 
 g1wb_thread_id g1wb_thread_self(void) {
-  if (!own_id) {
-    g1wb_lock();
-    g1wb_thread_attach();
-    g1wb_unlock();
-  }
+  g1wb_thread_attach();
   return own_id;
+}
+
+struct g1wb_thread *g1wb_this_thread(void) {
+  return g1wb_current_thread;
 }
 
 /* Read before the fork, since a C library may call the child single-threaded again. */
@@ -98,17 +126,18 @@ static void restart_in_child(void) {
   g1wb_thread_walkers = 0;
   for (struct g1wb_thread *thread = g1wb_threads, *next; thread; thread = next) {
     next = thread->next;
-    if (thread != g1wb_current_thread)
-      retire(thread);
+    if (thread != g1wb_current_thread && thread->id)
+      g1wb_thread_retire(thread);
   }
   g1wb_drain_recover_in_child();
   /* Another thread may have been between dirtying a card and enqueueing it. */
-  g1wb_sweep_needed |= forked_beside_others;
-  g1wb_unlock();
+  if (forked_beside_others)
+    g1wb_sweep_needed = true;
+  g1wb_unlock_after_fork();
 }
 
 /* The earliest priority open to programs: handlers registered after ours, which may store
    references, then run while the lock is free. */
 __attribute__((constructor(101))) static void watch_forks(void) {
-  pthread_atfork(prepare_fork, g1wb_unlock, restart_in_child);
+  pthread_atfork(prepare_fork, g1wb_unlock_after_fork, restart_in_child);
 }

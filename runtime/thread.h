@@ -9,10 +9,10 @@
 struct g1wb_return_request {
   enum g1wb_earlyret_status status;
   unsigned kind; /* G1WB_RETURN_*, until the request is dropped or its function returns; then 0 */
-  int64_t integer;
-  float single;
-  double real;
+  uint64_t bits; /* of a number */
   void *reference;
+  uintptr_t ticket;  /* once it is taken */
+  const void *frame; /* an address on the stack of the function that took it */
 };
 
 struct g1wb_thread {
@@ -20,7 +20,7 @@ struct g1wb_thread {
   struct g1wb_queue overwritten;
   _Atomic uintptr_t return_pending;
   struct g1wb_return_request request;
-  g1wb_thread_id id;
+  g1wb_thread_id id; /* 0 once the thread has ended, and only its request is left */
   struct g1wb_thread *next;
   struct g1wb_thread **link; /* what points to this record */
 };
@@ -34,9 +34,17 @@ extern struct g1wb_thread *g1wb_threads;
 /* Under the lock. While this is not 0 no record is freed, so a walk can let go of the lock. */
 extern unsigned g1wb_thread_walkers;
 
-/* Under the lock. The caller's record, made on first use; null if it is exiting or memory is out.
+/* Without the lock. The caller's record, made on first use; null if it is exiting or memory is out.
  */
 struct g1wb_thread *g1wb_thread_attach(void);
+
+/* Under the lock, which it may let go of meanwhile. Frees the record of a thread that has ended. */
+void g1wb_thread_retire(struct g1wb_thread *thread);
+
+/* Whether a function has taken the thread's request, and has not returned yet. */
+static inline bool g1wb_is_returning(const struct g1wb_thread *thread) {
+  return thread->request.status == G1WB_EARLYRET_TAKEN && thread->request.kind;
+}
 
 /* Under the lock. Hands over both of its queues. */
 void g1wb_thread_flush(struct g1wb_thread *thread);

@@ -6,6 +6,10 @@ namespace g1wb {
 
 const bool arch_has_stubs = false;
 
+bool arch_rereads_thread_pointer() {
+  return false;
+}
+
 asm_recipe arch_stub_call() {
   return {};
 }

@@ -6,9 +6,16 @@ namespace g1wb {
 
 const bool arch_has_stubs = true;
 
+/* It is %fs or %gs, which is part of each address unless -mno-tls-direct-seg-refs is given. */
+bool arch_rereads_thread_pointer() {
+  return TARGET_TLS_DIRECT_SEG_REFS && !TARGET_X32;
+}
+
 /* A leaf function may keep data below %rsp. The stub steps back over that red zone as it returns.
  */
 asm_recipe arch_stub_call() {
+  if (TARGET_X32)
+    return {};
   if (TARGET_64BIT)
     return {"lea\t{-128(%%rsp), %%rsp|rsp, [rsp-128]}\n\tcall\t%A1", NULL, {"a", "r"}, {"cc"}};
   return {"call\t%A1", NULL, {"a", "r"}, {"cc"}};

@@ -20,9 +20,9 @@ void release(const int *held);
 // CHECK:       release
 // CHECK:       {{ret|rett}}
 // CHECK:       g1wb_current_thread
-// CHECK:       g1wb_earlyret_take
+// CHECK:       g1wb_earlyret_claim
 // CHECK:       release
-// CHECK:       g1wb_earlyret_finish_int
+// CHECK:       g1wb_earlyret_redeem
 G1WB_EARLYRET int guarded(void) {
   __attribute__((cleanup(release))) const int held = 1;
   return work() + held;

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-/* What a program tells the plugin. This header includes no other, so it can be forced into any
-   source file ahead of its feature-test macros. */
+/* What a program tells the plugin. This header includes none of the C library's, so it can be
+   forced into any source file ahead of its feature-test macros. */
 #ifndef G1WB_ANNOTATIONS_H
 #define G1WB_ANNOTATIONS_H
 
@@ -64,8 +64,13 @@ __asm__(".error \"g1wb: clang inserts no barriers; use GCC, or define G1WB_WITHO
     }                                                                                              \
   } while (0)
 
-/* The address of a slot as a `void *`, with no warning that it loses its annotation. Whoever
-   writes through it calls g1wb_post_range. */
-#define G1WB_UNCHECKED(address) __builtin_assume_aligned((const void *)(address), 1)
+/* An address as a `void *` that the plugin does not look at: no warning says that it loses its
+   annotation, and a copy to it gets no barrier. Whoever writes a reference through it calls
+   g1wb_post_range. The plugin knows it by its last argument, which has no other effect. */
+#define G1WB_UNCHECKED(address) __builtin_assume_aligned((const void *)(address), 1, 0x6731)
+
+#if __has_attribute(g1wb_hook_mode) && !defined __cplusplus
+#include "sort.h"
+#endif
 
 #endif

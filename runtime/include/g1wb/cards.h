@@ -24,7 +24,8 @@ size_t g1wb_card_size(void);
 
 /* Every region starts old and every card clean. No other thread may be storing references.
    EINVAL: a bad configuration. EBUSY: already initialised. ENOMEM: no room for the table.
-   ENOEXEC: loaded objects disagree on a setting, which is named on stderr. */
+   ENOEXEC: loaded objects disagree on a setting, which is named on stderr. If no object records
+   its settings, it says so there, and takes the defaults. */
 int g1wb_init(const struct g1wb_config *config);
 
 /* Forgets the heap and all that was logged. No other thread may be storing references. */
@@ -62,7 +63,8 @@ void g1wb_refine_resume(void);
 
 /* Back-pressure: a mutator that finds more than `cards` cards waiting calls `relieve` from the
    barrier's slow path; null turns this off. It may refine or sleep, but not collect, and it shares
-   data with the code that it interrupts only as another thread would. EINVAL: no heap. */
+   data with the code that it interrupts only as another thread would. Cancellation and forced
+   returns wait until it has returned. EINVAL: no heap. */
 int g1wb_set_backlog_limit(size_t cards, void (*relieve)(void *data), void *data);
 
 /* Hands over this thread's partly filled buffers. */
