@@ -12,11 +12,21 @@
 #ifdef G1WB_WITHOUT_PLUGIN
 #define PROGRAMS models
 #define WROTE(first, count, type) wrote(&(first), count, &type##_layout, __LINE__)
+#define WROTE_UNLESS_WARNED(object, type) wrote_unless_warned(&(object), &type##_layout, __LINE__)
 #else
 #define PROGRAMS subjects
 #define WROTE(first, count, type) (void)0
+#define WROTE_UNLESS_WARNED(object, type) (void)0
 __attribute__((used)) _Alignas(REGION_SIZE) char heap[HEAP_SIZE];
 __attribute__((used)) char outside[64];
+#endif
+
+/* A hook cannot be given bytes of unknown type, so under hooks a warning will do for such a copy.
+ */
+#ifdef WITH_HOOKS
+#define COPIED WROTE_UNLESS_WARNED
+#else
+#define COPIED(object, type) WROTE(object, 1, type)
 #endif
 
 typedef void *G1WB_REF ref;
@@ -90,3 +100,8 @@ static int compare_bytes(const void *left, const void *right) {
 }
 
 #define SORT(first, count, type) qsort(first, count, sorted_size = sizeof(type), compare_bytes)
+
+#include "erasure.h"
+#ifdef WITH_HOOKS
+#include "hooks.h"
+#endif

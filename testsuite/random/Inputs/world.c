@@ -5,6 +5,7 @@
 
 #include <assert.h>
 #include <g1wb/cards.h>
+#include <g1wb/marking.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,7 +13,6 @@
 
 enum {
   RUNS = 12, /* of each program */
-  OLD_SIZE = HEAP_SIZE / 4,
   NURSERY_SIZE = 4 * REGION_SIZE,
   WORD = sizeof(void *),
 };
@@ -32,6 +32,7 @@ static void *any_value(void) {
 
 static void fill_slot(char *slot, int line) {
   (void)line;
+  declare_slot(slot);
   void *value = any_value();
   memcpy(slot, &value, sizeof value);
 }
@@ -95,6 +96,7 @@ static uint32_t run(const struct program *program, unsigned number) {
       .heap = heap, .heap_size = HEAP_SIZE, .buffer_entries = 1 + below(8)};
   if (g1wb_init(&config))
     abort();
+  checks_values = g1wb_marking_start() == 0;
   old_next = heap + CARD_SIZE;
   open_nursery(heap + OLD_SIZE);
 
@@ -126,13 +128,16 @@ static bool agrees(const struct program *model, const struct program *subject) {
 
 int main(void) {
   setlinebuf(stdout);
+  read_warned_lines("warned-lines");
   unsigned count, failed = 0;
   for (count = 0; models[count].run; count++)
     if (!agrees(&models[count], &subjects[count])) {
       printf("seed %u fails\n", models[count].seed);
       failed++;
     }
-  printf("%u programs, %u failed: %lu cards required, %lu missed, %lu stray\n", count, failed,
-         verdicts.required, verdicts.missed, verdicts.stray);
+  printf("%u programs, %u failed: %lu cards%s required, %lu missed, %lu stray; %lu writes warned "
+         "about\n",
+         count, failed, verdicts.required, checks_values ? " and values" : "", verdicts.missed,
+         verdicts.stray, verdicts.excused);
   return failed || !verdicts.required ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -10,6 +10,9 @@
 /* Small, so that objects straddle them. check-programs passes the same sizes to the plugin. */
 enum { CARD_SIZE = 128, REGION_SIZE = 4096, HEAP_SIZE = 2048 * REGION_SIZE };
 
+/* The part of the heap that old_object allocates from. */
+enum { OLD_SIZE = HEAP_SIZE / 4 };
+
 /* The subject defines these, so that the plugin knows their sizes. */
 extern char heap[HEAP_SIZE], outside[64];
 
@@ -45,5 +48,11 @@ extern char *nursery_next, *nursery_limit;
 
 /* The model wrote COUNT objects, on that line of the program. */
 void wrote(const volatile void *first, size_t count, const struct layout *layout, int line);
+
+/* The same for one object, unless the plugin warned about that line. */
+void wrote_unless_warned(const volatile void *object, const struct layout *layout, int line);
+
+/* A slot hook was given this address. Only in an old_object are all slots known. */
+void expect_slot(const void *address);
 
 #endif

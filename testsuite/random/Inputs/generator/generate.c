@@ -71,7 +71,9 @@ void statement(void) {
       scalar_store,  indirect_store, arithmetic_store, record_store,      record_store,
       call_result,   asm_output,     atomic_write,     compare_and_swap,  block_copy,
       block_rewrite, young_object,   young_object,     overwritten_store, neighbouring_stores,
-      known_value,   slot_loop,      slot_loop,        control_flow,      control_flow};
+      known_value,   slot_loop,      slot_loop,        control_flow,      control_flow,
+      erased_copy,   erased_copy,    erased_copy,      erased_swap,       redeclared_store,
+      plain_store};
   while (!forms[below(COUNT(forms))]())
     continue;
   /* Often, or a card that one store lost would be logged by another. */
@@ -102,6 +104,7 @@ int main(int argc, char **argv) {
   puts("#include \"prelude.h\"");
   for (unsigned i = 0; i < count; i++)
     program(first + i);
+  puts("#include \"postlude.h\"");
   puts("const struct program PROGRAMS[] = {");
   for (unsigned i = 0; i < count; i++)
     printf("  {%u, program_%u},\n", first + i, first + i);

@@ -24,6 +24,12 @@ bool overwritten_store(void);
 bool neighbouring_stores(void);
 bool slot_loop(void);
 
+/* erasure.c: writes through casts, `void *`, helpers, base types and redeclarations. */
+bool erased_copy(void);
+bool erased_swap(void);
+bool redeclared_store(void);
+bool plain_store(void);
+
 /* generate.c: any of the above, or control flow around them. */
 void statement(void);
 
