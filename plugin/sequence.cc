@@ -15,6 +15,7 @@ enum {
   SAME_REGION = 400,
   IS_NULL = 100,
   OUTSIDE_HEAP = 10,
+  COPY_OUTSIDE_HEAP = 400,
   ALREADY_DIRTY = 970,
   QUEUE_FULL = 4,
   SAME_CARD = 900,
@@ -51,6 +52,7 @@ private:
   void log_card(tree address, basic_block outside, basic_block dirty);
   void enqueue(const queue_kind &queue, tree entry, basic_block next);
   void leave_if_on_one_card(const planned_barrier *first, const planned_barrier *end);
+  void leave_if_range_is_covered(const marker &barrier);
   void leave_unless_marking();
   void call_stub(const char *function, tree argument, bool touches_heap);
   void call_out_of_line(const char *function, tree slot);
@@ -255,6 +257,25 @@ reason sequence::pre_slot(const marker &barrier) {
   return INSERTED_INLINE;
 }
 
+/* Most untyped copies are a few bytes of text, to a buffer on the stack or to a young object. A
+   call would cost them more than the copy did. */
+void sequence::leave_if_range_is_covered(const marker &barrier) {
+  basic_block call = m_code.new_block();
+  tree begin = as_word(barrier.address);
+  tree end = m_code.compute(PLUS_EXPR, begin, as_word(barrier.operand));
+  m_code.branch_if(GE_EXPR, m_code.compute(BIT_XOR_EXPR, begin, end),
+                   word(HOST_WIDE_INT_1 << m_settings.card_shift), 1000 - SAME_CARD, call);
+  tree offset = m_code.compute(MINUS_EXPR, begin, table(G1WB_TABLE_HEAP_BEGIN));
+  m_code.branch_if(GE_EXPR, offset, table(G1WB_TABLE_HEAP_SIZE), COPY_OUTSIDE_HEAP, m_code.done());
+  tree card = m_code.compute(PLUS_EXPR, shift_right(offset, m_settings.card_shift),
+                             table(G1WB_TABLE_CARDS));
+  tree byte = unsigned_char_type_node;
+  m_code.branch_if(EQ_EXPR, m_code.load(raw_memory(byte, as_pointer(card))),
+                   build_int_cst(byte, G1WB_CARD_DIRTY), ALREADY_DIRTY, m_code.done());
+  m_code.jump(call);
+  m_code.continue_in(call);
+}
+
 reason sequence::range(const marker &barrier) {
   std::vector<tree> arguments = {barrier.address, barrier.operand};
   const char *function = m_settings.signal_safe              ? "g1wb_post_unqueued"
@@ -270,6 +291,8 @@ reason sequence::range(const marker &barrier) {
       arguments.push_back(word(packed ? 1 : word_size()));
   }
   m_code.begin_step("range");
+  if (m_settings.side == POST_WRITE && m_settings.untyped && optimize && !m_small)
+    leave_if_range_is_covered(barrier);
   m_code.call(function, arguments);
   m_code.jump(m_code.done());
   return INSERTED_RANGE;
