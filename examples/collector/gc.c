@@ -86,8 +86,9 @@ static void forward(void **slot, void *unused) {
   (void)unused;
   struct moved_object *object;
   memcpy(&object, slot, sizeof(void *)); /* the slot's real type is the program's */
-  if (!object || regions[(size_t)((char *)object - heap) / region_size].kind != CONDEMNED)
-    return;
+  size_t region = ((uintptr_t)object - (uintptr_t)heap) / region_size;
+  if (region >= region_count || regions[region].kind != CONDEMNED)
+    return; /* NULL and static objects are outside the heap */
   if (object->header.size) {
     object->copy = promote(&object->header);
     object->header.size = 0;

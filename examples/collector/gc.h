@@ -9,7 +9,8 @@
 #include <stdbool.h>
 #include <string.h>
 
-/* Every object begins with this. Its references come next, and then its other data. */
+/* Every object begins with this. Its references come next, and then its other data. A reference
+   may also point outside the heap, to an object that holds none. */
 struct gc_header {
   _Alignas(8) uint32_t size; /* in bytes; 0 once the object has moved */
   uint32_t references;

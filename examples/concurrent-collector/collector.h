@@ -49,6 +49,12 @@ static inline struct region *region_of(const void *address) {
   return &heap.regions[(size_t)((const char *)address - heap.begin) / heap.region_size];
 }
 
+/* FREE for NULL, and for a static object. */
+static inline enum region_kind kind_at(const void *address) {
+  size_t region = ((uintptr_t)address - (uintptr_t)heap.begin) / heap.region_size;
+  return region < heap.region_count ? heap.regions[region].kind : FREE;
+}
+
 static inline void **slots_of(struct gc_header *object) {
   return (void **)(object + 1);
 }

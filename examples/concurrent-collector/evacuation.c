@@ -35,7 +35,7 @@ static struct gc_header *promote(const struct gc_header *object) {
 static void forward(void **slot, void *unused) {
   (void)unused;
   struct moved_object *object = (struct moved_object *)load_slot(slot);
-  if (!object || region_of(object)->kind != YOUNG)
+  if (kind_at(object) != YOUNG)
     return;
   if (object->header.size) {
     object->copy = promote(&object->header);

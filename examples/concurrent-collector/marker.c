@@ -27,7 +27,7 @@ void set_mark(struct gc_header *object) {
 static void mark_value(void *value, void *unused) {
   (void)unused;
   struct gc_header *object = value;
-  if (object && region_of(object)->kind == OLD && object->mark != live_mark) {
+  if (kind_at(object) == OLD && object->mark != live_mark) {
     set_mark(object);
     push(&untraced, object);
   }

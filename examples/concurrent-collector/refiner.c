@@ -14,7 +14,7 @@ static bool *flag_of(const char *card) {
 static void remember_if_young(void **slot, void *card) {
   struct gc_header *object = load_slot(slot);
   /* Not "is young": this thread may still see a region that a mutator just took as free. */
-  if (object && region_of(object)->kind != OLD && !*flag_of(card)) {
+  if (object && kind_at(object) != OLD && !*flag_of(card)) {
     *flag_of(card) = true;
     push(&remembered_cards, card);
   }
