@@ -75,7 +75,7 @@ install_for() {
   check | check-cc | check-long)
     install_missing libcunit1-dev llvm-14-tools python3 jq dpkg-dev
     install_missing libgc-dev gdb-multiarch valgrind spin csmith libcsmith-dev clang-14 \
-      clang-tidy man-db || true
+      clang-tidy man-db lld mold libjemalloc-dev || true
     ;;&
   check | check-long | bench)
     install_cross i686 || true
@@ -84,9 +84,9 @@ install_for() {
   check-long)
     install_cross aarch64 || true
     install_missing gcc-11 gcc-11-plugin-dev cmake meson ninja-build ccache distcc debhelper git \
-      ruby rake bison libatomic-ops-dev libffi-dev || true
+      sccache pkgconf ruby ruby-dev rake bison libatomic-ops-dev libffi-dev || true
     ;;
-  bench) install_missing valgrind libgc-dev ;;
+  bench) install_missing valgrind libgc-dev dpkg-dev ;;
   lint) install_missing clang-format clang-tidy shellcheck libcunit1-dev libgc-dev ;;
   esac
 }

@@ -22,7 +22,10 @@ plugin=$(absolute "${G1WB_PLUGINDIR:-$libdir/g1wb/$compiler}")/g1wb.so
 home=$libdir/g1wb/$compiler/$bits
 include=$prefix/include
 soname=libg1wb.so.0
-boehm_wraps=(init win32_free_heap realloc debug_realloc debug_realloc_replacement)
+# sccache does not look into the plugin, so a flag changes with it.
+checksum=$([[ $action != install ]] || cksum <"$built_plugin" | cut -d' ' -f1)
+build_flag=-fplugin-arg-g1wb-build=$checksum
+boehm_wraps=(init change_stubborn realloc debug_realloc debug_realloc_replacement)
 
 # The dynamic linker searches /usr already.
 rpath=$home
@@ -68,6 +71,16 @@ pc_escape() {
   printf %s "$text"
 }
 
+# GCC wants -fplugin ahead of the plugin's arguments, but pkgconf moves it behind those of another
+# package. This file puts it first whatever the order of the flags.
+write_specs() {
+  local path=${plugin//\\/\\\\} special
+  for special in ' ' $'\t' '%' '|' '#'; do
+    path=${path//"$special"/\\$special}
+  done
+  printf '*cc1:\n+ -fplugin=%s\n\n' "$path" | put 644 /dev/stdin "$home/load-first.specs"
+}
+
 # write_pc NAME DESCRIPTION CFLAGS LIBS. -fplugin is in Libs too, since LTO needs it at link time.
 write_pc() {
   put 644 /dev/stdin "$home/pkgconfig/$1.pc" <<EOF
@@ -79,7 +92,7 @@ plugin=$(pc_escape "$plugin")
 Name: $1
 Description: $2
 Version: $version
-Cflags: -fplugin=\${plugin} -I\${includedir}$3
+Cflags: -fplugin=\${plugin} -specs=\${libdir}/load-first.specs $build_flag -I\${includedir}$3
 Libs: -fplugin=\${plugin} -L\${libdir} $4
 Libs.private: -pthread
 EOF
@@ -90,9 +103,8 @@ write_script() {
   local line
   while IFS= read -r line; do
     if [[ $line == *'# Set by "make install".' ]]; then
-      printf 'compiler=(%s) plugin=%s include=%s home=%s rpath=%s\n' "${cc[*]@Q}" "${plugin@Q}" \
-        "${include@Q}" "${home@Q}" "${rpath@Q}"
-      echo "# For ccache, this file changes with the plugin: $(cksum <"$built_plugin")"
+      printf 'compiler=(%s) plugin=%s include=%s home=%s rpath=%s build_flag=%s\n' "${cc[*]@Q}" \
+        "${plugin@Q}" "${include@Q}" "${home@Q}" "${rpath@Q}" "$build_flag"
     else
       printf '%s\n' "$line"
     fi
@@ -102,9 +114,9 @@ write_script() {
 write_cmake() {
   {
     printf 'set(_g1wb_%s [==[%s]==])\n' plugin "$plugin" include "$include" home "$home" \
-      version "$version" bits "$bits" rpath "$rpath"
+      version "$version" bits "$bits" rpath "$rpath" build_flag "$build_flag"
     cat "tools/$1"
-    printf 'unset(_g1wb_%s)\n' plugin include home version bits rpath
+    printf 'unset(_g1wb_%s)\n' plugin include home version bits rpath build_flag
   } | put 644 /dev/stdin "$home/cmake/g1wb/$1"
 }
 
@@ -136,6 +148,7 @@ install() {
   put 644 "$build/libg1wb.a" "$home/libg1wb.a"
   put 755 "$build/$soname" "$home/$soname"
   ln -sf $soname "$root$home/libg1wb.so"
+  write_specs
   write_pc g1wb 'GC write barriers that the compiler inserts' '' \
     "${rpath:+-Wl,-rpath,\${libdir\} }-lg1wb"
   if [[ -e $build/libg1wb-boehm.a ]]; then

@@ -27,7 +27,7 @@ echo "lint: shellcheck"
 grep -rlE '^#!/bin/(ba)?sh|^# shellcheck shell' "${folders[@]}" | xargs -d '\n' shellcheck -x
 
 echo "lint: licence lines"
-if { grep -rL SPDX-License-Identifier "${folders[@]}" || true; } | grep .; then
+if { grep -rL --exclude=\*.json SPDX-License-Identifier "${folders[@]}" || true; } | grep .; then
   exit 1
 fi
 

@@ -6,7 +6,7 @@ if(NOT TARGET g1wb::g1wb)
     IMPORTED_LOCATION "${_g1wb_home}/libg1wb.so.0"
     IMPORTED_SONAME libg1wb.so.0
     INTERFACE_INCLUDE_DIRECTORIES "${_g1wb_include}"
-    INTERFACE_COMPILE_OPTIONS "-fplugin=${_g1wb_plugin}"
+    INTERFACE_COMPILE_OPTIONS "-fplugin=${_g1wb_plugin};${_g1wb_build_flag}"
     # LTO lowers the barriers at link time.
     INTERFACE_LINK_OPTIONS "-fplugin=${_g1wb_plugin}")
   # CMake's own run path is removed when a program is installed.
