@@ -64,7 +64,7 @@ private:
     const pointee &place = m_store.slots;
     return m_store.misaligned || layout_of(place.type).packed ||
            (place.where != WITHIN && is_gimple_call(m_statement) && !m_store.atomic &&
-            unit_has_misaligned_slots());
+            (place.where == NEAR || !is_slot_type(place.type)) && unit_has_misaligned_slots());
   }
 
   gimple *m_statement;

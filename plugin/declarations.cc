@@ -61,8 +61,8 @@ tree on_redeclaration(tree earlier, tree decl) {
     stated = TREE_TYPE(TREE_TYPE(stated));
   }
   if (unit_has_references() && TYPE_P(kept) && TYPE_P(stated) && lacks_annotation(kept, stated)) {
-    if (TREE_USED(earlier))
-      warn(decl, "has been used without this annotation, and those uses may get no barrier",
+    if (TREE_USED(earlier)) /* as a typedef always is, since the lexer has just looked it up */
+      warn(decl, "was declared before without this annotation, so earlier uses may get no barrier",
            "annotate its first declaration too");
     if (TREE_CODE(decl) == TYPE_DECL)
       repeated_typedef = {earlier, stated};

@@ -121,8 +121,10 @@ destination examine_destination(tree pointer, const writer_call &call) {
     return found;
   if (!describes_its_bytes(source, call.size))
     source = {};
-  if (!source.type && (call.callee->effect == SORTS ? is_plain_array(pointer, call.element_size)
-                                                    : is_plain_data(pointer, call.size)))
+  bool is_one_scalar = tree_fits_shwi_p(call.size) && tree_to_shwi(call.size) <= word_size();
+  if (call.callee->effect == SORTS
+          ? is_plain_array(pointer, call.element_size)
+          : (!source.type || is_one_scalar) && is_plain_data(pointer, call.size))
     return found;
 
   found = untyped_destination(source);

@@ -114,9 +114,10 @@ std::string source_view::text(tree expression, int depth) const {
     std::string member = name_of(TREE_OPERAND(expression, 1));
     if (is_frame_type(TREE_TYPE(object)))
       return member;
-    if (TREE_CODE(object) == MEM_REF && integer_zerop(TREE_OPERAND(object, 1)))
-      return text(TREE_OPERAND(object, 0), depth) + "->" + member;
-    return text(object, depth) + "." + member;
+    std::string whole = text(object, depth);
+    if (TREE_CODE(object) == MEM_REF && integer_zerop(TREE_OPERAND(object, 1)) && whole[0] == '*')
+      return whole.substr(1) + "->" + member;
+    return whole + "." + member;
   }
   case ARRAY_REF:
     return text(TREE_OPERAND(expression, 0), depth) + "[" +

@@ -10,7 +10,7 @@
 
 #pragma weak g1wb_boehm_init
 #pragma weak __wrap_GC_init
-#pragma weak __wrap_GC_win32_free_heap
+#pragma weak __wrap_GC_change_stubborn
 
 static atomic_bool started;
 
@@ -45,7 +45,7 @@ __attribute__((constructor(101))) static void allow_manual_dirty_bits(void) {
     return;
   }
   GC_set_manual_vdb_allowed(1);
-  if (!g1wb_boehm_init && (!__wrap_GC_init || __wrap_GC_win32_free_heap))
+  if (!g1wb_boehm_init && (!__wrap_GC_init || __wrap_GC_change_stubborn))
     g1wb_boehm_start();
 }
 

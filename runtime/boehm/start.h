@@ -17,7 +17,7 @@ void g1wb_boehm_start(void);
    second. Each is in a file of its own, so that its presence tells of such a call. */
 void g1wb_boehm_init(void);
 void __wrap_GC_init(void);
-void __wrap_GC_win32_free_heap(void);
+void __wrap_GC_change_stubborn(const void *object);
 
 /* The after_range hook. */
 void g1wb_boehm_dirty_range(void *begin, size_t size);

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* Nothing calls the function that this wraps, which does nothing outside Windows. If this file is
-   linked all the same, as by lld, the presence of a wrapper says nothing about the program. */
+/* This wraps an obsolete function that does nothing. If it is linked although nothing calls that,
+   as by lld, the presence of a wrapper says nothing about the program. */
 #include "start.h"
 
-void __wrap_GC_win32_free_heap(void) {}
+void __wrap_GC_change_stubborn(const void *object) {
+  (void)object;
+}

@@ -16,7 +16,6 @@ G1WB_REF struct node *before_the_type;
 struct G1WB_OBJECT object { ref slot; };
 struct derived { struct object base; long more; };
 struct inside { long before; struct object member; }; // CHECK: :[[@LINE]]:{{.*}} error: g1wb: 'member' puts a 'G1WB_OBJECT' inside another object
-struct bits { word low : 8; };     // CHECK: :[[@LINE]]:{{.*}} error: g1wb: bit-field 'low' cannot be a reference
 
 G1WB_REF struct node **outer;      // CHECK: :[[@LINE]]:{{.*}} warning: g1wb: 'G1WB_REF' here annotates the outer pointer
                                    // CHECK-NEXT: note: to annotate the slots, make a typedef

@@ -26,7 +26,7 @@ struct node **table[] = {&global}; // CHECK: :[[@LINE]]:{{.*}} warning: g1wb: th
 static uintptr_t card_of(void *slot) { char *byte = slot; return (uintptr_t)byte >> 9; }
 typedef union { struct node **p; void *v; } any __attribute__((transparent_union));
 void transparent(any);
-void annotated_later(struct node **slot) {}
+void annotated_later(struct node **slot) {} // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
 void annotated_later(ref *slot);
 static void pokes(void *slot) { char *byte = slot; *byte++ = 1; }
 static void copies(void *slot, void *from) { memcpy(slot, from, sizeof(ref)); }
@@ -41,7 +41,6 @@ struct node **lost(struct node *n, ref *slots, void *raw, ref v) {
   words(&n->tagged);                   // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
   untyped(&n->next);                   // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
   pokes(&n->next);                     // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
-  copies(&n->next, &v);                // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
   sscanf("", "%p", (void **)&n->next); // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
   *(void **)&n->next = v;              // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
   *(void **)(void *)&n->next = v;      // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
@@ -55,7 +54,6 @@ struct node **lost(struct node *n, ref *slots, void *raw, ref v) {
   __asm__("nop" : : "r"(slots) : "memory"); // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
   void *whole = slots;                 // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
   *(struct node **)whole = v;
-  copies(slots, &v);                   // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
   const void *constant = &n->next;     // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
   *(struct node **)constant = v;
   ((uintptr_t *)n)[1] = 0;             // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
@@ -80,6 +78,7 @@ long quiet(struct node *n, ref *slots, struct node **p) {
   struct node *const *reader = &n->next;
   char *for_arithmetic = (char *)&n->next;
   reads(&n->next);
+  copies(&n->next, slots);
   plain(&local);
   plain(G1WB_UNCHECKED(&n->next));
   untyped(n);
@@ -99,6 +98,49 @@ long quiet(struct node *n, ref *slots, struct node **p) {
   free(slots);
   slots = p;
   return (p == &n->next) + (*(void **)&n->next != 0) + card_of(&n->next) + (for_arithmetic - (char *)n);
+}
+
+struct cell { void *next; };
+static void pokes_later(void *object);
+static void copies_bytes(void *to, const void *from, size_t size) { while (size--) ((char *)to)[size] = ((const char *)from)[size]; }
+static void *same(void *pointer) { return pointer; }
+void g1wb_like_ours(void *);
+
+void erased(struct node *n, struct headed *h, ref *slots, void *v, size_t i) {
+  uintptr_t *view = (uintptr_t *)h;    // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
+  view[1] = (uintptr_t)v;
+  words((uintptr_t *)n);               // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
+  pokes_later(h);                      // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
+  copies_bytes(n, v, sizeof *n);       // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
+  ((struct cell *)n)->next = v;        // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
+  ((struct cell *)&slots[i])->next = v; // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
+  uintptr_t address = (uintptr_t)&n->next; // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
+  *(void **)address = v;
+  *(void **)same(slots) = v;           // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
+  g1wb_like_ours(&n->next);            // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
+  uintptr_t *one = (uintptr_t *)&slots[i]; // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
+  *one = i;
+}
+
+static void pokes_later(void *object) { ((void **)object)[1] = NULL; }
+
+void carved(struct headed *h, ref *slots, size_t n, const char *name) {
+  unsigned *lengths = (unsigned *)&slots[n];
+  lengths[0] = 1;
+  size_t *sizes = (size_t *)(slots + n);
+  sizes[n] = strlen(name);
+  char *text = (char *)&slots[n];
+  text[0] = 0;
+  untyped(text);
+  struct cell *cells = (struct cell *)&slots[n];
+  cells->next = text;
+  uintptr_t *header = (uintptr_t *)h;
+  header[0] = n;
+  copies_bytes((char *)h + sizeof *h, name, n);
+  untyped((char *)slots - 16);
+  *(uintptr_t *)((uintptr_t)h & ~4095) = n;
+  uintptr_t *scratch = (uintptr_t *)(word *)__builtin_alloca(n);
+  words(scratch);
 }
 
 G1WB_NO_BARRIER void collector(struct node *n) { plain(&n->next); }

@@ -42,5 +42,6 @@ G1WB_FORBID_BARRIER void innocent(void *value) {
   *slot = NULL;
   G1WB_RAW_STORE(*slot, local);
   elsewhere(value);
+  __builtin_memcpy(value, slot, 64);
 }
 #endif

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /* g1wb-boehm turns libgc's incremental mode on, but only after the program has configured it. */
-// REQUIRES: main, libgc
+// REQUIRES: main, libgc, ld.gold, ld.lld, ld.mold
 // RUN: %each(-DCALLS_INIT "-DCALLS_INIT -flto" "-DCALLS_INIT -static -w" "") pkg-config --static --cflags --libs g1wb-boehm | xargs %plain-cc -O2 $flag %s -o %t && %run %t 2>&1 | FileCheck %s --implicit-check-not=g1wb
+// RUN: %each(gold lld mold) for init in -DCALLS_INIT ""; do pkg-config --cflags --libs g1wb-boehm | xargs %plain-cc -O2 -fuse-ld=$flag $init %s -o %t && %run %t 2>&1 | FileCheck %s --implicit-check-not=g1wb || exit 1; done
 // CHECK: incremental 1, fault handler 0, lost 0
 // RUN: env GC_DISABLE_INCREMENTAL=1 %run %t 2>&1 | FileCheck %s --check-prefix=REFUSED
 // REFUSED: g1wb-boehm: libgc refused incremental mode

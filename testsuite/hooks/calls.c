@@ -113,6 +113,29 @@ TEST(a_word_that_may_not_be_a_reference_goes_to_the_range_hook) {
   EXPECT_CALLS("before_range(0 1)after_range(0 1)before_range(1 1)after_range(1 1)");
 }
 
+struct counted {
+  ref first;
+  long count;
+  ref last;
+};
+
+TEST(a_copy_that_runs_past_a_member_gives_no_integer_to_the_slot_hook) {
+  struct counted *to = at(0, 0), from = {(ref)5, 6, (ref)7};
+  memcpy(&to->first, &from.first, sizeof *to);
+  EXPECT_CALLS("before(0 0)before(2 0)after(0 5)after(2 7)");
+}
+
+TEST(an_untyped_destination_takes_the_type_of_its_source) {
+  struct counted from = {(ref)5, 6, (ref)7};
+  volatile size_t size = sizeof from;
+  memcpy(at(0, 0), &from, sizeof from);
+  EXPECT_CALLS("before_range(0 3)after(0 5)after(2 7)");
+  memcpy(at(0, 0), &from, size);
+  EXPECT_CALLS("before_range(0 3)after_range(0 3)");
+  memcpy(at(0, 0), at(1, 0), size);
+  EXPECT_CALLS("");
+}
+
 TEST(each_type_has_its_own_set) {
   struct mixed {
     ref first;

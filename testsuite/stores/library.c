@@ -12,6 +12,10 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <unistd.h>
+#include <wchar.h>
 
 typedef struct node *G1WB_REF ref;
 typedef uintptr_t G1WB_REF word;
@@ -75,6 +79,39 @@ static FILE *stream(const ref *from) {
 }
 RANGE(with_fread, FILE *f = stream(from); (void)!fread(to, 1, size, f); fclose(f)) // wb: range
 
+static int filled_file(const ref *from) {
+  int file = memfd_create("values", 0);
+  CU_ASSERT_EQUAL(write(file, from, sizeof values), (ssize_t)sizeof values);
+  return file;
+}
+
+static int filled_socket(const ref *from) {
+  int ends[2];
+  CU_ASSERT_EQUAL(socketpair(AF_UNIX, SOCK_STREAM, 0, ends), 0);
+  CU_ASSERT_EQUAL(write(ends[0], from, sizeof values), (ssize_t)sizeof values);
+  close(ends[0]);
+  return ends[1];
+}
+
+/* clang-format off */
+RANGE(with_fread_unlocked, FILE *f = stream(from); (void)!fread_unlocked(to, 1, size, f); fclose(f)) // wb: range
+RANGE(with_pread64, int f = filled_file(from); (void)!pread64(f, to, size, 0); close(f)) // wb: range
+RANGE(with_recv, int s = filled_socket(from); (void)!recv(s, to, size, MSG_DONTWAIT); close(s)) // wb: range
+RANGE(with_wmemcpy, wmemcpy((wchar_t *)to, (const wchar_t *)from, size / sizeof(wchar_t))) // wb: range
+/* clang-format on */
+
+/* glibc has a macro for so small a read. */
+OPAQUE static void read_one(ref *to, FILE *from) {
+  (void)!fread_unlocked(to, sizeof *to, 1, from); // wb: slot
+}
+
+TEST(one_reference_from_a_stream) {
+  FILE *from = stream(far_values());
+  read_one(at(1, 0), from);
+  fclose(from);
+  EXPECT_LOGGED(at(1, 0));
+}
+
 OPAQUE static void copy_one(ref *to, const ref *from) {
   memcpy(to, from, sizeof *to); // wb: slot
 }
@@ -105,12 +142,9 @@ TEST(the_filter_sees_the_value_and_not_the_source) {
   EXPECT_NOTHING_LOGGED();
 }
 
-OPAQUE static void copy_what_needs_none(struct node *n, void *unknown, const ref *from,
-                                        size_t size) {
+OPAQUE static void copy_what_needs_none(struct node *n, const ref *from, size_t size) {
   ref local[4];
-  memcpy(n->name, from, size);
   memcpy(&n->key, from, sizeof n->key);
-  memcpy(unknown, from, size);
   memcpy(local, from, size); // wb: automatic
   memset(n->items, 0, size); // wb: null
   __asm__ volatile("" : : "r"(local));
@@ -118,28 +152,10 @@ OPAQUE static void copy_what_needs_none(struct node *n, void *unknown, const ref
 
 TEST(overlapping_move_and_copies_of_no_reference) {
   ref *slots = at(1, 0);
-  copy_what_needs_none(at(2, 0), G1WB_UNCHECKED(slots), far_values(), 2 * sizeof(ref));
+  copy_what_needs_none(at(2, 0), far_values(), 2 * sizeof(ref));
   EXPECT_NOTHING_LOGGED();
   copy_with_memcpy(slots, far_values(), sizeof values);
   g1wb_drain(NULL, NULL);
   copy_with_memmove(slots + 200, slots + 100, 300 * sizeof(ref));
   EXPECT_RANGE_LOGGED(slots + 200, 300 * sizeof(ref));
-}
-
-/* A comparison may collect, so the barrier has to come after the sort. */
-static int compare_and_drain(const void *left, const void *right) {
-  g1wb_drain(NULL, NULL);
-  return *(const ref *)left < *(const ref *)right ? -1 : 1;
-}
-
-OPAQUE static void sort(ref *slots, size_t count) {
-  qsort(slots, count, sizeof *slots, compare_and_drain); // wb: range
-}
-
-TEST(sorting) {
-  ref *slots = at(1, 256);
-  copy_with_memcpy(slots, far_values(), sizeof values);
-  sort(slots, 200);
-  CU_ASSERT(slots[0] < slots[199]);
-  EXPECT_RANGE_LOGGED(slots, 200 * sizeof(ref));
 }

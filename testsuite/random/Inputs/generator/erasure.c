@@ -8,8 +8,10 @@
 static const char *erased_address(struct place place) {
   const char *address = text("&%s", place.code);
   const char *root = place.root->name;
-  /* The last two say that a reference is there, which must be true if only one word is copied. */
-  switch (below(place.type->words > 1 || is_slot(place.type) ? 10 : 8)) {
+  /* The last two say that aligned references are there, which must be true if there are any. */
+  bool may_claim = !place.misaligned && !place.type->has_packed &&
+                   (place.type->words > 1 || is_slot(place.type));
+  switch (below(may_claim ? 10 : 8)) {
   case 0:
     return text("(%s *)%s", ONE_OF("void", "char", "data", "struct header"), address);
   case 1:

@@ -39,6 +39,7 @@ const struct type *define_array(const struct type *element, unsigned length) {
   array->length = length;
   array->words = length * element->words;
   array->has_atomic = element->has_atomic;
+  array->has_packed = element->has_packed;
   array->has_union = element->has_union;
   line("typedef %s %s[%u];", element->name, array->name, length);
   line("ARRAY_LAYOUT(%s, %s);", array->name, element->name);
@@ -82,13 +83,14 @@ static void print_record(const struct type *record) {
 static const struct type *define_record(void) {
   struct type *record = new_type(one_in(5) ? UNION : STRUCT);
   record->packed = record->kind == STRUCT && one_in(5);
-  record->words = record->packed;
+  record->words = record->has_packed = record->packed;
   record->has_union = record->kind == UNION;
   record->length = 1 + below(MOST_MEMBERS);
   for (unsigned i = 0; i < record->length; i++) {
     const struct type *member = member_type(record->kind == STRUCT && !record->packed);
     record->members[i] = member;
     record->has_atomic |= member->has_atomic;
+    record->has_packed |= member->has_packed;
     record->has_union |= member->has_union;
     if (record->kind == STRUCT)
       record->words += member->words;

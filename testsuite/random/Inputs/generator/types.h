@@ -14,8 +14,8 @@ struct type {
   const char *name;
   unsigned words;
   bool packed;
-  bool has_atomic, has_union; /* itself, or at any depth */
-  unsigned length;            /* of an array; or the number of members, named m0, m1... */
+  bool has_atomic, has_union, has_packed; /* itself, or at any depth */
+  unsigned length; /* of an array; or the number of members, named m0, m1... */
   const struct type *element;
   const struct type *members[MOST_MEMBERS];
 };
