@@ -26,6 +26,10 @@ bool arch_rereads_thread_pointer();
    text, the call is a plain one. */
 asm_recipe arch_stub_call();
 
+/* Copy out, and back, a register that the program has reserved and that C code may change. */
+asm_recipe arch_save_reserved();
+asm_recipe arch_restore_reserved();
+
 /* Computes an address afresh, so that no register has to keep it. The inputs are a base and a
    32-bit constant, and if INDEXED an index and a constant scale of 1, 2, 4 or 8. */
 asm_recipe arch_fresh_address(bool indexed);

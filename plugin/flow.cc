@@ -77,7 +77,11 @@ tree flow::call(const char *function, const std::vector<tree> &arguments, tree r
   gcall *statement = gimple_build_call_vec(runtime_function(function, type), values);
   if (!VOID_TYPE_P(result))
     gimple_call_set_lhs(statement, make_ssa_name(result));
+  asm_recipe save = arch_save_reserved();
+  tree reserved = save.text ? assemble(save, ptr_type_node, {}) : NULL_TREE;
   append(statement);
+  if (reserved)
+    assemble(arch_restore_reserved(), NULL_TREE, {reserved});
   return gimple_call_lhs(statement);
 }
 

@@ -14,6 +14,14 @@ asm_recipe arch_stub_call() {
   return {};
 }
 
+asm_recipe arch_save_reserved() {
+  return {};
+}
+
+asm_recipe arch_restore_reserved() {
+  return {};
+}
+
 asm_recipe arch_fresh_address(bool) {
   return {};
 }

@@ -21,6 +21,17 @@ asm_recipe arch_stub_call() {
   return {"jmpl\t%1, %%g1\n\t mov\t%0, %%g5", NULL, {"r", "r"}, {"g1", "g5", "cc"}};
 }
 
+/* 32-bit code leaves %g5 alone. */
+asm_recipe arch_save_reserved() {
+  if (!TARGET_ARCH64 || !fixed_regs[5])
+    return {};
+  return {"mov\t%%g5, %0", "=r", {}, {"memory"}};
+}
+
+asm_recipe arch_restore_reserved() {
+  return {"mov\t%0, %%g5", NULL, {"r"}, {"memory"}};
+}
+
 asm_recipe arch_fresh_address(bool) {
   return {};
 }

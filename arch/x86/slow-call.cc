@@ -21,6 +21,14 @@ asm_recipe arch_stub_call() {
   return {"call\t%A1", NULL, {"a", "r"}, {"cc"}};
 }
 
+asm_recipe arch_save_reserved() {
+  return {};
+}
+
+asm_recipe arch_restore_reserved() {
+  return {};
+}
+
 /* xor destroys an operand. Left alone, GCC keeps the slot's address for step 3 and pays for a copy
    on the shortest path. */
 asm_recipe arch_fresh_address(bool indexed) {

@@ -9,8 +9,8 @@
 
 enum { STEPS = 3000000, FORCED = -1 };
 
-typedef long operation(long step);
-static operation *volatile next[2];
+/* Direct calls, since GCC makes no tail call through a pointer on SPARC. */
+__attribute__((noipa)) static long even(long step), odd(long step);
 static char *shallowest, *deepest;
 
 __attribute__((noipa)) G1WB_NO_EARLYRET static void observe(long step) {
@@ -23,14 +23,14 @@ __attribute__((noipa)) G1WB_NO_EARLYRET static void observe(long step) {
 
 static long even(long step) {
   observe(step);
-  return step > STEPS ? 0 : next[1](step + 1);
+  return step > STEPS ? 0 : odd(step + 1);
 }
 
 static long odd(long step) {
   long result = 0;
   switch (step % 2) {
   case 1:
-    result = next[0](step + 1);
+    result = even(step + 1);
     break;
   default:
     break;
@@ -39,7 +39,5 @@ static long odd(long step) {
 }
 
 G1WB_NO_EARLYRET int main(void) {
-  next[0] = even;
-  next[1] = odd;
   return even(0) != FORCED || shallowest - deepest > 1024;
 }

@@ -83,6 +83,9 @@ TEST(nothing_is_allocated_or_freed_under_the_lock) {
   CU_ASSERT(allocator_calls > 10000);
 }
 
+/* On sparc32, glibc's swapcontext takes the thread pointer along, so no fibre can change threads.
+ */
+#if !defined __sparc__ || defined __arch64__
 static ucontext_t fibre, carrier;
 static char fibre_stack[1 << 16];
 enum { CARRIERS = 6, CARDS_EACH = 100 };
@@ -127,3 +130,4 @@ TEST(a_fibre_uses_the_queue_of_the_thread_that_it_is_on) {
   for (size_t i = 0; i < CARRIERS; i++)
     join(threads[i]);
 }
+#endif
