@@ -23,6 +23,15 @@ tree keep_reachable(tree pointer) {
   return use;
 }
 
+/* `function == memcpy || function == memmove` */
+tree is_library_copy(tree function) {
+  auto is = [&](built_in_function code) {
+    return build2(EQ_EXPR, boolean_type_node, fold_convert(ptr_type_node, function),
+                  fold_convert(ptr_type_node, build_fold_addr_expr(builtin_decl_explicit(code))));
+  };
+  return build2(TRUTH_OR_EXPR, boolean_type_node, is(BUILT_IN_MEMCPY), is(BUILT_IN_MEMMOVE));
+}
+
 /* The name of a slot at PATH from the object WHOLE: "(*p).next" for "*p" and ".next". */
 std::string join_member(const std::string &whole, const std::string &path) {
   return (!path.empty() && whole[0] == '*' ? "(" + whole + ")" : whole) + path;
@@ -182,6 +191,9 @@ void barrier_builder::add_hook_call(const site &where, tree call) {
 }
 
 void barrier_builder::add(tree code) {
+  if (m_store.callee)
+    code = build3(COND_EXPR, void_type_node, is_library_copy(m_around->snapshot(m_store.callee)),
+                  code, NULL_TREE);
   if (m_where.side == PRE_WRITE)
     m_around->add_before(code);
   else

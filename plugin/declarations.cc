@@ -22,10 +22,30 @@ tree slot_annotation(tree type) {
   return annotation(strip_array_types(type), ATTR_REF);
 }
 
+const char BEFORE_MODE[] = "g1wb before mode";
+void (*target_insert_attributes)(tree, tree *);
+
+/* GCC calls this before it applies a declaration's ATTRIBUTES. */
+void on_attributes(tree decl, tree *attributes) {
+  tree annotated = DECL_P(decl) && lookup_attribute("mode", *attributes) && TYPE_P(TREE_TYPE(decl))
+                       ? slot_annotation(TREE_TYPE(decl))
+                       : NULL_TREE;
+  if (annotated)
+    DECL_ATTRIBUTES(decl) = tree_cons(get_identifier(BEFORE_MODE),
+                                      build_tree_list(NULL_TREE, annotated), DECL_ATTRIBUTES(decl));
+  target_insert_attributes(decl, attributes);
+}
+
 /* In `typedef long G1WB_REF __attribute__((mode(pointer))) word`, `mode` makes a new type. */
 void restore_annotation(tree decl) {
   tree attribute = annotation(decl, ATTR_REF);
   tree type = TREE_TYPE(decl);
+  if (tree inherited = annotation(decl, BEFORE_MODE)) { /* a narrower mode makes a plain number */
+    attribute = attribute || !can_be_reference(strip_array_types(type))
+                    ? attribute
+                    : TREE_VALUE(TREE_VALUE(inherited));
+    DECL_ATTRIBUTES(decl) = remove_attribute(BEFORE_MODE, DECL_ATTRIBUTES(decl));
+  }
   if (!attribute || slot_annotation(type))
     return;
   if (can_be_reference(strip_array_types(type)))
@@ -74,7 +94,10 @@ void mend_repeated_typedef(tree decl) {
   if (decl != repeated_typedef.first)
     return;
   DECL_ORIGINAL_TYPE(decl) = std::exchange(repeated_typedef, {}).second;
+  tree merged = TREE_TYPE(decl);
   TREE_TYPE(decl) = build_variant_type_copy(DECL_ORIGINAL_TYPE(decl));
+  SET_TYPE_ALIGN(TREE_TYPE(decl), TYPE_ALIGN(merged));
+  TYPE_USER_ALIGN(TREE_TYPE(decl)) = TYPE_USER_ALIGN(merged);
   TYPE_NAME(TREE_TYPE(decl)) = decl;
 }
 
@@ -180,7 +203,8 @@ void check_repeated_record(tree type) {
 
 } // namespace
 
-void watch_redeclarations() {
+void watch_declarations() {
+  target_insert_attributes = std::exchange(targetm.insert_attributes, on_attributes);
   target_merge_attributes = std::exchange(targetm.merge_decl_attributes, on_redeclaration);
 }
 

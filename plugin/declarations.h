@@ -9,7 +9,7 @@
 namespace g1wb {
 
 /* Before parsing. */
-void watch_redeclarations();
+void watch_declarations();
 
 /* For each declaration; it looks at variables and typedefs. */
 void check_declaration(tree decl);

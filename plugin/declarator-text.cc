@@ -47,15 +47,35 @@ const std::vector<token_list> &tokens_of_file(const char *path) {
   return entry.first->second;
 }
 
-/* Goes back from token INDEX of LINE, over what may stand in a declarator before its name. */
-bool comma_precedes(const std::vector<token_list> &lines, size_t line, size_t index) {
+/* Reads tokens backwards, passing over directives such as #ifdef. */
+struct backward_reader {
+  const std::vector<token_list> &lines;
+  size_t line, index;
+
+  /* "" at the start of the file. */
+  std::string next() {
+    while (index == 0 && line > 0) {
+      const token_list &earlier = lines[--line];
+      index =
+          earlier.size() > 1 && earlier[0] == "#" && earlier[1] != "define" ? 0 : earlier.size();
+    }
+    return index ? lines[line][--index] : "";
+  }
+};
+
+/* Goes back over what may stand in a declarator before its name. */
+bool comma_precedes(backward_reader text) {
   static const std::set<std::string> passed = {"*",        "(",          "const",        "volatile",
                                                "restrict", "__restrict", "__restrict__", "_Atomic"};
   for (;;) {
-    while (index == 0 && line > 0)
-      index = lines[--line].size();
-    if (index == 0 || !passed.count(lines[line][--index]))
-      return index < lines[line].size() && lines[line][index] == ",";
+    std::string token = text.next();
+    if (token == ")") { /* the end of __attribute__((...)), or of a macro like it */
+      for (int depth = 1; depth && !token.empty(); depth += (token == ")") - (token == "("))
+        token = text.next();
+      text.next();
+    } else if (!passed.count(token)) {
+      return token == ",";
+    }
   }
 }
 
@@ -70,8 +90,9 @@ bool follows_comma(tree decl) {
   const std::vector<token_list> &lines = tokens_of_file(place.file);
   size_t line = place.line - 1;
   for (size_t i = 0; line < lines.size() && i < lines[line].size(); i++)
-    if (lines[line][i] == name_of(decl))
-      return comma_precedes(lines, line, i);
+    if (lines[line][i] == name_of(decl) &&
+        (i == 0 || (lines[line][i - 1] != "struct" && lines[line][i - 1] != "union")))
+      return comma_precedes({lines, line, i});
   return false;
 }
 

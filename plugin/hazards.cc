@@ -60,6 +60,8 @@ private:
   displacement m_shift;
   bool m_is_struct;          /* FROM has slots, and is not one */
   bool m_is_indexed = false; /* &slots[i], in any spelling */
+  bool m_index_varies;
+  bool m_is_behind;          /* header + 1 */
   bool m_is_automatic;       /* its slots would get no barrier anyway */
   tree m_object = NULL_TREE; /* what the address was taken of */
 };
@@ -68,23 +70,32 @@ reference_pointer::reference_pointer(tree pointer, tree from, displacement shift
     : m_place(place), m_from(from), m_to(view_at(place)), m_shift(shift),
       m_is_struct(!can_be_reference(from)) {
   m_is_indexed = shift.bytes > 0 || shift.varies;
+  m_index_varies = shift.varies;
+  m_is_behind = TREE_CODE(pointer) == POINTER_PLUS_EXPR &&
+                tree_int_cst_equal(TREE_OPERAND(pointer, 1), TYPE_SIZE_UNIT(from));
   for (; CONVERT_EXPR_P(pointer) || TREE_CODE(pointer) == POINTER_PLUS_EXPR;
-       pointer = TREE_OPERAND(pointer, 0))
+       pointer = TREE_OPERAND(pointer, 0)) {
     m_is_indexed |= TREE_CODE(pointer) == POINTER_PLUS_EXPR;
+    m_index_varies |= displacement_of(pointer).varies;
+  }
   if (TREE_CODE(pointer) == ADDR_EXPR)
     m_object = TREE_OPERAND(pointer, 0);
   m_is_automatic = m_object ? auto_var_p(get_base_address(m_object)) : alloca_call_p(pointer);
-  m_is_indexed |= m_object && TREE_CODE(m_object) == ARRAY_REF;
+  if (m_object && TREE_CODE(m_object) == ARRAY_REF) {
+    m_is_indexed = true;
+    m_index_varies |= !is_certain_element(m_object);
+  }
 }
 
 /* Whether this may be the end of an array of slots, where other data begins. */
 bool reference_pointer::may_be_carved() const {
   if (!m_is_indexed || POINTER_TYPE_P(m_to) || VOID_TYPE_P(m_to))
     return false;
-  if (m_object && is_certain_element(m_object) && !m_shift.bytes && !m_shift.varies)
-    return false;
   bool could_hold_its_bits = can_be_reference(m_to) || int_size_in_bytes(m_to) == 1 ||
                              (m_place.here.kind == STORE && POINTER_TYPE_P(m_place.here.type));
+  if (!m_index_varies &&
+      (can_be_reference(m_to) || AGGREGATE_TYPE_P(m_to) || (m_object && !m_shift.bytes)))
+    return false; /* (long *)&slots[1] is a view of a slot */
   return !could_hold_its_bits ||
          (m_place.receiver && VAR_P(m_place.receiver) && !is_macro_temporary(m_place.receiver));
 }
@@ -129,15 +140,26 @@ bool reference_pointer::harms_struct(const use &found, const use &bytes) const {
   if (can_be_reference(found.type)) /* past the struct's end may be a derived struct's slots */
     return overlaps(bytes) ||
            (is_pointer && POINTER_TYPE_P(m_to) && bytes.begin >= int_size_in_bytes(m_from));
+  if (m_is_behind && int_size_in_bytes(found.type) == 1)
+    return false;
   return found.value == COPIED && !SCALAR_FLOAT_TYPE_P(found.type) && !m_shift.varies &&
          overlaps(bytes);
 }
 
 bool reference_pointer::runs_other_hook(const use &bytes) const {
-  if (!m_is_struct)
+  if (!m_is_struct && is_slot_type(bytes.type))
     return overlaps(bytes) && differ_in_hook_set(m_from, bytes.type);
-  tree own = slot_type_at(bytes);
-  return own && differ_in_hook_set(own, bytes.type);
+  HOST_WIDE_INT size = int_size_in_bytes(bytes.type);
+  if (!m_is_struct || bytes.end - bytes.begin != size)
+    return false;
+  for (const slot &written : slots_within(bytes.type, 0, size)) {
+    use word = bytes;
+    word.end = (word.begin += written.offset) + word_size();
+    tree own = slot_type_at(word);
+    if (own && !written.in_union && differ_in_hook_set(own, written.type))
+      return true;
+  }
+  return false;
 }
 
 hazard reference_pointer::judge_use(const use &found) const {
@@ -146,7 +168,7 @@ hazard reference_pointer::judge_use(const use &found) const {
     return NO_HAZARD;
   if (found.kind == COPY_FROM || found.kind == COPY_INTO)
     return overlaps(bytes) && (m_is_struct || !may_be_carved()) ? UNTYPED_COPY : NO_HAZARD;
-  if (found.kind == STORE && is_slot_type(found.type))
+  if (found.kind == STORE && holds_references(found.type))
     return runs_other_hook(bytes) ? OTHER_HOOK_SET : NO_HAZARD;
   if (m_is_struct ? harms_struct(found, bytes)
                   : !holds_references(m_to) && harms_slots(found, bytes))
@@ -169,6 +191,29 @@ hazard reference_pointer::judge(const std::vector<use> &uses) const {
   return !is_slot_type(m_to)                ? PLAIN_WRITE
          : differ_in_hook_set(m_from, m_to) ? OTHER_HOOK_SET
                                             : NO_HAZARD;
+}
+
+hazard trace(tree pointer, displacement shift, const sink &place, const use_finder &finder);
+
+/* For the address of MEMBER, which is no slot itself. What is written there may be one all the
+   same:
+   `&((struct raw *)node)->next` is a view of it, and `&node->tag + 1` lies past the member. */
+hazard trace_member(tree member, displacement shift, const sink &place, const use_finder &finder) {
+  use bytes = {STORE, 0, 0, TREE_TYPE(member), COPIED, true};
+  tree base = pointer_under(member, &bytes);
+  if (!base || shift.varies || AGGREGATE_TYPE_P(bytes.type) || TREE_CODE(member) != COMPONENT_REF)
+    return NO_HAZARD;
+  if (shift.bytes)
+    return can_be_reference(view_at(place))
+               ? trace(base, shift + displacement{bytes.begin, false}, place, finder)
+               : NO_HAZARD;
+  if (!POINTER_TYPE_P(bytes.type))
+    return NO_HAZARD;
+  std::vector<use> uses = finder.uses_at(place);
+  if (std::all_of(uses.begin(), uses.end(),
+                  [](const use &found) { return found.kind == COPY_FROM; }))
+    return NO_HAZARD;
+  return trace(base, {}, {place.location, base, TREE_TYPE(base), NULL_TREE, bytes}, finder);
 }
 
 /* Goes back from the value at PLACE, through casts and offsets, to a pointer to references. */
@@ -194,6 +239,8 @@ hazard trace(tree pointer, displacement shift, const sink &place, const use_find
   if (shows_references && is_converted)
     return reference_pointer(pointer, from, shift, place).judge(finder.uses_at(place));
 
+  if (object && !shows_references)
+    return trace_member(object, shift, place, finder);
   /* Where a sum gives a struct, as in container_of, the operand's type says nothing about it. */
   if (shows_references && BINARY_CLASS_P(pointer) && !can_be_reference(from))
     return NO_HAZARD;

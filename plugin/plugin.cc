@@ -183,7 +183,7 @@ void on_type_parsed(void *type, void *) {
 void on_unit_start(void *, void *) {
   if (lang_GNU_C()) {
     watch_casts();
-    watch_redeclarations();
+    watch_declarations();
     front_end_parse_file = std::exchange(lang_hooks.parse_file, parse_and_examine);
   } else if (!in_lto_p && (options.tag != TAG_ANNOTATED || options.earlyret == EARLYRET_ALL))
     fatal_error(UNKNOWN_LOCATION, "g1wb: %qs cannot be applied to %s; only C is supported",

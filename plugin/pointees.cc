@@ -2,6 +2,7 @@
 #include "pointees.h"
 
 #include "annotations.h"
+#include "arguments.h"
 #include "casts.h"
 #include "slots.h"
 
@@ -126,19 +127,23 @@ pointee find_references_at(tree pointer, tree size) {
 bool is_plain_data(tree pointer, tree size) {
   pointer = strip_conversions(pointer);
   HOST_WIDE_INT bytes = constant_size(size);
-  bool is_named = TREE_CODE(pointer) == ADDR_EXPR;
-  tree type = TREE_TYPE(is_named ? TREE_OPERAND(pointer, 0) : TREE_TYPE(pointer));
+  tree object = TREE_CODE(pointer) == ADDR_EXPR ? TREE_OPERAND(pointer, 0) : NULL_TREE;
+  tree type = TREE_TYPE(object ? object : TREE_TYPE(pointer));
   /* A `double *` points at numbers. A member `double payload[]` may be there only to align. */
-  if (!is_named && SCALAR_FLOAT_TYPE_P(type) && DECL_P(pointer))
+  if (SCALAR_FLOAT_TYPE_P(type) && DECL_P(pointer))
     return true;
-  if (bytes < 0 || bytes > int_size_in_bytes(type))
+  if (bytes < 0 || bytes > int_size_in_bytes(type) || AGGREGATE_TYPE_P(type))
     return false;
-  /* memcpy(&node->length, from, sizeof node->length) is an assignment, like memcpy(int_pointer,
-     from, 4). But an array of bytes or words is how C spells storage for anything. */
-  if (is_named && !AGGREGATE_TYPE_P(type))
-    return TREE_CODE(TREE_OPERAND(pointer, 0)) != ARRAY_REF ||
-           !(is_byte(type) || can_be_reference(type));
-  return !AGGREGATE_TYPE_P(type) && !is_byte(type) && int_size_in_bytes(type) < word_size();
+  /* memcpy(int_pointer, from, 4) is an assignment. But bytes are how C spells storage for anything.
+   */
+  bool is_named = object && TREE_CODE(object) != ARRAY_REF;
+  if (int_size_in_bytes(type) < word_size())
+    return is_named || !is_byte(type);
+  /* A wider member is believed only beside members that do show their references. Otherwise its
+     struct may be a raw view of another, or the member may be there only to align a payload. */
+  return is_named && options.tag == TAG_ANNOTATED && bytes <= (HOST_WIDE_INT)sizeof(double) &&
+         (DECL_P(object) || (TREE_CODE(object) == COMPONENT_REF &&
+                             holds_references(TREE_TYPE(TREE_OPERAND(object, 0)))));
 }
 
 bool is_plain_array(tree pointer, tree element_size) {

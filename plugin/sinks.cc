@@ -88,8 +88,23 @@ void sink_list::add_store(tree lvalue, tree value) {
   tree pointer = pointer_under(lvalue, &store);
   /* A store that gets a barrier can only go wrong by running the hook of another set. */
   bool has_barrier = holds_references(store.type) || overlapped_union(lvalue);
-  if (pointer && (!has_barrier || (options.barrier == BARRIER_HOOK && is_slot_type(store.type))))
+  if (pointer &&
+      (!has_barrier || (options.barrier == BARRIER_HOOK && holds_references(store.type))))
     add_use(pointer, TREE_TYPE(pointer), store);
+}
+
+/* The type that WRITER was taken to write at POINTER, if that type may be a wrong view: the plain
+   elements of a sort, `double`, or under hooks, slots that may belong to another set. */
+tree trusted_type(tree pointer, const writer_call &writer, const destination &found) {
+  if (found.untyped)
+    return NULL_TREE;
+  if (found.slots.type)
+    return options.barrier == BARRIER_HOOK ? found.slots.stated : NULL_TREE;
+  while (CONVERT_EXPR_P(pointer) && VOID_TYPE_P(TREE_TYPE(TREE_TYPE(pointer))) &&
+         POINTER_TYPE_P(TREE_TYPE(TREE_OPERAND(pointer, 0))))
+    pointer = TREE_OPERAND(pointer, 0);
+  tree type = TREE_TYPE(TREE_TYPE(pointer));
+  return writer.callee->effect == SORTS || SCALAR_FLOAT_TYPE_P(type) ? type : NULL_TREE;
 }
 
 /* Returns whether CALL is one of memcpy or the like. */
@@ -106,6 +121,9 @@ bool sink_list::add_writer_call(tree call) {
     bytes.end = MIN(tree_to_shwi(writer.size), UNBOUNDED);
   for (tree *pointer : destinations) {
     destination found = examine_destination(*pointer, writer);
+    if (tree type = trusted_type(*pointer, writer, found))
+      add_use(*pointer, build_pointer_type(type),
+              {STORE, 0, MAX(int_size_in_bytes(type), 1), type, COPIED, false});
     if (writer.atomic ? found.slots.type != NULL_TREE : !found.is_uncovered)
       continue;
     bytes.kind = writer.atomic ? STORE : COPY_INTO;

@@ -2,6 +2,7 @@
 #include "sorting.h"
 
 #include "../runtime/abi.h"
+#include "arguments.h"
 #include "classify.h"
 #include "insertion.h"
 #include "symbols.h"
@@ -13,11 +14,17 @@ namespace {
 enum { BASE, COUNT, SIZE, COMPARE, ARGUMENT };
 
 /* A program with hooks need not link the runtime, so its units have the sort as inline code. */
-tree sort_function(const std::string &name, tree type, bool runs_program_code) {
+tree inline_function(const std::string &name) {
   cgraph_node *node;
   FOR_EACH_FUNCTION (node)
     if (name + "_" == name_of(node->decl))
       return node->decl;
+  return NULL_TREE;
+}
+
+tree sort_function(const std::string &name, tree type, bool runs_program_code) {
+  if (tree function = inline_function(name))
+    return function;
   return runs_program_code ? runtime_function_with_callbacks(name.c_str(), type)
                            : runtime_function(name.c_str(), type);
 }
@@ -45,6 +52,15 @@ tree place(tree label) {
 
 void replace_sort(gimple_stmt_iterator *position, write *array) {
   gcall *sort = as_a<gcall *>(gsi_stmt(*position));
+  if (options.barrier == BARRIER_HOOK && !inline_function("g1wb_sort_begin")) {
+    auto_diagnostic_group group;
+    if (warning_at(user_location(gimple_location(sort)), 0,
+                   "g1wb: this sort runs its hook only at the end, so its comparison function must "
+                   "not collect or leave by %<longjmp%>"))
+      inform(gimple_location(sort),
+             "include %<<g1wb.h>%>, and compile a precompiled header with %<barrier=hook%> too");
+    return;
+  }
   insertion around(sort);
   auto address_of_new = [&](tree type, tree *variable) {
     *variable = around.temporary(type);
@@ -75,6 +91,9 @@ void replace_sort(gimple_stmt_iterator *position, write *array) {
                            jump_to(done), NULL_TREE));
   around.add_after(jump_to(again));
   around.add_after(place(done));
+  for (tree variable : {memory, offset, length}) /* or no later call could be a tail call */
+    around.add_after(
+        build2(MODIFY_EXPR, void_type_node, variable, build_clobber(TREE_TYPE(variable))));
 
   /* A few slots keep a barrier each, so that they need no range hook. */
   array->address = base;

@@ -5,6 +5,17 @@ namespace g1wb {
 
 namespace {
 
+/* A way from a call towards the end of its function. */
+struct path {
+  size_t next;
+  tree value; /* what holds the call's result, if it has one */
+  int known;  /* that result, once a branch on a bool has shown it; else -1 */
+  int steps;
+};
+
+/* Each branch doubles the search. */
+const int MOST_STEPS = 24;
+
 /* A function's statements in the order of their text, without scopes. */
 class flat_body {
 public:
@@ -12,7 +23,8 @@ public:
   std::set<const gimple *> tail_calls() const;
 
 private:
-  bool only_returns(size_t next, tree value) const;
+  bool only_returns(path way) const;
+  bool only_returns_from(tree label, path way) const;
 
   std::vector<gimple *> m_statements;
   std::map<tree, size_t> m_labels;
@@ -46,26 +58,55 @@ bool is_local_variable(tree lvalue) {
          (DECL_P(lvalue) && !is_global_var(lvalue) && !TREE_THIS_VOLATILE(lvalue));
 }
 
-/* VALUE holds the call's result, if it has one. */
-bool flat_body::only_returns(size_t next, tree value) const {
-  while (next < m_statements.size()) {
-    gimple *statement = m_statements[next++];
-    if (greturn *exit = dyn_cast<greturn *>(statement))
-      return !gimple_return_retval(exit) || gimple_return_retval(exit) == value;
-    if (is_a<ggoto *>(statement)) {
-      auto target = m_labels.find(gimple_goto_dest(statement));
-      if (target == m_labels.end() || target->second < next)
-        return false;
-      next = target->second;
-    } else if (is_gimple_assign(statement) && is_local_variable(gimple_assign_lhs(statement)) &&
-               (gimple_assign_single_p(statement) || gimple_assign_cast_p(statement)) &&
-               gimple_assign_rhs1(statement) == value) {
-      value = gimple_assign_lhs(statement);
-    } else {
-      return false;
-    }
+/* `value != 0`, where the value is 0 or 1, as in `return done || again();`. */
+bool tests_truth(tree_code code, tree left, tree right, const path &way) {
+  return code == NE_EXPR && left == way.value && integer_zerop(right) &&
+         (way.known >= 0 || TREE_CODE(TREE_TYPE(left)) == BOOLEAN_TYPE);
+}
+
+bool copies_value(const gimple *assignment, const path &way) {
+  tree source = gimple_assign_rhs1(assignment);
+  if (gimple_num_ops(assignment) == 3)
+    return tests_truth(gimple_assign_rhs_code(assignment), source, gimple_assign_rhs2(assignment),
+                       way);
+  return (gimple_assign_single_p(assignment) || gimple_assign_cast_p(assignment)) &&
+         (source == way.value ||
+          (way.known >= 0 && (way.known ? integer_onep(source) : integer_zerop(source))));
+}
+
+bool flat_body::only_returns_from(tree label, path way) const {
+  auto target = m_labels.find(label);
+  if (target == m_labels.end() || target->second < way.next) /* a backward jump has a check */
+    return false;
+  way.next = target->second;
+  return only_returns(way);
+}
+
+bool flat_body::only_returns(path way) const {
+  if (way.next == m_statements.size())
+    return true;
+  if (++way.steps > MOST_STEPS)
+    return false;
+  gimple *statement = m_statements[way.next++];
+  if (greturn *exit = dyn_cast<greturn *>(statement))
+    return !gimple_return_retval(exit) || gimple_return_retval(exit) == way.value;
+  if (is_a<ggoto *>(statement))
+    return only_returns_from(gimple_goto_dest(statement), way);
+  if (gcond *test = dyn_cast<gcond *>(statement)) {
+    tree if_true = gimple_cond_true_label(test), if_false = gimple_cond_false_label(test);
+    tree constant = fold_binary(gimple_cond_code(test), boolean_type_node, gimple_cond_lhs(test),
+                                gimple_cond_rhs(test));
+    if (constant && TREE_CODE(constant) == INTEGER_CST) /* if (TRACING) ... */
+      return only_returns_from(integer_zerop(constant) ? if_false : if_true, way);
+    return tests_truth(gimple_cond_code(test), gimple_cond_lhs(test), gimple_cond_rhs(test), way) &&
+           only_returns_from(if_true, {way.next, way.value, 1, way.steps}) &&
+           only_returns_from(if_false, {way.next, way.value, 0, way.steps});
   }
-  return true;
+  if (!is_gimple_assign(statement) || !is_local_variable(gimple_assign_lhs(statement)) ||
+      !copies_value(statement, way))
+    return false;
+  way.value = gimple_assign_lhs(statement);
+  return only_returns(way);
 }
 
 std::set<const gimple *> flat_body::tail_calls() const {
@@ -73,7 +114,7 @@ std::set<const gimple *> flat_body::tail_calls() const {
   for (size_t i = 0; i < m_statements.size(); i++) {
     tree result = gimple_get_lhs(m_statements[i]);
     if (is_gimple_call(m_statements[i]) && (!result || is_local_variable(result)) &&
-        only_returns(i + 1, result))
+        only_returns({i + 1, result, -1, 0}))
       calls.insert(m_statements[i]);
   }
   return calls;

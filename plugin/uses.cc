@@ -112,7 +112,7 @@ std::vector<use> use_finder::uses_at(const sink &place) const {
       continue;
     /* A pointer that shows its references is checked anew wherever it loses them. */
     if (holds_references(view)
-            ? found.kind == STORE && (found.is_member || is_slot_type(found.type))
+            ? found.kind == STORE && (found.is_member || holds_references(found.type))
         : found.kind == OUT_OF_SIGHT ? POINTER_TYPE_P(place.type) && !TYPE_READONLY(view)
                                      : true)
       kept.push_back(found);

@@ -148,8 +148,8 @@ std::vector<tree *> writer_destinations(tree node, writer_call *call) {
   if (TREE_CODE(node) != CALL_EXPR || !CALL_EXPR_FN(node))
     return destinations;
   tree *first = CALL_EXPR_ARGP(node);
-  if (match_writer(get_callee_fndecl(node), TREE_TYPE(TREE_TYPE(CALL_EXPR_FN(node))),
-                   {first, first + call_expr_nargs(node)}, call))
+  if (match_writer(get_callee_fndecl(node), NULL_TREE, {first, first + call_expr_nargs(node)},
+                   call))
     for (int position : {call->callee->destination, call->callee->second})
       if (position != NO)
         destinations.push_back(first + position);

@@ -39,10 +39,12 @@ struct writer_call {
 };
 
 /* Recognises a call by the callee's name, so that -fno-builtin changes nothing. A call through a
-   pointer has no CALLEE, and counts as one of memmove if its function TYPE is memmove's. */
+   pointer has no CALLEE, and matches memmove if its function TYPE is memmove's. Only the running
+   program can tell whether it is one: see write::callee. */
 bool match_writer(tree callee, tree type, const std::vector<tree> &arguments, writer_call *call);
 
-/* The same for a node of GENERIC, which need not be a call. Returns its destination arguments. */
+/* The same for a node of GENERIC, which need not be a call, and for direct calls only. Returns its
+ * destination arguments. */
 std::vector<tree *> writer_destinations(tree node, writer_call *call);
 
 /* Call before each function is parsed. */

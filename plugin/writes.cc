@@ -89,6 +89,7 @@ void add_writer_call(gcall *call, const source_view &source, std::vector<write> 
                        !target.untyped && get_object_alignment(found.lvalue) < POINTER_SIZE;
     found.atomic = match.atomic && is_main;
     found.origin = match.origin;
+    found.callee = gimple_call_fndecl(call) ? NULL_TREE : gimple_call_fn(call);
     found.no_pointer = callee.effect == WRITES_NO_POINTER || target.from_text;
     if (is_main && callee.value != NO_ARGUMENT &&
         can_be_reference(TREE_TYPE(gimple_call_arg(call, callee.value)))) {

@@ -24,6 +24,8 @@ struct write {
   bool no_pointer; /* zeros, a fill byte or a floating-point value */
   tree value;      /* the word that is stored, if one word is; null if it must be read back */
   tree origin;     /* the address of the memory that is copied, if any is */
+  /* If not null, the write happens only if this function pointer is memcpy or memmove. */
+  tree callee;
   /* If not null, the write happened only if the call's result compares so with OUTCOME. */
   tree outcome;
   tree_code comparison;

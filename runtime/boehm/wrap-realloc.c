@@ -13,9 +13,12 @@ void *__real_GC_realloc(void *old, size_t size);
 void *__real_GC_debug_realloc(void *old, size_t size, const char *file, int line);
 void *__real_GC_debug_realloc_replacement(void *old, size_t size);
 
+/* A shared object that was linked with the same flags may leave these to the program. */
+#pragma GCC visibility push(default)
 void *__wrap_GC_realloc(void *old, size_t size);
 void *__wrap_GC_debug_realloc(void *old, size_t size, const char *file, int line);
 void *__wrap_GC_debug_realloc_replacement(void *old, size_t size);
+#pragma GCC visibility pop
 
 static void *dirty_if_moved(void *result, const void *old, size_t size) {
   if (old && result && result != old)

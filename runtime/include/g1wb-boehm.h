@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* Hooks that set libgc's manual dirty bits. g1wb-boehm.pc forces this file into every unit, so it
-   includes nothing of the C library's and declares no name that a program might use. */
+   includes nothing of the C library's and declares no name but libgc's and ours. */
 #if !defined G1WB_BOEHM_H && !defined __ASSEMBLER__
 #define G1WB_BOEHM_H
 
@@ -9,7 +9,7 @@
 #pragma GCC system_header
 
 /* Tells the library that this unit calls GC_INIT, if it does. */
-#pragma redefine_extname GC_init g1wb_boehm_init
+void GC_init(void) __asm__("g1wb_boehm_init");
 
 #define G1WB_BOEHM_LEAF_ __attribute__((__leaf__, __nothrow__, __noplt__))
 G1WB_BOEHM_LEAF_ void g1wb_boehm_dirty_(const void *) __asm__("GC_end_stubborn_change");

@@ -104,6 +104,8 @@ struct cell { void *next; };
 static void pokes_later(void *object);
 static void copies_bytes(void *to, const void *from, size_t size) { while (size--) ((char *)to)[size] = ((const char *)from)[size]; }
 static void *same(void *pointer) { return pointer; }
+static void sorts(struct cell *cells) { qsort(cells, 9, sizeof *cells, (__compar_fn_t)strcmp); }
+static void copies_reals(double *to, const double *from, size_t size) { memcpy(to, from, size); }
 void g1wb_like_ours(void *);
 
 void erased(struct node *n, struct headed *h, ref *slots, void *v, size_t i) {
@@ -120,6 +122,15 @@ void erased(struct node *n, struct headed *h, ref *slots, void *v, size_t i) {
   g1wb_like_ours(&n->next);            // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
   uintptr_t *one = (uintptr_t *)&slots[i]; // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
   *one = i;
+  void **member = &((struct cell *)n)->next; // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
+  *member = v;
+  *(void **)(&h->header + 1) = v;      // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
+  uintptr_t *second = (uintptr_t *)(slots + 1); // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
+  second[1] = i;
+  struct cell *cell = (struct cell *)&slots[1]; // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
+  cell->next = v;
+  copies_reals((double *)slots, v, i); // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
+  sorts((struct cell *)n);             // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
 }
 
 static void pokes_later(void *object) { ((void **)object)[1] = NULL; }
@@ -137,6 +148,8 @@ void carved(struct headed *h, ref *slots, size_t n, const char *name) {
   uintptr_t *header = (uintptr_t *)h;
   header[0] = n;
   copies_bytes((char *)h + sizeof *h, name, n);
+  copies_bytes(h + 1, name, n);
+  words((uintptr_t *)&h->header);
   untyped((char *)slots - 16);
   *(uintptr_t *)((uintptr_t)h & ~4095) = n;
   uintptr_t *scratch = (uintptr_t *)(word *)__builtin_alloca(n);

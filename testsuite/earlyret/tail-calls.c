@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 /* Under earlyret=all an interpreter that dispatches by tail calls needs no stack, and can still be
    stopped. */
-// RUN: %each(-O2 -Os) %cc $flag %arg-earlyret=all %s -o %t && %run %t
+// RUN: %each(-O2 -Os) %cc $flag -Wno-unused-function %arg-earlyret=all %s -o %t && %run %t
 // RUN: %cc -O2 %s -o %t && ! %run %t
 #include <g1wb.h>
 
 #include <stdbool.h>
+#include <stdlib.h>
 
 enum { STEPS = 3000000, FORCED = -1 };
 
@@ -38,6 +39,31 @@ static long odd(long step) {
   return result;
 }
 
+enum { TRACING = 0 };
+static bool is_odd(long number);
+static void *G1WB_REF references[2];
+
+static int compare(const void *left, const void *right) {
+  return left != right;
+}
+
+__attribute__((noipa)) static bool is_even(long number) {
+  if (number == 1)
+    qsort(references, (size_t)number, sizeof *references, compare);
+  return number == 0 || is_odd(number - 1);
+}
+
+__attribute__((noipa)) static bool is_odd(long number) {
+  bool result = number != 0 && is_even(number - 1);
+  if (TRACING)
+    abort();
+  return result;
+}
+
 G1WB_NO_EARLYRET int main(void) {
+#ifndef __OPTIMIZE_SIZE__ /* there GCC makes no tail call of these anyway */
+  if (!is_even(STEPS))
+    return 1;
+#endif
   return even(0) != FORCED || shallowest - deepest > 1024;
 }

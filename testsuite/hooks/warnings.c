@@ -20,6 +20,7 @@ static void *clone(const void *from, size_t size) { return memcpy(malloc(size), 
 static long peek(const void *from) { long word; memcpy(&word, from, sizeof word); return word; }
 static void copy_later(void *to, const void *from, size_t size);
 void library(strong *);
+extern void *(*look_up)(void *table, const void *key, size_t hash);
 
 void lost(struct entry *e, strong *slots, void *raw, size_t size) {
   set(&e->key, raw);                   // CHECK: :[[@LINE]]:{{.*}} warning: g1wb: a write through {{.*}} runs the hooks of another set
@@ -27,6 +28,8 @@ void lost(struct entry *e, strong *slots, void *raw, size_t size) {
   library(&e->key);                    // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
   *(strong *)&e->key = raw;            // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
   ((struct pair *)e)->first = raw;     // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
+  *(struct pair *)e = *(struct pair *)raw; // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
+  memcpy((strong *)&e->key, raw, sizeof raw); // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
   clone(e, sizeof *e);                 // CHECK: :[[@LINE]]:{{.*}} warning: g1wb: this pointer to references reaches a copy that cannot see their type
   copy_later(slots, raw, size);        // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
   copy_later(raw, slots, size);        // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
@@ -37,6 +40,7 @@ void quiet(struct entry *e, strong *slots, char *text, size_t size) {
   set_untyped(&e->value, text);
   ((struct pair *)e)->second = text;
   peek(slots);
+  look_up(e, slots, size);
   copy_later(text, "text", size);
   copy_later((char *)e + sizeof *e, text, size);
   copy_later(G1WB_UNCHECKED(slots), text, size);

@@ -162,3 +162,15 @@ TEST(the_heap_may_be_a_static_array) {
   store_into_static_array(far_value());
   CU_ASSERT_EQUAL(g1wb_drain(NULL, NULL), 1);
 }
+
+typedef uintptr_t G1WB_REF any_word;
+typedef any_word __attribute__((mode(pointer))) moded_word;
+
+OPAQUE static void store_moded(moded_word *slot, uintptr_t v) {
+  *slot = v; // wb: slot
+}
+
+TEST(a_mode_keeps_the_annotation_of_its_typedef) {
+  store_moded(at(1, 0), (uintptr_t)far_value());
+  EXPECT_LOGGED(at(1, 0));
+}

@@ -32,6 +32,9 @@ struct string {
   double weight;
   char bytes[32];
 };
+struct raw {
+  void *first[3], *last;
+};
 struct completed_later;
 
 /* Four words are copied across two cards, and only the last is a reference. */
@@ -94,18 +97,27 @@ COPY(to_a_type_completed_later, memcpy((struct completed_later *)to, from, SIZE)
 COPY(in_a_wrapper, copy_if_any(to, from, size))
 COPY(in_a_generic_swap, swap(from, to, size))
 COPY(through_a_function_pointer, copier(to, from, size))
+COPY(to_reals, double *reals = to; memcpy(reals, (ref *)from, size))
+COPY(to_a_member_of_a_raw_view, memcpy(&((struct raw *)to)->last, (ref *)from + 3, sizeof(ref)))
 COPY(in_pieces, for (size_t i = 0; i < size; i += 2) memcpy((char *)to + i, (char *)from + i, 2))
 
 struct completed_later {
   ref first;
 };
 
-OPAQUE static void copy_what_needs_none(struct string *string, double *reals, void *unknown,
+/* It has memmove's type, and is no copy. */
+static void *find(void *table, const void *key, size_t hash) {
+  return key && hash ? table : NULL;
+}
+static void *(*volatile look_up)(void *, const void *, size_t) = find;
+
+OPAQUE static void copy_what_needs_none(struct string *string, short *number, void *unknown,
                                         const void *from, size_t size) {
   char local[SIZE];
   memcpy(&string->length, from, sizeof string->length);
   memcpy(&string->weight, from, sizeof string->weight);
-  memcpy(reals, from, size);
+  memcpy(number, from, sizeof *number);
+  look_up(unknown, from, SIZE_MAX);
   memcpy(unknown, "a string literal", 16);
   memset(unknown, 1, size);
   memcpy(G1WB_UNCHECKED(unknown), from, size);

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* The sort that the plugin puts in the place of qsort; not for programs to call. It is a header
-   because programs with hooks need not link the runtime, and is C89 because they may be.
+   because programs with hooks need not link the runtime, and is C89 because they may be. Its
+   names end in "_" to stay clear of their macros.
 
    It is a stable merge sort in place, and allocates nothing, so longjmp may leave it. "plan" only
    compares, and "move" only moves, so the caller can put a barrier between the two. */
@@ -20,186 +21,195 @@ enum { G1WB_SORT_BLOCK_ = 256 };
 
 /* Two sorted runs, side by side. */
 struct __attribute__((__may_alias__)) g1wb_runs_ {
-  g1wb_size_ begin, middle, end;
+  g1wb_size_ begin_, middle_, end_;
 };
 
 struct __attribute__((__may_alias__)) g1wb_sort_ {
-  char *base;
-  g1wb_size_ count, size;
-  void (*compare)(void);
-  g1wb_size_ has_argument;
-  void *argument;
-  g1wb_size_ width, next; /* of the runs that this pass makes, and where the next one begins */
+  char *base_;
+  g1wb_size_ count_, size_;
+  void (*compare_)(void);
+  g1wb_size_ has_argument_;
+  void *argument_;
+  g1wb_size_ width_, next_; /* of the runs that this pass makes, and where the next one begins */
   /* What is planned: with no middle, `order` is applied; else the two runs change places. */
-  struct g1wb_runs_ move;
+  struct g1wb_runs_ move_;
   /* Merges that are left. Each is at most half of the one before it. */
-  g1wb_size_ depth;
-  struct g1wb_runs_ merges[8 * sizeof(g1wb_size_) - 6];
-  unsigned char order[G1WB_SORT_BLOCK_], scratch[G1WB_SORT_BLOCK_];
+  g1wb_size_ depth_;
+  struct g1wb_runs_ merges_[8 * sizeof(g1wb_size_) - 6];
+  unsigned char order_[G1WB_SORT_BLOCK_], scratch_[G1WB_SORT_BLOCK_];
 };
 
-G1WB_SORT_FUNCTION_ int g1wb_sort_compare_(const struct g1wb_sort_ *sort, g1wb_size_ left,
-                                           g1wb_size_ right) {
-  const void *a = sort->base + left * sort->size, *b = sort->base + right * sort->size;
-  if (sort->has_argument)
-    return ((int (*)(const void *, const void *, void *))sort->compare)(a, b, sort->argument);
-  return ((int (*)(const void *, const void *))sort->compare)(a, b);
+G1WB_SORT_FUNCTION_ int g1wb_sort_compare_(const struct g1wb_sort_ *sort_, g1wb_size_ left_,
+                                           g1wb_size_ right_) {
+  const void *a_ = sort_->base_ + left_ * sort_->size_, *b_ = sort_->base_ + right_ * sort_->size_;
+  if (sort_->has_argument_)
+    return ((int (*)(const void *, const void *, void *))sort_->compare_)(a_, b_, sort_->argument_);
+  return ((int (*)(const void *, const void *))sort_->compare_)(a_, b_);
 }
 
 /* Merges two runs of `order`, whose indexes count from the element FIRST. */
-G1WB_SORT_FUNCTION_ void g1wb_sort_merge_order_(struct g1wb_sort_ *sort, g1wb_size_ first,
-                                                g1wb_size_ begin, g1wb_size_ middle,
-                                                g1wb_size_ end) {
-  g1wb_size_ left, right = middle, to = begin;
-  for (left = begin; left < middle; left++)
-    sort->scratch[left] = sort->order[left];
-  for (left = begin; left < middle; to++)
-    if (right < end &&
-        g1wb_sort_compare_(sort, first + sort->scratch[left], first + sort->order[right]) > 0)
-      sort->order[to] = sort->order[right++];
+G1WB_SORT_FUNCTION_ void g1wb_sort_merge_order_(struct g1wb_sort_ *sort_, g1wb_size_ first_,
+                                                g1wb_size_ begin_, g1wb_size_ middle_,
+                                                g1wb_size_ end_) {
+  g1wb_size_ left_, right_ = middle_, to_ = begin_;
+  for (left_ = begin_; left_ < middle_; left_++)
+    sort_->scratch_[left_] = sort_->order_[left_];
+  for (left_ = begin_; left_ < middle_; to_++)
+    if (right_ < end_ && g1wb_sort_compare_(sort_, first_ + sort_->scratch_[left_],
+                                            first_ + sort_->order_[right_]) > 0)
+      sort_->order_[to_] = sort_->order_[right_++];
     else
-      sort->order[to] = sort->scratch[left++];
+      sort_->order_[to_] = sort_->scratch_[left_++];
 }
 
 /* Plans to sort a block, or to merge its two runs if it has a middle. */
-G1WB_SORT_FUNCTION_ void g1wb_sort_plan_block_(struct g1wb_sort_ *sort, struct g1wb_runs_ block) {
-  g1wb_size_ count = block.end - block.begin, width, i;
-  for (i = 0; i < count; i++)
-    sort->order[i] = (unsigned char)i;
-  if (block.middle)
-    g1wb_sort_merge_order_(sort, block.begin, 0, block.middle - block.begin, count);
-  for (width = 1; !block.middle && width < count; width *= 2)
-    for (i = 0; i + width < count; i += 2 * width)
-      g1wb_sort_merge_order_(sort, block.begin, i, i + width,
-                             i + 2 * width < count ? i + 2 * width : count);
-  block.middle = 0;
-  sort->move = block;
+G1WB_SORT_FUNCTION_ void g1wb_sort_plan_block_(struct g1wb_sort_ *sort_, struct g1wb_runs_ block_) {
+  g1wb_size_ count_ = block_.end_ - block_.begin_, width_, i_;
+  for (i_ = 0; i_ < count_; i_++)
+    sort_->order_[i_] = (unsigned char)i_;
+  if (block_.middle_)
+    g1wb_sort_merge_order_(sort_, block_.begin_, 0, block_.middle_ - block_.begin_, count_);
+  for (width_ = 1; !block_.middle_ && width_ < count_; width_ *= 2)
+    for (i_ = 0; i_ + width_ < count_; i_ += 2 * width_)
+      g1wb_sort_merge_order_(sort_, block_.begin_, i_, i_ + width_,
+                             i_ + 2 * width_ < count_ ? i_ + 2 * width_ : count_);
+  block_.middle_ = 0;
+  sort_->move_ = block_;
 }
 
 /* Plans the exchange that makes two smaller merges of a large one. It cuts the longer run in half,
    and the other where the element at that cut belongs. */
-G1WB_SORT_FUNCTION_ void g1wb_sort_plan_split_(struct g1wb_sort_ *sort, struct g1wb_runs_ runs) {
-  int halves_left = runs.middle - runs.begin >= runs.end - runs.middle;
-  g1wb_size_ cut = halves_left ? runs.begin + (runs.middle - runs.begin) / 2
-                               : runs.middle + (runs.end - runs.middle) / 2;
-  g1wb_size_ low = halves_left ? runs.middle : runs.begin,
-             high = halves_left ? runs.end : runs.middle;
-  struct g1wb_runs_ front = runs, back = runs;
-  int front_is_smaller;
-  while (low < high) {
-    g1wb_size_ probe = low + (high - low) / 2;
-    if (halves_left ? g1wb_sort_compare_(sort, cut, probe) > 0
-                    : g1wb_sort_compare_(sort, probe, cut) <= 0)
-      low = probe + 1;
+G1WB_SORT_FUNCTION_ void g1wb_sort_plan_split_(struct g1wb_sort_ *sort_, struct g1wb_runs_ runs_) {
+  int halves_left_ = runs_.middle_ - runs_.begin_ >= runs_.end_ - runs_.middle_;
+  g1wb_size_ cut_ = halves_left_ ? runs_.begin_ + (runs_.middle_ - runs_.begin_) / 2
+                                 : runs_.middle_ + (runs_.end_ - runs_.middle_) / 2;
+  g1wb_size_ low_ = halves_left_ ? runs_.middle_ : runs_.begin_,
+             high_ = halves_left_ ? runs_.end_ : runs_.middle_;
+  struct g1wb_runs_ front_ = runs_, back_ = runs_;
+  int front_is_smaller_;
+  while (low_ < high_) {
+    g1wb_size_ probe_ = low_ + (high_ - low_) / 2;
+    if (halves_left_ ? g1wb_sort_compare_(sort_, cut_, probe_) > 0
+                     : g1wb_sort_compare_(sort_, probe_, cut_) <= 0)
+      low_ = probe_ + 1;
     else
-      high = probe;
+      high_ = probe_;
   }
-  sort->move.begin = front.middle = halves_left ? cut : low;
-  sort->move.middle = runs.middle;
-  sort->move.end = back.middle = halves_left ? low : cut;
-  front.end = back.begin = front.middle + (back.middle - runs.middle);
-  front_is_smaller = front.end - front.begin < back.end - back.begin;
-  sort->merges[sort->depth++] = front_is_smaller ? back : front;
-  sort->merges[sort->depth++] = front_is_smaller ? front : back;
+  sort_->move_.begin_ = front_.middle_ = halves_left_ ? cut_ : low_;
+  sort_->move_.middle_ = runs_.middle_;
+  sort_->move_.end_ = back_.middle_ = halves_left_ ? low_ : cut_;
+  front_.end_ = back_.begin_ = front_.middle_ + (back_.middle_ - runs_.middle_);
+  front_is_smaller_ = front_.end_ - front_.begin_ < back_.end_ - back_.begin_;
+  sort_->merges_[sort_->depth_++] = front_is_smaller_ ? back_ : front_;
+  sort_->merges_[sort_->depth_++] = front_is_smaller_ ? front_ : back_;
 }
 
 /* Takes the next runs to merge, or in the first pass a block with no middle. 0 at the end. */
-G1WB_SORT_FUNCTION_ int g1wb_sort_next_(struct g1wb_sort_ *sort, struct g1wb_runs_ *runs) {
-  g1wb_size_ left;
-  if (sort->depth) {
-    *runs = sort->merges[--sort->depth];
+G1WB_SORT_FUNCTION_ int g1wb_sort_next_(struct g1wb_sort_ *sort_, struct g1wb_runs_ *runs_) {
+  g1wb_size_ left_;
+  if (sort_->depth_) {
+    *runs_ = sort_->merges_[--sort_->depth_];
     return 1;
   }
-  if (sort->next == sort->count) {
-    if (sort->width >= sort->count)
+  if (sort_->next_ == sort_->count_) {
+    if (sort_->width_ >= sort_->count_)
       return 0;
-    sort->width *= 2;
-    sort->next = 0;
+    sort_->width_ *= 2;
+    sort_->next_ = 0;
   }
-  left = sort->count - sort->next;
-  runs->begin = sort->next;
-  runs->middle = sort->next + (left < sort->width / 2 ? left : sort->width / 2);
-  runs->end = sort->next += left < sort->width ? left : sort->width;
+  left_ = sort_->count_ - sort_->next_;
+  runs_->begin_ = sort_->next_;
+  runs_->middle_ = sort_->next_ + (left_ < sort_->width_ / 2 ? left_ : sort_->width_ / 2);
+  runs_->end_ = sort_->next_ += left_ < sort_->width_ ? left_ : sort_->width_;
   return 1;
 }
 
-G1WB_SORT_FUNCTION_ void g1wb_sort_begin_(void *state, void *base, g1wb_size_ count,
-                                          g1wb_size_ size, void *compare, g1wb_size_ has_argument,
-                                          void *argument) {
-  struct g1wb_sort_ *sort = (struct g1wb_sort_ *)state;
-  sort->base = (char *)base;
-  sort->count = size && count > 1 ? count : 0;
-  sort->size = size;
-  sort->compare = (void (*)(void))compare;
-  sort->has_argument = has_argument;
-  sort->argument = argument;
-  sort->width = G1WB_SORT_BLOCK_;
-  sort->next = sort->depth = 0;
+G1WB_SORT_FUNCTION_ void g1wb_sort_begin_(void *state_, void *base_, g1wb_size_ count_,
+                                          g1wb_size_ size_, void *compare_,
+                                          g1wb_size_ has_argument_, void *argument_) {
+  struct g1wb_sort_ *sort_ = (struct g1wb_sort_ *)state_;
+  sort_->base_ = (char *)base_;
+  sort_->count_ = size_ && count_ > 1 ? count_ : 0;
+  sort_->size_ = size_;
+  sort_->compare_ = (void (*)(void))compare_;
+  sort_->has_argument_ = has_argument_;
+  sort_->argument_ = argument_;
+  sort_->width_ = G1WB_SORT_BLOCK_;
+  sort_->next_ = sort_->depth_ = 0;
 }
 
 /* Returns 0 if the array is sorted. Else the next move will write LENGTH bytes at OFFSET. */
-G1WB_SORT_FUNCTION_ int g1wb_sort_plan_(void *state, void *offset, void *length) {
-  struct g1wb_sort_ *sort = (struct g1wb_sort_ *)state;
-  struct g1wb_runs_ runs;
+G1WB_SORT_FUNCTION_ int g1wb_sort_plan_(void *state_, void *offset_, void *length_) {
+  struct g1wb_sort_ *sort_ = (struct g1wb_sort_ *)state_;
+  struct g1wb_runs_ runs_;
   do {
-    if (!g1wb_sort_next_(sort, &runs))
+    if (!g1wb_sort_next_(sort_, &runs_))
       return 0;
-    if (sort->width == G1WB_SORT_BLOCK_)
-      runs.middle = 0;
-  } while (sort->width != G1WB_SORT_BLOCK_ &&
-           (runs.begin == runs.middle || runs.middle == runs.end ||
-            g1wb_sort_compare_(sort, runs.middle - 1, runs.middle) <= 0));
-  if (runs.end - runs.begin <= G1WB_SORT_BLOCK_)
-    g1wb_sort_plan_block_(sort, runs);
+    if (sort_->width_ == G1WB_SORT_BLOCK_)
+      runs_.middle_ = 0;
+  } while (sort_->width_ != G1WB_SORT_BLOCK_ &&
+           (runs_.begin_ == runs_.middle_ || runs_.middle_ == runs_.end_ ||
+            g1wb_sort_compare_(sort_, runs_.middle_ - 1, runs_.middle_) <= 0));
+  if (runs_.end_ - runs_.begin_ <= G1WB_SORT_BLOCK_)
+    g1wb_sort_plan_block_(sort_, runs_);
   else
-    g1wb_sort_plan_split_(sort, runs);
-  *(g1wb_word_ *)offset = sort->move.begin * sort->size;
-  *(g1wb_word_ *)length = (sort->move.end - sort->move.begin) * sort->size;
+    g1wb_sort_plan_split_(sort_, runs_);
+  *(g1wb_word_ *)offset_ = sort_->move_.begin_ * sort_->size_;
+  *(g1wb_word_ *)length_ = (sort_->move_.end_ - sort_->move_.begin_) * sort_->size_;
   return 1;
 }
 
-/* By whole words if it can, so that a collector in another thread never reads half a reference. */
-G1WB_SORT_FUNCTION_ void g1wb_sort_swap_(char *a, char *b, g1wb_size_ size) {
-  const char *end = a + size;
-  if (((g1wb_size_)a | (g1wb_size_)b | size) % sizeof size == 0)
-    for (; a < end; a += sizeof size, b += sizeof size) {
-      g1wb_size_ word = *(g1wb_word_ *)(void *)a;
-      *(g1wb_word_ *)(void *)a = *(g1wb_word_ *)(void *)b;
-      *(g1wb_word_ *)(void *)b = word;
+/* By whole words, so that a collector in another thread never reads half of an aligned reference.
+ */
+G1WB_SORT_FUNCTION_ void g1wb_sort_swap_(char *a_, char *b_, g1wb_size_ size_) {
+  const char *end_ = a_ + size_;
+  g1wb_size_ word_, other_;
+  if (((g1wb_size_)a_ | (g1wb_size_)b_) % sizeof word_ == 0)
+    for (; (g1wb_size_)(end_ - a_) >= sizeof word_; a_ += sizeof word_, b_ += sizeof word_) {
+      word_ = *(g1wb_word_ *)(void *)a_;
+      *(g1wb_word_ *)(void *)a_ = *(g1wb_word_ *)(void *)b_;
+      *(g1wb_word_ *)(void *)b_ = word_;
     }
-  for (; a < end; a++, b++) {
-    char byte = *a;
-    *a = *b;
-    *b = byte;
+  for (; (g1wb_size_)(end_ - a_) >= sizeof word_; a_ += sizeof word_, b_ += sizeof word_) {
+    __builtin_memcpy(&word_, a_, sizeof word_);
+    __builtin_memcpy(&other_, b_, sizeof word_);
+    __builtin_memcpy(a_, &other_, sizeof word_);
+    __builtin_memcpy(b_, &word_, sizeof word_);
+  }
+  for (; a_ < end_; a_++, b_++) {
+    char byte_ = *a_;
+    *a_ = *b_;
+    *b_ = byte_;
   }
 }
 
-G1WB_SORT_FUNCTION_ void g1wb_sort_move_(void *state) {
-  struct g1wb_sort_ *sort = (struct g1wb_sort_ *)state;
-  g1wb_size_ size = sort->size, count = sort->move.end - sort->move.begin, start, place;
-  char *first = sort->base + sort->move.begin * size;
-  if (sort->move
-          .middle) { /* each swap puts the shorter run, or as much of the longer, in its place */
-    g1wb_size_ left = (sort->move.middle - sort->move.begin) * size, right = count * size - left;
-    while (left && right)
-      if (left <= right) {
-        g1wb_sort_swap_(first, first + left, left);
-        first += left;
-        right -= left;
+G1WB_SORT_FUNCTION_ void g1wb_sort_move_(void *state_) {
+  struct g1wb_sort_ *sort_ = (struct g1wb_sort_ *)state_;
+  g1wb_size_ size_ = sort_->size_, count_ = sort_->move_.end_ - sort_->move_.begin_, start_, place_;
+  char *first_ = sort_->base_ + sort_->move_.begin_ * size_;
+  if (sort_->move_
+          .middle_) { /* each swap puts the shorter run, or as much of the longer, in its place */
+    g1wb_size_ left_ = (sort_->move_.middle_ - sort_->move_.begin_) * size_,
+               right_ = count_ * size_ - left_;
+    while (left_ && right_)
+      if (left_ <= right_) {
+        g1wb_sort_swap_(first_, first_ + left_, left_);
+        first_ += left_;
+        right_ -= left_;
       } else {
-        g1wb_sort_swap_(first + left - right, first + left, right);
-        left -= right;
+        g1wb_sort_swap_(first_ + left_ - right_, first_ + left_, right_);
+        left_ -= right_;
       }
     return;
   }
-  for (start = 0; start < count; start++) { /* follows each cycle of `order` once */
-    for (place = start; sort->order[place] != start;) {
-      g1wb_size_ from = sort->order[place];
-      g1wb_sort_swap_(first + place * size, first + from * size, size);
-      sort->order[place] = (unsigned char)place;
-      place = from;
+  for (start_ = 0; start_ < count_; start_++) { /* follows each cycle of `order` once */
+    for (place_ = start_; sort_->order_[place_] != start_;) {
+      g1wb_size_ from_ = sort_->order_[place_];
+      g1wb_sort_swap_(first_ + place_ * size_, first_ + from_ * size_, size_);
+      sort_->order_[place_] = (unsigned char)place_;
+      place_ = from_;
     }
-    sort->order[place] = (unsigned char)place;
+    sort_->order_[place_] = (unsigned char)place_;
   }
 }
 

@@ -122,7 +122,7 @@ bool plain_store(void) {
            text("((struct plain_cell *)&%s)->next = %s", at, value),
            text("poke(&%s, %s)", at, value),
            text("*(plain_pointer *)erase_inline_for_poke(&%s) = %s", at, value),
-           text("copy_by_bytes(&%s, &%s, sizeof(ref))", at, value)),
+           text("copy_by_bytes(&%s, &%s, sizeof(ref))", slot.code, value)),
        slot.code, slot.type->name);
   return true;
 }
