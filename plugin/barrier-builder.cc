@@ -186,7 +186,7 @@ void barrier_builder::add_hook_call(const site &where, tree call) {
   if (!call)
     return;
   add(call);
-  note_hook_call(m_store.untyped);
+  note_hook_call(m_store.untyped || m_store.callee);
   report(m_statement, where, INSERTED_HOOK);
 }
 

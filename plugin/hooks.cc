@@ -125,7 +125,7 @@ std::set<std::string> hook_calls::sets() const {
    warning if the write only may touch a slot of its set. Returns whether anything was shown. */
 bool hook_calls::complain(const std::string &set, const char *message, ...) const {
   tree stated = m_store.slots.stated;
-  bool is_certain = !m_store.untyped && (!stated || sets_in(stated).count(set));
+  bool is_certain = !m_store.untyped && !m_store.callee && (!stated || sets_in(stated).count(set));
   va_list arguments;
   va_start(arguments, message);
   bool shown = diagnose(is_certain, user_location(input_location), message, &arguments);

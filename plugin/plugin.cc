@@ -134,6 +134,8 @@ void parse_and_examine() {
       functions.push_back(node->decl);
   std::reverse(functions.begin(), functions.end()); /* into the order of the source */
 
+  if (options.barrier == BARRIER_HOOK && options.tag == TAG_ANNOTATED) /* others need no types */
+    look_for_copy_pointers(functions);
   if (unit_has_references())
     check_escapes(functions);
   for (tree function : functions) {

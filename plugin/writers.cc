@@ -111,7 +111,35 @@ bool is_type_of_memmove(tree type) {
          useless_type_conversion_p(size_type_node, TREE_VALUE(chain_index(2, list)));
 }
 
+bool copies_by_pointer;
+
+/* Finds the address of memcpy or memmove, where that is not called on the spot. */
+tree find_copy_as_value(tree *node, int *walk_subtrees, void *visited) {
+  if (TREE_CODE(*node) == CALL_EXPR && get_callee_fndecl(*node)) {
+    *walk_subtrees = 0;
+    for (int i = 0; i < call_expr_nargs(*node); i++)
+      if (walk_tree(&CALL_EXPR_ARG(*node, i), find_copy_as_value, visited,
+                    static_cast<hash_set<tree> *>(visited)))
+        return *node;
+  }
+  return TREE_CODE(*node) == FUNCTION_DECL && is_writer(*node) &&
+                 is_type_of_memmove(TREE_TYPE(*node))
+             ? *node
+             : NULL_TREE;
+}
+
 } // namespace
+
+void look_for_copy_pointers(const std::vector<tree> &functions) {
+  hash_set<tree> visited;
+  for (tree function : functions)
+    copies_by_pointer |=
+        walk_tree(&DECL_SAVED_TREE(function), find_copy_as_value, &visited, &visited) != NULL_TREE;
+  varpool_node *variable;
+  FOR_EACH_VARIABLE(variable)
+  copies_by_pointer |=
+      walk_tree(&DECL_INITIAL(variable->decl), find_copy_as_value, &visited, &visited) != NULL_TREE;
+}
 
 bool match_writer(tree callee, tree type, const std::vector<tree> &arguments, writer_call *call) {
   int suffix;
@@ -148,8 +176,9 @@ std::vector<tree *> writer_destinations(tree node, writer_call *call) {
   if (TREE_CODE(node) != CALL_EXPR || !CALL_EXPR_FN(node))
     return destinations;
   tree *first = CALL_EXPR_ARGP(node);
-  if (match_writer(get_callee_fndecl(node), NULL_TREE, {first, first + call_expr_nargs(node)},
-                   call))
+  if (match_writer(get_callee_fndecl(node),
+                   copies_by_pointer ? TREE_TYPE(TREE_TYPE(CALL_EXPR_FN(node))) : NULL_TREE,
+                   {first, first + call_expr_nargs(node)}, call))
     for (int position : {call->callee->destination, call->callee->second})
       if (position != NO)
         destinations.push_back(first + position);

@@ -43,9 +43,13 @@ struct writer_call {
    program can tell whether it is one: see write::callee. */
 bool match_writer(tree callee, tree type, const std::vector<tree> &arguments, writer_call *call);
 
-/* The same for a node of GENERIC, which need not be a call, and for direct calls only. Returns its
- * destination arguments. */
+/* The same for a node of GENERIC, which need not be a call. Returns its destination arguments. A
+   call through a pointer matches only after look_for_copy_pointers has found one. */
 std::vector<tree *> writer_destinations(tree node, writer_call *call);
+
+/* Notes whether the unit, with these FUNCTIONS, takes the address of memcpy or memmove. Without
+   that hint, a callback of the same type is more likely `lookup(table, key, hash)`. */
+void look_for_copy_pointers(const std::vector<tree> &functions);
 
 /* Call before each function is parsed. */
 void keep_writers_as_calls();
