@@ -73,6 +73,14 @@ pointee at_object(tree object, tree size) {
   return {container ? container : stated, NEAR, 0, stated, false};
 }
 
+/* Whether POINTER was cast from one to a type with misaligned slots. */
+bool comes_from_packed_type(tree pointer) {
+  tree type = TREE_TYPE(pointer);
+  std::vector<tree> sources = pointer_sources(pointer);
+  return (POINTER_TYPE_P(type) && layout_of(TREE_TYPE(type)).packed) ||
+         std::any_of(sources.begin(), sources.end(), comes_from_packed_type);
+}
+
 /* For a pointer whose own type points to TYPE, which holds references. */
 pointee at_typed_pointer(tree pointer, tree type, tree size) {
   tree inner = strip_conversions(pointer);
@@ -80,6 +88,9 @@ pointee at_typed_pointer(tree pointer, tree type, tree size) {
       TYPE_MAIN_VARIANT(strip_array_types(TREE_TYPE(TREE_OPERAND(inner, 0)))) ==
           TYPE_MAIN_VARIANT(strip_array_types(type)))
     return at_object(TREE_OPERAND(inner, 0), size);
+  if (!layout_of(type).packed && comes_from_packed_type(pointer) &&
+      constant_size(size) != int_size_in_bytes(type))
+    return {type, NEAR, 0, strip_array_types(type), false};
   bool is_one = constant_size(size) > 0 && constant_size(size) == int_size_in_bytes(type);
   tree element = strip_array_types(type);
   bool is_displaced = TREE_CODE(inner) == POINTER_PLUS_EXPR && !is_slot_type(element);
