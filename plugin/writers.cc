@@ -105,7 +105,7 @@ bool is_void_pointer(tree type, bool to_const) {
 /* void *(void *, const void *, size_t) */
 bool is_type_of_memmove(tree type) {
   tree list = type ? TYPE_ARG_TYPES(type) : NULL_TREE;
-  return list_length(list) == 4 && is_void_pointer(TREE_TYPE(type), false) &&
+  return list && list_length(list) == 4 && is_void_pointer(TREE_TYPE(type), false) &&
          is_void_pointer(TREE_VALUE(list), false) &&
          is_void_pointer(TREE_VALUE(chain_index(1, list)), true) &&
          useless_type_conversion_p(size_type_node, TREE_VALUE(chain_index(2, list)));

@@ -23,7 +23,7 @@ asm_recipe arch_stub_call() {
 
 /* 32-bit code leaves %g5 alone. */
 asm_recipe arch_save_reserved() {
-  if (!TARGET_ARCH64 || !fixed_regs[5])
+  if (word_size() == 4 || !fixed_regs[5])
     return {};
   return {"mov\t%%g5, %0", "=r", {}, {"memory"}};
 }

@@ -13,8 +13,9 @@ G1WB_HOOK(default, after) static inline void after(void *slot, void *value) {
     g1wb_post_range(slot, 1);
 }
 
-/* A slot may begin at any byte. */
+/* A slot may begin at any byte, and a member of a union may cover only part of one. */
 G1WB_HOOK(default, before_range) OPAQUE void before_range(char *begin, size_t size) {
+  g1wb_pre_range(begin, size);
   for (size_t offset = 0; offset + sizeof(void *) <= size; offset++) {
     void *old;
     memcpy(&old, begin + offset, sizeof old);
