@@ -43,6 +43,16 @@ void list_origins(tree pointer, displacement shift, const sink *place,
   }
 }
 
+/* `struct header *header = payload; header -= 1;` is used only after that step. */
+bool steps_back_to_header(const sink &place) {
+  tree step = place.value;
+  if (!place.receiver || TREE_CODE(view_at(place)) != RECORD_TYPE)
+    return false;
+  return TREE_CODE(step) == PREDECREMENT_EXPR || TREE_CODE(step) == POSTDECREMENT_EXPR ||
+         (TREE_CODE(step) == POINTER_PLUS_EXPR && TREE_OPERAND(step, 0) == place.receiver &&
+          displacement_of(step).bytes < 0);
+}
+
 /* Whether code that is not seen here can get the value of VARIABLE. */
 bool is_exposed(tree variable) {
   if (TREE_CODE(variable) == RESULT_DECL)
@@ -59,7 +69,10 @@ tree view_at(const sink &place) {
 use_finder::use_finder(const std::vector<sink> &sinks) {
   std::vector<edge_to_sink> edges;
   for (const sink &place : sinks)
-    list_origins(place.value, {}, &place, &edges);
+    if (steps_back_to_header(place))
+      m_header_pointers.insert(place.receiver);
+    else
+      list_origins(place.value, {}, &place, &edges);
   std::multimap<tree, size_t> edges_into;
   std::set<size_t> pending;
   for (size_t i = 0; i < edges.size(); i++) {
@@ -95,6 +108,8 @@ bool use_finder::add(tree variable, use found) {
 }
 
 std::vector<use> use_finder::uses_at(const sink &place) const {
+  if (m_header_pointers.count(place.receiver))
+    return {};
   auto summary = m_uses.find(place.receiver);
   std::vector<use> all = summary == m_uses.end() ? std::vector<use>() : summary->second;
   if (!place.receiver || is_exposed(place.receiver))

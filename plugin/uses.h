@@ -20,6 +20,7 @@ private:
   bool add(tree variable, use found);
 
   std::map<tree, std::vector<use>> m_uses;
+  std::set<tree> m_header_pointers;
 };
 
 /* What the address at PLACE points to, or to an array of; void if the address is an integer. */

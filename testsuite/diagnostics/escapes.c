@@ -151,6 +151,9 @@ void carved(struct headed *h, ref *slots, size_t n, const char *name) {
   copies_bytes(h + 1, name, n);
   words((uintptr_t *)&h->header);
   untyped((char *)slots - 16);
+  struct other *before = (void *)slots;
+  before -= 1;
+  before->first = 1;
   *(uintptr_t *)((uintptr_t)h & ~4095) = n;
   uintptr_t *scratch = (uintptr_t *)(word *)__builtin_alloca(n);
   words(scratch);
