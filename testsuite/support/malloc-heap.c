@@ -6,7 +6,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { HEAP_SIZE = 1 << 30, MOST_WAITING_CARDS = 2048, FIRST_CARDS = 2 * MOST_WAITING_CARDS };
+#ifndef MOST_WAITING_CARDS
+#define MOST_WAITING_CARDS 2048
+#endif
+enum { HEAP_SIZE = 1 << 30, FIRST_CARDS = 2 * MOST_WAITING_CARDS };
 
 static void refine(void *unused) {
   (void)unused;
