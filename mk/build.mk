@@ -40,10 +40,11 @@ products: $(PLUGIN) $(LIBRARIES)
 
 # The plugin: host code.
 
-PLUGIN_SOURCES := $(wildcard plugin/*.cc) arch/$(ARCH)/slow-call.cc
+PLUGIN_SOURCES := $(wildcard plugin/*.cc plugin/*/*.cc) arch/$(ARCH)/asm-recipes.cc
 PLUGIN_OBJECTS := $(PLUGIN_SOURCES:%.cc=$(PLUGIN_BUILD)/%.o)
 PLUGIN_FLAGS = -std=gnu++14 -fPIC -fno-rtti -fno-exceptions -fvisibility=hidden $(WARNINGS) \
-  -isystem '$(GCC_PLUGIN_HEADERS)' -DG1WB_VERSION='"$(VERSION)"' -DG1WB_TARGET='"$(TARGET)"' \
+  -iquote plugin -isystem '$(GCC_PLUGIN_HEADERS)' \
+  -DG1WB_VERSION='"$(VERSION)"' -DG1WB_TARGET='"$(TARGET)"' \
   -DG1WB_GCC_VERSION='"$(GCC_VERSION)"' -DG1WB_GCC_MAJOR=$(firstword $(subst ., ,$(GCC_VERSION)))
 
 $(PLUGIN_BUILD)/%.o: %.cc VERSION

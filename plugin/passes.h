@@ -3,7 +3,7 @@
 #ifndef G1WB_PASSES_H
 #define G1WB_PASSES_H
 
-#include "gcc-api.h"
+#include "base/gcc-api.h"
 
 namespace g1wb {
 

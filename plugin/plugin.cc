@@ -6,22 +6,22 @@
      writes, classify, tag high GIMPLE: a marker (or a hook's call) beside each write
      prune, loops          while GCC optimises: markers are removed and merged
      lower, sequence       late GIMPLE: markers become the barrier, with arch/ for the slow call */
-#include "annotations.h"
-#include "arguments.h"
-#include "casts.h"
-#include "declarations.h"
-#include "destinations.h"
-#include "earlyret-holds.h"
-#include "earlyret-support.h"
-#include "escapes.h"
-#include "forbid.h"
-#include "hooks.h"
-#include "loading.h"
+#include "base/arguments.h"
+#include "base/loading.h"
+#include "base/runtime-symbols.h"
+#include "earlyret/eligibility.h"
+#include "earlyret/holds.h"
+#include "escapes/warnings.h"
+#include "front/casts.h"
+#include "front/declarations.h"
+#include "front/destinations.h"
+#include "kinds/hook-calls.h"
+#include "mark/forbid.h"
 #include "passes.h"
-#include "report.h"
-#include "slots.h"
-#include "symbols.h"
-#include "unit-record.h"
+#include "report/report.h"
+#include "report/unit-record.h"
+#include "types/annotations.h"
+#include "types/slots.h"
 
 #define G1WB_EXPORT __attribute__((visibility("default")))
 G1WB_EXPORT int plugin_is_GPL_compatible;

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* Calls a C function with the word in %g5 and returns to %g1 + 8. It changes no register but those
-   two and the integer condition codes. slow-call.cc has the other half of this convention.
+   two and the integer condition codes. asm-recipes.cc has the other half of this convention.
 
    It takes no register window: a 32-bit process keeps the upper halves of only its global and out
    registers, and `save` would turn the caller's outs into ins. */

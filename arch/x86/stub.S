@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* Calls a C function with the word in %rax or %eax, and changes no register but the flags.
-   slow-call.cc has the other half of this convention. */
+   asm-recipes.cc has the other half of this convention. */
 
 /* Adds the property note, without which the linker strips CET from the whole program. */
 #include <cet.h>

@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* A target with no folder of its own: plain GIMPLE, and a plain call on the slow path. */
+#include "base/asm-recipes.h"
+
+namespace g1wb {
+
+const bool arch_has_stubs = false;
+
+bool arch_rereads_thread_pointer() {
+  return false;
+}
+
+asm_recipe arch_stub_call() {
+  return {};
+}
+
+asm_recipe arch_save_reserved() {
+  return {};
+}
+
+asm_recipe arch_restore_reserved() {
+  return {};
+}
+
+asm_recipe arch_fresh_address(bool) {
+  return {};
+}
+
+asm_recipe arch_poll_word() {
+  return {};
+}
+
+} // namespace g1wb

@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The instructions that the plugin asks for on x86-64 and i386, in both assembler dialects. */
+#include "base/asm-recipes.h"
+
+namespace g1wb {
+
+const bool arch_has_stubs = true;
+
+/* It is %fs or %gs, which is part of each address unless -mno-tls-direct-seg-refs is given. */
+bool arch_rereads_thread_pointer() {
+  return TARGET_TLS_DIRECT_SEG_REFS && !TARGET_X32;
+}
+
+/* A leaf function may keep data below %rsp. The stub steps back over that red zone as it returns.
+ */
+asm_recipe arch_stub_call() {
+  if (TARGET_X32)
+    return {};
+  if (TARGET_64BIT)
+    return {"lea\t{-128(%%rsp), %%rsp|rsp, [rsp-128]}\n\tcall\t%A1", NULL, {"a", "r"}, {"cc"}};
+  return {"call\t%A1", NULL, {"a", "r"}, {"cc"}};
+}
+
+asm_recipe arch_save_reserved() {
+  return {};
+}
+
+asm_recipe arch_restore_reserved() {
+  return {};
+}
+
+/* xor destroys an operand. Left alone, GCC keeps the slot's address for step 3 and pays for a copy
+   on the shortest path. */
+asm_recipe arch_fresh_address(bool indexed) {
+  if (indexed) /* "l" is any register that can be an index */
+    return {"lea\t{%c2(%1,%3,%c4), %0|%0, [%1+%3*%c4+%c2]}", "=r", {"r", "n", "l", "n"}, {}};
+  return {"lea\t{%c2(%1), %0|%0, [%1+%c2]}", "=r", {"r", "n"}, {}};
+}
+
+/* GCC never folds a volatile load into a compare. */
+asm_recipe arch_poll_word() {
+  return {"cmp%z1\t{$0, %1|%1, 0}", "=@ccne", {"m"}, {}};
+}
+
+} // namespace g1wb

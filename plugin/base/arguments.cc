@@ -1,0 +1,176 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "base/arguments.h"
+
+#include "../../runtime/abi.h"
+#include "base/asm-recipes.h"
+
+namespace g1wb {
+
+plugin_options options;
+
+namespace {
+
+/* An argument whose value is a power of two. */
+struct size_option {
+  const char *key;
+  int *shift;
+  int lowest_shift, highest_shift;
+  unsigned default_size;
+  const char *range;
+  const char *help;
+};
+
+/* An argument whose value is one of a few words; the field gets the word's position. */
+struct word_option {
+  const char *key;
+  int *field;
+  const char *words[5];
+  int default_word;
+  const char *help;
+};
+
+const size_option size_options[] = {
+    {"region-size", &options.region_shift, 12, 29, G1WB_DEFAULT_REGION_SIZE, "4K to 512M",
+     "the size of a heap region"},
+    {"card-size", &options.card_shift, 7, 10, G1WB_DEFAULT_CARD_SIZE, "128 to 1024",
+     "the heap bytes that one card covers"},
+};
+
+const word_option word_options[] = {
+    {"barrier", &options.barrier, {"g1", "card", "hook", "none"}, 0, "what follows a store"},
+    {"region-filter", &options.region_filter, {"off", "on"}, 1, "skip stores within a region"},
+    {"heap-check", &options.heap_check, {"off", "on"}, 1, "skip slots outside the heap"},
+    {"satb", &options.satb, {"off", "on"}, 0, "add the pre-write barrier for concurrent marking"},
+    {"tag", &options.tag, {"annotated", "all", "words"}, 0, "which slots hold references"},
+    {"untyped-copies", &options.untyped_copies, {"off", "on"}, 1, "cover copies of unknown type"},
+    {"slow-path", &options.slow_path, {"stub", "call"}, 0, "how a full queue reaches the runtime"},
+    {"elide", &options.elide, {"off", "on"}, 1, "remove and merge barriers where that is safe"},
+    {"earlyret", &options.earlyret, {"annotated", "all", "off"}, 0, "which functions get checks"},
+    {"step-lines", &options.step_lines, {"off", "on"}, 0, "name each step in the line table"},
+};
+
+std::string list_words(const word_option &option) {
+  std::string list = option.words[option.default_word];
+  for (int i = 0; option.words[i]; i++)
+    if (i != option.default_word)
+      list += std::string("|") + option.words[i];
+  return list;
+}
+
+/* Standard output may be the pipe to the assembler, so help goes to standard error. */
+void print_help() {
+  fputs("g1wb arguments, as -fplugin-arg-g1wb-KEY=VALUE, with the default first:\n", stderr);
+  auto line = [](const std::string &usage, const std::string &help) {
+    fprintf(stderr, "  %-28s %s\n", usage.c_str(), help.c_str());
+  };
+  for (const size_option &option : size_options)
+    line(option.key + ("=" + std::to_string(option.default_size)),
+         option.help + std::string(": a power of two, ") + option.range);
+  for (const word_option &option : word_options)
+    line(option.key + ("=" + list_words(option)), option.help);
+  line("report=PATH", "write a JSON report of each store to a file or folder");
+  line("build=TEXT", "ignored; it tells a compiler cache which plugin this is");
+  line("help", "print this and go on");
+  line("version", "print the version and go on");
+}
+
+/* The log2 of a size such as 4096, 4K or 1m, or -1. */
+int parse_shift(const char *text) {
+  char *end;
+  unsigned long long size = strtoull(text, &end, 10);
+  int scale = TOUPPER(*end) == 'K' ? 10 : TOUPPER(*end) == 'M' ? 20 : 0;
+  if (!ISDIGIT(*text) || end[scale != 0] || !pow2p_hwi(size))
+    return -1;
+  return exact_log2(size) + scale;
+}
+
+bool set_size(const size_option &option, const char *value) {
+  *option.shift = parse_shift(value);
+  if (*option.shift >= option.lowest_shift && *option.shift <= option.highest_shift)
+    return true;
+  error("g1wb: %qs must be a power of two from %s, not %qs", option.key, option.range, value);
+  return false;
+}
+
+bool set_word(const word_option &option, const char *value) {
+  for (*option.field = 0; option.words[*option.field]; ++*option.field)
+    if (strcmp(option.words[*option.field], value) == 0)
+      return true;
+  error("g1wb: %qs must be one of %s, not %qs", option.key, list_words(option).c_str(), value);
+  return false;
+}
+
+bool apply(const char *key, const char *value) {
+  for (const size_option &option : size_options)
+    if (strcmp(key, option.key) == 0)
+      return set_size(option, value);
+  for (const word_option &option : word_options)
+    if (strcmp(key, option.key) == 0)
+      return set_word(option, value);
+
+  if (strcmp(key, "report") == 0) {
+    options.report = value;
+    if (!*value)
+      error("g1wb: %qs needs the path of a file or folder", key);
+    return *value;
+  }
+  if (strcmp(key, "build") == 0)
+    return true;
+  if (strcmp(key, "help") == 0) {
+    print_help();
+    return true;
+  }
+  if (strcmp(key, "version") == 0) {
+    fputs("g1wb " G1WB_VERSION " for GCC " G1WB_GCC_VERSION " (" G1WB_TARGET ")\n", stderr);
+    return true;
+  }
+  error("g1wb: unknown argument %qs", key);
+  inform(UNKNOWN_LOCATION, "%<-fplugin-arg-g1wb-help%> lists the arguments");
+  return false;
+}
+
+/* GCC's own list of arguments cuts a value that has "=" in it: "report=a=1.json" gives "a=1.jso".
+   So they are read from the command line. */
+bool apply_command_line(const char *plugin) {
+  std::string prefix = plugin + std::string("-");
+  bool valid = true;
+  for (unsigned i = 0; i < save_decoded_options_count; i++) {
+    const cl_decoded_option &option = save_decoded_options[i];
+    if (option.opt_index != OPT_fplugin_arg_ || !has_prefix(option.arg, prefix.c_str()))
+      continue;
+    const char *key = option.arg + prefix.size();
+    const char *end = key + strcspn(key, "=");
+    valid &= apply(std::string(key, end).c_str(), *end ? end + 1 : "");
+  }
+  return valid;
+}
+
+} // namespace
+
+bool parse_options(const plugin_name_args *plugin) {
+  for (const size_option &option : size_options)
+    *option.shift = exact_log2(option.default_size);
+  for (const word_option &option : word_options)
+    *option.field = option.default_word;
+  if (!arch_has_stubs)
+    options.slow_path = SLOW_PATH_CALL;
+
+  bool valid = apply_command_line(plugin->base_name);
+  if (valid && !arch_has_stubs && options.slow_path == SLOW_PATH_STUB) {
+    error("g1wb: %s has no stub; use %<slow-path=call%>", G1WB_TARGET);
+    valid = false;
+  }
+  return valid;
+}
+
+std::string option_value(const char *key) {
+  for (const size_option &option : size_options)
+    if (strcmp(key, option.key) == 0)
+      return std::to_string(1UL << *option.shift);
+  for (const word_option &option : word_options)
+    if (strcmp(key, option.key) == 0)
+      return option.words[*option.field];
+  gcc_unreachable();
+}
+
+} // namespace g1wb

@@ -1,0 +1,157 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* GCC's headers, in the order that they need, and every difference between its versions. */
+#ifndef G1WB_BASE_GCC_API_H
+#define G1WB_BASE_GCC_API_H
+
+#define INCLUDE_ALGORITHM
+#define INCLUDE_MAP
+#define INCLUDE_MEMORY
+#define INCLUDE_SET
+#define INCLUDE_STRING
+#define INCLUDE_VECTOR
+
+#if G1WB_GCC_MAJOR < 12 /* it does not know INCLUDE_MEMORY */
+#include <memory>
+#endif
+
+/* clang-format off */
+#include <gcc-plugin.h>
+#include <tree.h>
+#include <target.h>
+#include <function.h>
+#include <basic-block.h>
+#include <gimple.h>
+#include <cfghooks.h>
+#include <context.h>
+#include <tree-pass.h>
+#include <stringpool.h>
+#include <attribs.h>
+#include <ssa.h>
+#include <cgraph.h>
+#include <diagnostic.h>
+#include <fold-const.h>
+#include <langhooks.h>
+#include <cfganal.h>
+#include <cfgloop.h>
+#include <cfgloopmanip.h>
+#include <gimple-iterator.h>
+#include <gimple-fold.h>
+#include <gimple-walk.h>
+#include <gimple-low.h>
+#include <gimplify.h>
+#include <gimplify-me.h>
+#include <builtins.h>
+#include <output.h>
+#include <stor-layout.h>
+#include <toplev.h>
+#include <tree-cfg.h>
+#include <tree-dfa.h>
+#include <tree-into-ssa.h>
+#include <tree-nested.h>
+#include <tree-eh.h>
+#include <tree-pretty-print.h>
+#include <tree-ssa.h>
+#include <tree-ssa-loop.h>
+#include <tree-ssa-loop-manip.h>
+#include <tree-ssa-loop-niter.h>
+#include <tree-data-ref.h>
+#include <tree-scalar-evolution.h>
+#include <varasm.h>
+#include <alias.h>
+#include <calls.h>
+#include <tree-ssa-loop-ivopts.h>
+#include <attr-fnspec.h>
+#include <opts.h>
+#include <cpplib.h>
+/* clang-format on */
+
+/* The Makefile passes the major version of the compiler that will load the plugin. */
+#if G1WB_GCC_MAJOR < 11
+#error "g1wb needs GCC 11 or later"
+#endif
+
+namespace g1wb {
+
+/* A location that warnings are not silenced at, even inside a system header's macro. */
+inline location_t user_location(location_t location) {
+  return expansion_point_location_if_in_system_header(location);
+}
+
+/* While one exists, GCC also shows warnings whose location is in a system header. */
+class system_header_warnings {
+public:
+  system_header_warnings() : m_before(std::exchange(setting(), true)) {}
+  ~system_header_warnings() {
+    setting() = m_before;
+  }
+
+private:
+  static bool &setting() {
+#if G1WB_GCC_MAJOR < 14
+    return global_dc->dc_warn_system_headers;
+#else
+    return global_dc->m_warn_system_headers;
+#endif
+  }
+  bool m_before;
+};
+
+/* An error, or a warning that is shown in a system header too. Returns whether it was shown. */
+inline bool diagnose(bool is_error, location_t location, const char *message, va_list *arguments) {
+  system_header_warnings shown;
+#if G1WB_GCC_MAJOR < 16
+  return emit_diagnostic_valist(is_error ? DK_ERROR : DK_WARNING, location, 0, message, arguments);
+#else
+  using diagnostics::kind;
+  return emit_diagnostic_valist(is_error ? kind::error : kind::warning, location, 0, message,
+                                arguments);
+#endif
+}
+
+/* C23 lets a struct be defined twice, and GCC does from version 14 on. */
+inline bool structs_may_repeat() {
+  return G1WB_GCC_MAJOR >= 14 && strncmp(lang_hooks.name, "GNU C2", strlen("GNU C2")) == 0;
+}
+
+inline std::vector<class loop *> innermost_loops(function *fun) {
+  std::vector<class loop *> loops;
+  for (class loop *loop : *get_loops(fun))
+    if (loop && loop_outer(loop) && !loop->inner)
+      loops.push_back(loop);
+  return loops;
+}
+
+inline bool has_prefix(const char *text, const char *prefix) {
+  return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+/* The name of a declaration, or "" for none. */
+inline const char *name_of(const_tree decl) {
+  return decl && DECL_NAME(decl) ? IDENTIFIER_POINTER(DECL_NAME(decl)) : "";
+}
+
+/* Whether a macro of <stdatomic.h>, or G1WB_RAW_STORE, declared VARIABLE for itself. */
+inline bool is_macro_temporary(const_tree variable) {
+  const char *name = name_of(variable);
+  return has_prefix(name, "__atomic_") || strcmp(name, "g1wb_value_") == 0 ||
+         strcmp(name, "g1wb_raw_") == 0;
+}
+
+/* Facts about the unit are kept as identifiers, since a precompiled header saves those. A fact has
+   a space in it, so no program can spell it. After parsing GCC may collect it, so ask by then. */
+inline void note_fact(const std::string &fact) {
+  get_identifier(("g1wb: " + fact).c_str());
+}
+
+inline bool is_fact(const std::string &fact) {
+  return maybe_get_identifier(("g1wb: " + fact).c_str());
+}
+
+/* The size of a target pointer in bytes. One plugin serves -m32 and -m64. */
+inline HOST_WIDE_INT word_size() {
+  return int_size_in_bytes(ptr_type_node);
+}
+
+} // namespace g1wb
+
+#endif

@@ -1,0 +1,112 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "earlyret/eligibility.h"
+
+#include "../../runtime/abi.h"
+#include "base/arguments.h"
+#include "types/annotations.h"
+
+namespace g1wb {
+
+namespace {
+
+/* Why FUNCTION cannot be forced to return, or null. */
+const char *obstacle(tree function) {
+  if (TREE_THIS_VOLATILE(function))
+    return "it is noreturn";
+  if (annotation(function, "naked"))
+    return "it is naked";
+  if (TREE_READONLY(function) || DECL_PURE_P(function))
+    return "it is const or pure, so GCC may drop or merge its calls";
+  if (annotation(function, ATTR_NO_EARLYRET) || annotation(function, ATTR_HOOK))
+    return "it is G1WB_NO_EARLYRET, or a hook";
+  if (!accepted_requests(TREE_TYPE(TREE_TYPE(function))))
+    return "no request call has a value of its return type";
+  return NULL;
+}
+
+/* Without -fexceptions, pthread_cleanup_push is no cleanup that a goto runs. */
+tree find_cancellation_handler(tree *node, int *, void *) {
+  return DECL_P(*node) && has_prefix(name_of(*node), "__pthread_register_cancel") ? *node
+                                                                                  : NULL_TREE;
+}
+
+bool has_cancellation_handler(tree function) {
+  return walk_tree_without_duplicates(&DECL_SAVED_TREE(function), find_cancellation_handler, NULL);
+}
+
+tree mark_acquisition(tree *node, int *walk_subtrees, void *marked) {
+  tree variable = TREE_CODE(*node) == DECL_EXPR ? DECL_EXPR_DECL(*node) : NULL_TREE;
+  if (!variable || !VAR_P(variable) || !DECL_INITIAL(variable) || TREE_STATIC(variable) ||
+      !annotation(variable, "cleanup") ||
+      !static_cast<std::set<tree> *>(marked)->insert(*node).second)
+    return NULL_TREE;
+  tree label = create_artificial_label(DECL_SOURCE_LOCATION(variable));
+  DECL_NAME(label) = get_identifier(ACQUISITION);
+  DECL_CONTEXT(label) = DECL_CONTEXT(variable);
+  *node = build2(COMPOUND_EXPR, void_type_node, build1(LABEL_EXPR, void_type_node, label), *node);
+  *walk_subtrees = 0;
+  return NULL_TREE;
+}
+
+} // namespace
+
+int accepted_requests(tree type) {
+  if (VOID_TYPE_P(type))
+    return G1WB_RETURN_VOID;
+  if (POINTER_TYPE_P(type) && ADDR_SPACE_GENERIC_P(TYPE_ADDR_SPACE(TREE_TYPE(type))))
+    return G1WB_RETURN_REF;
+  if (INTEGRAL_TYPE_P(type))
+    return G1WB_RETURN_INT | (annotation(type, ATTR_REF) ? G1WB_RETURN_REF : 0);
+  if (SCALAR_FLOAT_TYPE_P(type) && TYPE_MODE(type) == TYPE_MODE(float_type_node))
+    return G1WB_RETURN_FLOAT;
+  if (SCALAR_FLOAT_TYPE_P(type) && TYPE_MODE(type) == TYPE_MODE(double_type_node))
+    return G1WB_RETURN_DOUBLE;
+  return 0;
+}
+
+bool is_real_call(const gcall *call) {
+  if (gimple_call_internal_p(call) || gimple_call_noreturn_p(call))
+    return false;
+  /* Builtins that are spelled so and have no library function behind them become inline code. */
+  tree callee = gimple_call_fndecl(call);
+  if (!callee || !fndecl_built_in_p(callee))
+    return true;
+  return !is_inexpensive_builtin(callee) &&
+         (!has_prefix(name_of(callee), "__") || DECL_ASSEMBLER_NAME_SET_P(callee)) &&
+         !gimple_call_builtin_p(call, BUILT_IN_PROFILE_FUNC_ENTER);
+}
+
+bool gets_checks(tree function) {
+  if (options.earlyret == EARLYRET_OFF || obstacle(function))
+    return false;
+  /* A check may take the runtime's lock, which a signal handler must not. */
+  return annotation(function, ATTR_EARLYRET) ||
+         (options.earlyret == EARLYRET_ALL && !DECL_ARTIFICIAL(function) &&
+          !DECL_IN_SYSTEM_HEADER(function) && !annotation(function, ATTR_FORBID_BARRIER));
+}
+
+void check_earlyret_annotation(tree function) {
+  static std::set<unsigned> refused;
+  if (!annotation(function, ATTR_EARLYRET) || error_operand_p(function))
+    return;
+  if (obstacle(function) && refused.insert(DECL_UID(function)).second)
+    error_at(DECL_SOURCE_LOCATION(function), "g1wb: %qD cannot be forced to return: %s", function,
+             obstacle(function));
+  if (gets_checks(function) && has_cancellation_handler(function) &&
+      refused.insert(DECL_UID(function)).second)
+    error_at(DECL_SOURCE_LOCATION(function),
+             "g1wb: %qD cannot be forced to return: it uses %<pthread_cleanup_push%>, which "
+             "needs %<-fexceptions%> for that",
+             function);
+}
+
+void mark_acquisitions(tree function) {
+  if (gets_checks(function) && has_cancellation_handler(function))
+    DECL_ATTRIBUTES(function) =
+        tree_cons(get_identifier(ATTR_NO_EARLYRET), NULL_TREE, DECL_ATTRIBUTES(function));
+  std::set<tree> marked;
+  if (gets_checks(function))
+    walk_tree(&DECL_SAVED_TREE(function), mark_acquisition, &marked, NULL);
+}
+
+} // namespace g1wb

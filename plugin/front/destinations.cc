@@ -1,0 +1,152 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "front/destinations.h"
+
+#include "base/arguments.h"
+#include "front/casts.h"
+#include "types/annotations.h"
+#include "types/slots.h"
+
+namespace g1wb {
+
+namespace {
+
+/* An attribute of the temporary, with an index into `records`. */
+const char DESTINATION[] = "g1wb destination";
+
+/* A TREE_LIST beside each index keeps the types from GCC's garbage collector. */
+std::vector<destination> records;
+
+/* A range barrier is harmless on any bytes. A hook may follow each word that it is given, unless
+   tag=all has told it to expect anything. */
+bool barrier_takes_any_bytes() {
+  return options.barrier != BARRIER_HOOK || options.tag != TAG_ANNOTATED;
+}
+
+bool is_based_on_unchecked(tree pointer) {
+  std::vector<tree> sources = pointer_sources(pointer);
+  return is_unchecked(pointer) || (sources.size() == 1 && is_based_on_unchecked(sources[0]));
+}
+
+bool is_string_literal(tree pointer) {
+  STRIP_NOPS(pointer);
+  return TREE_CODE(pointer) == ADDR_EXPR && TREE_CODE(TREE_OPERAND(pointer, 0)) == STRING_CST;
+}
+
+bool same_elements(const pointee &left, const pointee &right) {
+  return left.stated && right.stated &&
+         TYPE_MAIN_VARIANT(left.stated) == TYPE_MAIN_VARIANT(right.stated);
+}
+
+/* memcpy(node + 1, refs, sizeof *node) fills a payload, whose slots need not be where a node's are.
+   The same goes for a copy from any other type with references. */
+pointee weigh_against_source(pointee target, const pointee &source) {
+  bool is_contradicted = source.type ? !same_elements(target, source) : target.may_be_payload;
+  if (target.where == WITHIN && is_contradicted && target.type == target.stated &&
+      !is_slot_type(target.type))
+    target.where = ELEMENTS;
+  return target;
+}
+
+/* In memcpy(buffer, string + 1, length) the source's type is only that of a header. */
+bool describes_its_bytes(const pointee &source, tree size) {
+  if (!source.may_be_payload)
+    return source.type;
+  tree stride = TYPE_SIZE_UNIT(source.type);
+  return source.where != NEAR && stride && !integer_zerop(stride) &&
+         multiple_of_p(sizetype, size, stride);
+}
+
+destination untyped_destination(const pointee &source) {
+  destination found = {};
+  found.untyped = true;
+  found.opted_out = !options.untyped_copies;
+  if (barrier_takes_any_bytes())
+    found.slots.type = void_type_node;
+  else
+    found.slots = source;
+  found.is_uncovered = found.opted_out || !found.slots.type;
+  return found;
+}
+
+void record(tree *argument, const destination &found) {
+  tree carrier = create_tmp_var_raw(TYPE_MAIN_VARIANT(TREE_TYPE(*argument)));
+  tree types = build_tree_list(found.slots.type, found.slots.stated);
+  DECL_ATTRIBUTES(carrier) = build_tree_list(get_identifier(DESTINATION),
+                                             tree_cons(NULL_TREE, size_int(records.size()), types));
+  records.push_back(found);
+  *argument = build4(TARGET_EXPR, TREE_TYPE(carrier), carrier, *argument, NULL_TREE, NULL_TREE);
+  TREE_SIDE_EFFECTS(*argument) = 1;
+}
+
+/* The gimplifier turns the assignment of an object of variable size into memcpy or memset. */
+void record_in_assignment(tree assignment) {
+  tree &target = TREE_OPERAND(assignment, 0);
+  tree type = TREE_TYPE(target);
+  if (!AGGREGATE_TYPE_P(type) || int_size_in_bytes(type) >= 0 || DECL_P(target) ||
+      TREE_CODE(TREE_OPERAND(assignment, 1)) == CALL_EXPR)
+    return;
+  destination found = {};
+  if (holds_references(type))
+    found.slots = {type, WITHIN, 0, type, false};
+  tree address = build1(ADDR_EXPR, build_pointer_type(type), target);
+  record(&address, found);
+  target = build1(INDIRECT_REF, type, address);
+  TREE_SIDE_EFFECTS(target) = 1;
+}
+
+tree record_in_expression(tree *node, int *, void *) {
+  if (TREE_CODE(*node) == MODIFY_EXPR)
+    record_in_assignment(*node);
+  writer_call call;
+  for (tree *argument : writer_destinations(*node, &call)) {
+    destination found = examine_destination(*argument, call);
+    if (found.slots.type || !call.atomic)
+      record(argument, found);
+  }
+  return NULL_TREE;
+}
+
+} // namespace
+
+destination examine_destination(tree pointer, const writer_call &call) {
+  pointee source = call.origin ? find_references_at(call.origin, call.size) : pointee();
+  pointee target = find_references_at(pointer, call.size);
+  destination found = {};
+  if (target.type) {
+    found.slots = weigh_against_source(target, source);
+    return found;
+  }
+  /* An atomic builtin is a store of the type that it is given. */
+  if (call.atomic)
+    return found;
+  if (!describes_its_bytes(source, call.size))
+    source = {};
+  bool is_one_scalar = tree_fits_shwi_p(call.size) && tree_to_shwi(call.size) <= word_size();
+  if (call.callee->effect == SORTS
+          ? is_plain_array(pointer, call.element_size)
+          : (!source.type || is_one_scalar) && is_plain_data(pointer, call.size))
+    return found;
+
+  found = untyped_destination(source);
+  found.from_text = call.origin && is_string_literal(call.origin);
+  if (is_based_on_unchecked(pointer)) {
+    found.opted_out = true;
+    found.is_uncovered = false;
+  }
+  return found;
+}
+
+void record_destinations(tree function) {
+  if (!is_writer_wrapper(function))
+    walk_tree_without_duplicates(&DECL_SAVED_TREE(function), record_in_expression, NULL);
+}
+
+destination take_destination(tree argument, const writer_call &call) {
+  tree attribute = VAR_P(argument) ? annotation(argument, DESTINATION) : NULL_TREE;
+  if (!attribute)
+    return call.atomic ? destination() : untyped_destination({});
+  DECL_ATTRIBUTES(argument) = NULL_TREE; /* front-end types must not reach LTO's output */
+  return records[tree_to_uhwi(TREE_VALUE(TREE_VALUE(attribute)))];
+}
+
+} // namespace g1wb

@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Decides in the front end what each library call such as memcpy may write, and carries the answer
+   to the tag pass in a temporary that takes the place of the argument.
+
+   A copy counts as a write of references unless its types prove otherwise. So a call with no
+   such temporary is an untyped copy, and gets a range barrier. */
+#ifndef G1WB_FRONT_DESTINATIONS_H
+#define G1WB_FRONT_DESTINATIONS_H
+
+#include "front/pointees.h"
+#include "types/library-calls.h"
+
+namespace g1wb {
+
+struct destination {
+  /* Its type is void if the bytes may be anything, and null if they need no barrier or can be
+     given none. */
+  pointee slots;
+  bool untyped;      /* the destination shows no reference; any type in SLOTS is the source's */
+  bool from_text;    /* a string literal is copied */
+  bool opted_out;    /* by G1WB_UNCHECKED or untyped-copies=off */
+  bool is_uncovered; /* references may be written, and no barrier will follow */
+};
+
+/* In the front end. POINTER is an argument of CALL. */
+destination examine_destination(tree pointer, const writer_call &call);
+
+/* In the front end: gives the writer calls of FUNCTION their temporaries. */
+void record_destinations(tree function);
+
+/* In GIMPLE: what was recorded for an ARGUMENT of CALL. Each record can be taken once. */
+destination take_destination(tree argument, const writer_call &call);
+
+} // namespace g1wb
+
+#endif

@@ -1,0 +1,54 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Builds straight-line code and branches in the middle of a function in SSA form. */
+#ifndef G1WB_LOWER_CFG_BUILDER_H
+#define G1WB_LOWER_CFG_BUILDER_H
+
+#include "base/asm-recipes.h"
+
+namespace g1wb {
+
+class flow {
+public:
+  /* The code goes after STATEMENT, and gets its location. */
+  explicit flow(gimple *statement);
+
+  /* Where the function goes on. */
+  basic_block done() const {
+    return m_done;
+  }
+
+  /* A block to branch to, and to fill later with continue_in. */
+  basic_block new_block();
+
+  /* Under step-lines=on, debug information puts the code from here on in a file named for STEP. */
+  void begin_step(const char *step);
+
+  tree compute(tree_code code, tree left, tree right);
+  tree convert(tree type, tree value);
+  tree load(tree lvalue);
+  void store(tree lvalue, tree value);
+  /* Returns its result, if it has one of type RESULT. */
+  tree call(const char *function, const std::vector<tree> &arguments, tree result = void_type_node);
+
+  /* Returns its output, of type RESULT; with a null RESULT it has none. It is volatile if it has
+     no output, or has clobbers. */
+  tree assemble(const asm_recipe &recipe, tree result, const std::vector<tree> &inputs);
+
+  /* Goes to TARGET if the comparison holds, which is expected in PERMILLE of a thousand cases. */
+  void branch_if(tree_code code, tree left, tree right, int permille, basic_block target);
+
+  /* Ends the current block. */
+  void jump(basic_block target);
+  void continue_in(basic_block block);
+
+private:
+  void append(gimple *statement);
+  void connect(basic_block target, int flags, profile_probability probability);
+
+  location_t m_location;
+  basic_block m_current, m_done;
+};
+
+} // namespace g1wb
+
+#endif

@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Keeps the card table's bounds in registers through a loop. They change only in g1wb_init and
+   g1wb_shutdown, which a loop in which nothing could collect neither calls nor can wait for. */
+#ifndef G1WB_LOWER_HELD_TABLE_H
+#define G1WB_LOWER_HELD_TABLE_H
+
+#include "../../runtime/abi.h"
+#include "base/gcc-api.h"
+
+namespace g1wb {
+
+/* The words of g1wb_card_table, loaded before a loop; those that stay unused are deleted later.
+   The heap's beginning is negated, since an addition can be part of an address. */
+struct held_table {
+  tree words[G1WB_TABLE_WORDS];
+};
+
+class table_holder {
+public:
+  /* Comes first. FUN's loops must have preheaders. */
+  void survey(function *fun);
+
+  /* The table for a barrier in BLOCK, or null if that should load from memory. */
+  const held_table *for_block(basic_block block);
+
+private:
+  std::set<class loop *> m_collecting;
+  std::map<class loop *, held_table> m_tables;
+};
+
+} // namespace g1wb
+
+#endif

@@ -1,0 +1,115 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "mark/forbid.h"
+
+#include "mark/marker.h"
+#include "types/annotations.h"
+
+namespace g1wb {
+
+namespace {
+
+/* Attributes of a function, which the link-time optimiser sees too. */
+const char HOOKS_UNTYPED_COPY[] = "g1wb hooks an untyped copy";
+const char HOOKS_TYPED_WRITE[] = "g1wb hooks a typed write";
+
+/* An untyped copy probably writes no reference, so its barrier is no error. */
+enum barrier_use { NO_BARRIER, FOR_UNTYPED_COPY, FOR_REFERENCES };
+
+barrier_use barrier_use_of(const cgraph_edge *call) {
+  tree caller = call->caller->decl;
+  tree callee = call->callee->ultimate_alias_target()->decl;
+  if (is_marker_function(callee))
+    return is_untyped_marker_function(callee) ? FOR_UNTYPED_COPY : FOR_REFERENCES;
+  if (annotation(callee, ATTR_HOOK))
+    return annotation(caller, HOOKS_UNTYPED_COPY) && !annotation(caller, HOOKS_TYPED_WRITE)
+               ? FOR_UNTYPED_COPY
+               : FOR_REFERENCES;
+  for (const char *name : {"g1wb_post_range", "g1wb_pre_range", "g1wb_keep_alive"})
+    if (strcmp(name_of(callee), name) == 0)
+      return FOR_REFERENCES;
+  return NO_BARRIER;
+}
+
+/* The link-time optimiser has the call graph, but not the statements. */
+location_t location_of(const cgraph_edge *call) {
+  return call->call_stmt ? gimple_location(call->call_stmt)
+                         : DECL_SOURCE_LOCATION(call->caller->decl);
+}
+
+/* ROOT may be a signal handler. A marker can be made safe for that, and a hook cannot. */
+void allow_untyped_copy(cgraph_node *root, const cgraph_edge *call) {
+  marker barrier;
+  if (!call->call_stmt)
+    return;
+  if (read_marker(call->call_stmt, &barrier)) {
+    barrier.settings.signal_safe = true;
+    update_settings(barrier);
+    return;
+  }
+  auto_diagnostic_group group;
+  if (warning_at(
+          location_of(call), 0,
+          "g1wb: this copy runs hook %qD, and is reached from %<G1WB_FORBID_BARRIER%> function %qD",
+          call->callee->decl, root->decl))
+    inform(location_of(call),
+           "if it writes no reference into the heap, wrap its destination in %<G1WB_UNCHECKED%>");
+}
+
+/* The shortest chain of calls from ROOT to a barrier, or none. */
+std::vector<cgraph_edge *> chain_to_barrier(cgraph_node *root) {
+  std::map<cgraph_node *, cgraph_edge *> reached_by = {{root, NULL}};
+  std::vector<cgraph_node *> queue = {root};
+  for (size_t i = 0; i < queue.size(); i++)
+    for (cgraph_edge *call = queue[i]->callees; call; call = call->next_callee) {
+      cgraph_node *callee = call->callee->ultimate_alias_target();
+      barrier_use use = barrier_use_of(call);
+      if (use == FOR_REFERENCES) {
+        std::vector<cgraph_edge *> chain;
+        for (; call; call = reached_by[call->caller])
+          chain.insert(chain.begin(), call);
+        return chain;
+      }
+      if (use == FOR_UNTYPED_COPY)
+        allow_untyped_copy(root, call);
+      else if (reached_by.emplace(callee, call).second)
+        queue.push_back(callee);
+    }
+  return {};
+}
+
+void report_chain(const std::vector<cgraph_edge *> &chain) {
+  std::string names;
+  for (const cgraph_edge *call : chain)
+    names += (names.empty() ? "" : " -> ") + std::string(name_of(call->caller->decl));
+
+  auto_diagnostic_group group;
+  error_at(location_of(chain.front()),
+           "g1wb: a write barrier is reached from %<G1WB_FORBID_BARRIER%> function %qD: %s",
+           chain.front()->caller->decl, names.c_str());
+  for (size_t i = 0; i + 1 < chain.size(); i++)
+    inform(location_of(chain[i]), "%qD calls %qD", chain[i]->caller->decl, chain[i]->callee->decl);
+  inform(location_of(chain.back()),
+         "the barrier is in %qD; move the store, or use %<G1WB_RAW_STORE%> and log it later",
+         chain.back()->caller->decl);
+}
+
+} // namespace
+
+void note_hook_call(bool untyped) {
+  const char *name = untyped ? HOOKS_UNTYPED_COPY : HOOKS_TYPED_WRITE;
+  if (!annotation(cfun->decl, name))
+    DECL_ATTRIBUTES(cfun->decl) =
+        tree_cons(get_identifier(name), NULL_TREE, DECL_ATTRIBUTES(cfun->decl));
+}
+
+void check_forbidden_barriers() {
+  cgraph_node *node;
+  FOR_EACH_DEFINED_FUNCTION (node)
+    if (annotation(node->decl, ATTR_FORBID_BARRIER)) {
+      std::vector<cgraph_edge *> chain = chain_to_barrier(node);
+      if (!chain.empty())
+        report_chain(chain);
+    }
+}
+
+} // namespace g1wb

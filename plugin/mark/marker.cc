@@ -1,0 +1,151 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "mark/marker.h"
+
+#include "base/arguments.h"
+#include "base/runtime-symbols.h"
+
+namespace g1wb {
+
+namespace {
+
+const char SLOT_MARKER[] = "__g1wb_barrier_slot";
+const char RANGE_MARKER[] = "__g1wb_barrier_range";
+const char UNTYPED_MARKER[] = "__g1wb_barrier_untyped";
+const char YOUNG_MARKER[] = "__g1wb_young";
+
+enum { ADDRESS, OPERAND, NONZERO, SETTINGS, SITE };
+
+/* The inliner prices a call by its arguments, and would take a barrier for a third of its size. */
+const int BALLAST_ARGUMENTS = 6;
+
+static_assert(sizeof(marker_settings) == sizeof(unsigned), "the settings travel as one integer");
+
+/* SPEC tells GCC what the call does with its arguments; attr-fnspec.h explains the letters. */
+tree marker_function(const char *name, tree type, const char *spec) {
+  if (tree known = find_symbol(name))
+    return known;
+  auto attribute = [](const char *key, const char *text, size_t length) {
+    return build_tree_list(get_identifier(key), build_tree_list(NULL, build_string(length, text)));
+  };
+  tree function = runtime_function(
+      name, build_type_attribute_variant(type, attribute("fn spec", spec, strlen(spec))));
+  /* Without this, a shared library would link with the marker as an undefined symbol. */
+  static const char message[] = "g1wb: link with -fplugin=g1wb.so too when using -flto";
+  DECL_ATTRIBUTES(function) =
+      chainon(attribute("error", message, sizeof message), DECL_ATTRIBUTES(function));
+  return function;
+}
+
+bool calls(const gimple *statement, const char *name) {
+  return is_gimple_call(statement) && strcmp(name_of(gimple_call_fndecl(statement)), name) == 0;
+}
+
+tree pack(marker_settings settings) {
+  unsigned packed;
+  memcpy(&packed, &settings, sizeof packed);
+  return build_int_cst(unsigned_type_node, packed);
+}
+
+/* Everything rests on how GCC reads the fn spec, whose letters have changed between its versions.
+   If the marker did not read its slot, GCC could move the store past it. If it had no side effect,
+   GCC would delete it. */
+void check_how_gcc_sees(const gcall *marker) {
+  attr_fnspec spec = gimple_call_fnspec(marker);
+  gcc_assert(spec.known_p() && spec.arg_specified_p(ADDRESS));
+  gcc_assert(spec.arg_maybe_read_p(ADDRESS) && !spec.arg_maybe_written_p(ADDRESS));
+  gcc_assert(!spec.global_memory_written_p());
+  gcc_assert(gimple_has_side_effects(marker) && gimple_call_nothrow_p(const_cast<gcall *>(marker)));
+  gcc_assert(gimple_call_num_args(marker) > SITE &&
+             tree_fits_uhwi_p(gimple_call_arg(marker, SETTINGS)));
+}
+
+} // namespace
+
+marker_settings current_settings(barrier_side side, marker_shape shape) {
+  marker_settings settings;
+  memset(&settings, 0, sizeof settings); /* the unused bits too */
+  settings.region_shift = options.region_shift;
+  settings.card_shift = options.card_shift;
+  settings.queue = options.barrier == BARRIER_G1;
+  settings.region_filter = options.region_filter;
+  settings.heap_check = options.heap_check;
+  settings.stub = options.slow_path == SLOW_PATH_STUB;
+  settings.elide = options.elide;
+  settings.side = side;
+  settings.shape = shape;
+  return settings;
+}
+
+tree build_marker(marker_settings settings, tree address, tree operand, tree site) {
+  bool is_slot = settings.shape == ONE_SLOT;
+  tree address_type = is_slot ? build_pointer_type(ptr_type_node) : ptr_type_node;
+  tree operand_type = is_slot ? ptr_type_node : size_type_node;
+  tree type = build_varargs_function_type_list(void_type_node, address_type, operand_type,
+                                               boolean_type_node, unsigned_type_node, ptr_type_node,
+                                               NULL_TREE);
+  tree function = is_slot ? marker_function(SLOT_MARKER, type, ".cRtX X X X ")
+                          : marker_function(settings.untyped ? UNTYPED_MARKER : RANGE_MARKER, type,
+                                            ".cR2. X X X ");
+
+  operand = fold_convert(operand_type, operand);
+  /* Without optimisation nothing would fold the comparison, or delete it. */
+  tree nonzero = is_slot && optimize && settings.elide
+                     ? fold_build2(NE_EXPR, boolean_type_node, operand, null_pointer_node)
+                     : NULL_TREE;
+  std::vector<tree> arguments = {fold_convert(address_type, address), operand,
+                                 nonzero ? nonzero : boolean_false_node, pack(settings), site};
+  if (is_slot && !optimize_size)
+    arguments.insert(arguments.end(), BALLAST_ARGUMENTS, integer_zero_node);
+  return build_call_expr_loc_array(input_location, function, arguments.size(), arguments.data());
+}
+
+bool is_marker_function(tree function) {
+  return strcmp(name_of(function), SLOT_MARKER) == 0 ||
+         strcmp(name_of(function), RANGE_MARKER) == 0 || is_untyped_marker_function(function);
+}
+
+bool is_untyped_marker_function(tree function) {
+  return strcmp(name_of(function), UNTYPED_MARKER) == 0;
+}
+
+void update_settings(const marker &barrier) {
+  gimple_call_set_arg(barrier.call, SETTINGS, pack(barrier.settings));
+}
+
+bool read_marker(gimple *statement, marker *found) {
+  gcall *call = dyn_cast<gcall *>(statement);
+  if (!call || !is_marker_function(gimple_call_fndecl(call)))
+    return false;
+  check_how_gcc_sees(call);
+  *found = {call,
+            {},
+            gimple_call_arg(call, ADDRESS),
+            gimple_call_arg(call, OPERAND),
+            gimple_call_arg(call, NONZERO),
+            gimple_call_arg(call, SITE)};
+  unsigned packed = tree_to_uhwi(gimple_call_arg(call, SETTINGS));
+  memcpy(&found->settings, &packed, sizeof packed);
+  return true;
+}
+
+void retire_marker(const marker &done, reason why) {
+  if (!done.settings.merged)
+    report_marker(done.call, done.site, why);
+  gimple_stmt_iterator position = gsi_for_stmt(done.call);
+  unlink_stmt_vdef(done.call);
+  gsi_remove(&position, true);
+  release_defs(done.call);
+}
+
+tree build_young_marker(tree object) {
+  tree type = build_function_type_list(ptr_type_node, ptr_type_node, NULL_TREE);
+  tree call = build_call_expr_loc(input_location, marker_function(YOUNG_MARKER, type, "1cR "), 1,
+                                  fold_convert(ptr_type_node, object));
+  return fold_convert(TREE_TYPE(object), call);
+}
+
+bool is_young_marker(const gimple *statement) {
+  return calls(statement, YOUNG_MARKER);
+}
+
+} // namespace g1wb

@@ -1,0 +1,160 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "mark/source-view.h"
+
+namespace g1wb {
+
+namespace {
+
+/* Deeper parts of an expression are printed as "...". */
+const int DEEPEST_TEXT = 24;
+
+bool is_temporary(tree variable) {
+  return VAR_P(variable) && !is_global_var(variable) && !TREE_ADDRESSABLE(variable) &&
+         (DECL_ARTIFICIAL(variable) || is_macro_temporary(variable));
+}
+
+/* GCC moves the variables that a nested function shares into a struct with such a name. */
+bool is_frame_type(tree type) {
+  tree name = TREE_CODE(type) == RECORD_TYPE ? TYPE_IDENTIFIER(type) : NULL_TREE;
+  return name && has_prefix(IDENTIFIER_POINTER(name), "FRAME.");
+}
+
+bool is_conversion(const gimple *statement) {
+  return is_gimple_assign(statement) &&
+         (CONVERT_EXPR_CODE_P(gimple_assign_rhs_code(statement)) ||
+          (gimple_assign_single_p(statement) && is_gimple_val(gimple_assign_rhs1(statement))));
+}
+
+bool is_offset(const gimple *statement) {
+  return is_gimple_assign(statement) && gimple_assign_rhs_code(statement) == POINTER_PLUS_EXPR;
+}
+
+} // namespace
+
+source_view::source_view(function *fun) {
+  walk_stmt_info walk = {};
+  walk.info = this;
+  walk_gimple_seq(gimple_body(fun->decl), note_definition, NULL, &walk);
+}
+
+tree source_view::note_definition(gimple_stmt_iterator *position, bool *, walk_stmt_info *walk) {
+  gimple *statement = gsi_stmt(*position);
+  tree variable = gimple_get_lhs(statement);
+  if (variable && is_temporary(variable) && !gimple_clobber_p(statement)) {
+    auto entry = static_cast<source_view *>(walk->info)->m_definitions.emplace(variable, statement);
+    if (!entry.second)
+      entry.first->second = NULL;
+  }
+  return NULL_TREE;
+}
+
+gimple *source_view::definition(tree temporary) const {
+  if (TREE_CODE(temporary) == SSA_NAME)
+    return SSA_NAME_DEF_STMT(temporary);
+  auto found = m_definitions.find(temporary);
+  return found == m_definitions.end() ? NULL : found->second;
+}
+
+tree source_view::pointee(tree pointer) const {
+  for (gimple *step; (step = definition(pointer)) && is_gimple_assign(step);) {
+    tree source = gimple_assign_rhs1(step);
+    if (TREE_CODE(source) != ADDR_EXPR &&
+        !((is_conversion(step) || is_offset(step)) && POINTER_TYPE_P(TREE_TYPE(source))))
+      break;
+    pointer = source;
+  }
+  if (TREE_CODE(pointer) == ADDR_EXPR)
+    return TREE_OPERAND(pointer, 0);
+  tree type = TREE_TYPE(pointer);
+  return build2(MEM_REF, TREE_TYPE(type), pointer, build_int_cst(type, 0));
+}
+
+bool source_view::is_automatic(tree lvalue) const {
+  for (;;) {
+    while (handled_component_p(lvalue))
+      lvalue = TREE_OPERAND(lvalue, 0);
+    if (DECL_P(lvalue))
+      return !is_global_var(lvalue) || (VAR_P(lvalue) && DECL_HARD_REGISTER(lvalue));
+    if (TREE_CODE(lvalue) != MEM_REF || is_frame_type(TREE_TYPE(lvalue)))
+      return TREE_CODE(lvalue) == MEM_REF;
+
+    lvalue = pointee(TREE_OPERAND(lvalue, 0));
+    if (TREE_CODE(lvalue) == MEM_REF) {
+      /* A variable-length array is reached through the result of an alloca. */
+      gcall *call = safe_dyn_cast<gcall *>(definition(TREE_OPERAND(lvalue, 0)));
+      return call && gimple_alloca_call_p(call);
+    }
+  }
+}
+
+std::string source_view::value_text(const gimple *definition, int depth) const {
+  if (is_gimple_call(definition))
+    return name_of(gimple_call_fndecl(definition)) + std::string("()");
+  if (!is_gimple_assign(definition))
+    return "...";
+  std::string left = text(gimple_assign_rhs1(definition), depth);
+  if (gimple_num_ops(definition) != 3)
+    return left;
+  tree_code code = gimple_assign_rhs_code(definition);
+  tree right = gimple_assign_rhs2(definition);
+  return "(" + left + " " + op_symbol_code(code) + " " + text(right, depth + 4) + ")";
+}
+
+std::string source_view::text(tree expression, int depth) const {
+  if (depth++ > DEEPEST_TEXT)
+    return "...";
+  if (const gimple *origin = definition(expression))
+    return value_text(origin, depth);
+
+  switch (TREE_CODE(expression)) {
+  case COMPONENT_REF: {
+    tree object = TREE_OPERAND(expression, 0);
+    while (TREE_CODE(object) == COMPONENT_REF && !DECL_NAME(TREE_OPERAND(object, 1)))
+      object = TREE_OPERAND(object, 0);
+    std::string member = name_of(TREE_OPERAND(expression, 1));
+    if (is_frame_type(TREE_TYPE(object)))
+      return member;
+    std::string whole = text(object, depth);
+    if (TREE_CODE(object) == MEM_REF && integer_zerop(TREE_OPERAND(object, 1)) && whole[0] == '*')
+      return whole.substr(1) + "->" + member;
+    return whole + "." + member;
+  }
+  case ARRAY_REF:
+    return text(TREE_OPERAND(expression, 0), depth) + "[" +
+           text(TREE_OPERAND(expression, 1), depth) + "]";
+  case MEM_REF: {
+    /* `p[i]` is `*(p + i * size)` by now. */
+    tree pointer = TREE_OPERAND(expression, 0);
+    const gimple *sum = definition(pointer);
+    HOST_WIDE_INT size = int_size_in_bytes(TREE_TYPE(expression));
+    if (sum && is_offset(sum) && size > 0 &&
+        size == int_size_in_bytes(TREE_TYPE(TREE_TYPE(gimple_assign_rhs1(sum))))) {
+      std::string array = text(gimple_assign_rhs1(sum), depth) + "[";
+      tree offset = gimple_assign_rhs2(sum);
+      if (TREE_CODE(offset) == INTEGER_CST && int_cst_value(offset) % size == 0)
+        return array + std::to_string(int_cst_value(offset) / size) + "]";
+      const gimple *product = definition(offset);
+      if (product && is_gimple_assign(product) && gimple_assign_rhs_code(product) == MULT_EXPR &&
+          TREE_CODE(gimple_assign_rhs2(product)) == INTEGER_CST &&
+          int_cst_value(gimple_assign_rhs2(product)) == size)
+        return array + text(gimple_assign_rhs1(product), depth) + "]";
+    }
+    std::string address = text(pointer, depth);
+    if (!integer_zerop(TREE_OPERAND(expression, 1)))
+      return "*(" + address + " + " + text(TREE_OPERAND(expression, 1), depth) + ")";
+    return address[0] == '&' ? address.substr(1) : "*" + address;
+  }
+  case ADDR_EXPR:
+    return "&" + text(TREE_OPERAND(expression, 0), depth);
+  case INTEGER_CST:
+    return cst_and_fits_in_hwi(expression) ? std::to_string(int_cst_value(expression)) : "...";
+  default:
+    if (handled_component_p(expression) || TREE_CODE(expression) == WITH_SIZE_EXPR)
+      return text(TREE_OPERAND(expression, 0), depth);
+    return DECL_P(expression) && DECL_NAME(expression) && !DECL_ARTIFICIAL(expression)
+               ? name_of(expression)
+               : "...";
+  }
+}
+
+} // namespace g1wb

@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Sees through the temporaries of high GIMPLE, back to what the source said. */
+#ifndef G1WB_MARK_SOURCE_VIEW_H
+#define G1WB_MARK_SOURCE_VIEW_H
+
+#include "base/gcc-api.h"
+
+namespace g1wb {
+
+class source_view {
+public:
+  explicit source_view(function *fun);
+
+  /* The object that POINTER was made to point at or into, as an lvalue. */
+  tree pointee(tree pointer) const;
+
+  /* Whether LVALUE is part of a variable on the stack or in a register. */
+  bool is_automatic(tree lvalue) const;
+
+  /* EXPRESSION in C, as in "n->left->items[i]". */
+  std::string text(tree expression, int depth = 0) const;
+
+private:
+  static tree note_definition(gimple_stmt_iterator *position, bool *, walk_stmt_info *walk);
+  gimple *definition(tree temporary) const;
+  std::string value_text(const gimple *definition, int depth) const;
+
+  /* Null for a temporary that is assigned more than once. */
+  std::map<tree, gimple *> m_definitions;
+};
+
+} // namespace g1wb
+
+#endif

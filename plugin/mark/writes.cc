@@ -1,0 +1,172 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "mark/writes.h"
+
+#include "front/destinations.h"
+#include "types/annotations.h"
+#include "types/slots.h"
+
+namespace g1wb {
+
+namespace {
+
+/* Bit-fields have no address, so a write to one counts as a write to what contains it. */
+tree addressable_part(tree lvalue) {
+  while (TREE_CODE(lvalue) == BIT_FIELD_REF ||
+         (TREE_CODE(lvalue) == COMPONENT_REF && DECL_BIT_FIELD_TYPE(TREE_OPERAND(lvalue, 1))))
+    lvalue = TREE_OPERAND(lvalue, 0);
+  return lvalue;
+}
+
+/* Whether a member of a union, which is no slot itself, could carry a reference or part of one. */
+bool could_pun_reference(tree lvalue) {
+  tree type = TREE_TYPE(lvalue);
+  return AGGREGATE_TYPE_P(type) || VECTOR_TYPE_P(type) || can_be_reference(type) ||
+         (INTEGRAL_TYPE_P(type) && (TREE_CODE(TREE_TYPE(TREE_OPERAND(lvalue, 0))) != UNION_TYPE ||
+                                    int_size_in_bytes(type) > word_size()));
+}
+
+pointee one_object(tree type) {
+  return {type, WITHIN, 0, type, false};
+}
+
+/* VALUE is what is assigned to LVALUE, or null if there is no such operand. */
+void add_assignment(tree lvalue, tree value, std::vector<write> *writes) {
+  tree size = NULL_TREE;
+  if (TREE_CODE(lvalue) == WITH_SIZE_EXPR) {
+    size = TREE_OPERAND(lvalue, 1);
+    lvalue = TREE_OPERAND(lvalue, 0);
+  }
+  if (TREE_CODE(lvalue) == SSA_NAME || (DECL_P(lvalue) && !DECL_NAME(lvalue)))
+    return;
+  tree whole = addressable_part(lvalue);
+  tree type = TREE_TYPE(whole);
+  bool has_slots = whole == lvalue && holds_references(type);
+  tree around = overlapped_union(whole);
+  if (!has_slots && !around)
+    return;
+
+  write found = {};
+  found.lvalue = whole;
+  found.address = build1(ADDR_EXPR, build_pointer_type(type), whole);
+  found.size = size ? size : TYPE_SIZE_UNIT(type);
+  found.slots = has_slots ? one_object(type) : pointee{around, NEAR, 0, NULL_TREE, false};
+  found.in_union = around && !is_slot_type(type);
+  found.misaligned =
+      (has_slots || can_be_reference(type)) && get_object_alignment(whole) < POINTER_SIZE;
+  found.no_pointer = (value && initializer_zerop(value)) ||
+                     (!has_slots && (whole != lvalue || !could_pun_reference(lvalue)));
+  if (value && is_gimple_val(value) && can_be_reference(type))
+    found.value = value;
+  else if (value && (REFERENCE_CLASS_P(value) || DECL_P(value)) && !is_gimple_val(value) &&
+           !(VAR_P(get_base_address(value)) && DECL_HARD_REGISTER(get_base_address(value))))
+    found.origin = build1(ADDR_EXPR, build_pointer_type(TREE_TYPE(value)), value);
+  writes->push_back(found);
+}
+
+void add_writer_call(gcall *call, const source_view &source, std::vector<write> *writes) {
+  writer_call match;
+  if (!calls_writer(call, &match))
+    return;
+
+  const writer &callee = *match.callee;
+  for (int position : {callee.destination, callee.second}) {
+    if (position == NO_ARGUMENT)
+      continue;
+    destination target = take_destination(gimple_call_arg(call, position), match);
+    if (!target.slots.type)
+      continue;
+    bool is_main = position == callee.destination;
+    write found = {};
+    found.address = gimple_call_arg(call, position);
+    found.lvalue = source.pointee(found.address);
+    found.size = match.size;
+    found.slots = target.slots;
+    found.untyped = target.untyped;
+    found.opted_out = target.opted_out;
+    found.in_union = !is_slot_type(strip_array_types(target.slots.type)) && !target.untyped &&
+                     overlapped_union(found.lvalue);
+    found.misaligned = handled_component_p(found.lvalue) && target.slots.stated &&
+                       !target.untyped && get_object_alignment(found.lvalue) < POINTER_SIZE;
+    found.atomic = match.atomic && is_main;
+    found.origin = match.origin;
+    found.callee = gimple_call_fndecl(call) ? NULL_TREE : gimple_call_fn(call);
+    found.no_pointer = callee.effect == WRITES_NO_POINTER || target.from_text;
+    if (is_main && callee.value != NO_ARGUMENT &&
+        can_be_reference(TREE_TYPE(gimple_call_arg(call, callee.value)))) {
+      found.value = gimple_call_arg(call, callee.value);
+      found.no_pointer = integer_zerop(found.value);
+    }
+    if (callee.effect == WRITES_IF_TRUE) {
+      found.outcome = boolean_false_node;
+      found.comparison = is_main ? NE_EXPR : EQ_EXPR;
+    } else if (callee.effect == WRITES_IF_EQUAL) {
+      found.outcome = gimple_call_arg(call, 1);
+      found.comparison = EQ_EXPR;
+    }
+    writes->push_back(found);
+  }
+}
+
+/* A write to one member of a union may cut a packed member's slot in two, and that slot does not
+   lie within the bytes that are written. So the pre-write barrier covers the whole union. */
+void add_packed_union(tree lvalue, std::vector<write> *writes) {
+  tree outermost = NULL_TREE;
+  while (handled_component_p(lvalue)) {
+    lvalue = TREE_OPERAND(lvalue, 0);
+    if (TREE_CODE(TREE_TYPE(lvalue)) == UNION_TYPE && layout_of(TREE_TYPE(lvalue)).packed)
+      outermost = lvalue;
+  }
+  if (!outermost || int_size_in_bytes(TREE_TYPE(outermost)) < 0)
+    return;
+  tree type = TREE_TYPE(outermost);
+  write found = {};
+  found.lvalue = outermost;
+  found.address = build1(ADDR_EXPR, build_pointer_type(type), outermost);
+  found.size = TYPE_SIZE_UNIT(type);
+  found.slots = {type, NEAR, 0, NULL_TREE, false};
+  found.untyped = found.no_pointer = true;
+  writes->push_back(found);
+}
+
+} // namespace
+
+bool calls_writer(const gimple *statement, writer_call *match) {
+  if (!is_gimple_call(statement) || gimple_call_internal_p(statement))
+    return false;
+  std::vector<tree> arguments;
+  for (unsigned i = 0; i < gimple_call_num_args(statement); i++)
+    arguments.push_back(gimple_call_arg(statement, i));
+  return match_writer(gimple_call_fndecl(statement), gimple_call_fntype(statement), arguments,
+                      match);
+}
+
+std::vector<write> writes_of(gimple *statement, const source_view &source) {
+  std::vector<write> writes;
+  if (gasm *assembly = dyn_cast<gasm *>(statement))
+    for (unsigned i = 0; i < gimple_asm_noutputs(assembly); i++)
+      add_assignment(TREE_VALUE(gimple_asm_output_op(assembly, i)), NULL_TREE, &writes);
+  if (gcall *call = dyn_cast<gcall *>(statement))
+    add_writer_call(call, source, &writes);
+  if (gimple_get_lhs(statement) && !gimple_clobber_p(statement))
+    add_assignment(gimple_get_lhs(statement),
+                   gimple_assign_single_p(statement) ? gimple_assign_rhs1(statement) : NULL_TREE,
+                   &writes);
+  if (!writes.empty())
+    add_packed_union(writes[0].lvalue, &writes);
+  return writes;
+}
+
+std::vector<write> writes_of_omp_atomic(gomp_atomic_load *load, const source_view &source) {
+  tree type = TREE_TYPE(gimple_omp_atomic_load_lhs(load));
+  write found = {};
+  found.address = gimple_omp_atomic_load_rhs(load);
+  found.lvalue = source.pointee(found.address);
+  if (!is_slot_type(type) && !is_slot_type(TREE_TYPE(found.lvalue)))
+    return {};
+  found.slots = one_object(is_slot_type(type) ? type : TREE_TYPE(found.lvalue));
+  found.size = TYPE_SIZE_UNIT(type);
+  found.atomic = true;
+  return {found};
+}
+
+} // namespace g1wb

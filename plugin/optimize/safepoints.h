@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Where a collection could happen. Barriers are removed, merged or delayed only between two such
+   points; docs/soundness.md states the contract that this puts on a collector. */
+#ifndef G1WB_OPTIMIZE_SAFEPOINTS_H
+#define G1WB_OPTIMIZE_SAFEPOINTS_H
+
+#include "base/gcc-api.h"
+
+namespace g1wb {
+
+/* Whether this thread could collect, or let another thread do so, during STATEMENT. */
+bool could_collect(gimple *statement);
+
+/* Numbers the stretches of a function between such statements. If one point dominates another and
+   both have the same number, then no way from the first to the second could collect. */
+class epoch_map {
+public:
+  explicit epoch_map(function *fun);
+
+  int at_start(basic_block block) const {
+    return m_start[block->index];
+  }
+  int at_end(basic_block block) const {
+    return m_collects[block->index] ? -1 - block->index : at_start(block);
+  }
+
+  /* For a marker of either kind, or a PHI. */
+  int at(gimple *statement) const;
+
+private:
+  std::vector<int> m_start;
+  std::vector<bool> m_collects;
+  std::map<gimple *, int> m_after_collection; /* markers that follow one in their own block */
+};
+
+} // namespace g1wb
+
+#endif

@@ -1,0 +1,128 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "report/report.h"
+
+#include "base/arguments.h"
+#include "report/report-file.h"
+
+namespace g1wb {
+
+namespace {
+
+struct reason_text {
+  const char *outcome;
+  const char *name;
+  const char *explanation;
+};
+
+const reason_text reason_texts[] = {
+    {},
+    {"inserted", "inline", "the full sequence"},
+    {"inserted", "non-null", "with no NULL check, since the value is not NULL"},
+    {"inserted", "shared", "sharing its card check with a neighbouring store"},
+    {"inserted", "compact", "out of line, since the code is cold or optimised for size"},
+    {"inserted", "range", "one barrier for the whole range"},
+    {"inserted", "loop-range", "one range barrier for the whole loop"},
+    {"inserted", "hook", "a call of the program's hook"},
+    {"removed", "null", "the value is NULL, or of a type that holds no pointer"},
+    {"removed", "automatic", "the slot is in an automatic variable or a register"},
+    {"removed", "outside-heap", "the value is not in the heap"},
+    {"removed", "young", "the object is young, and nothing could have collected since"},
+    {"removed", "overwritten", "the slot is written again before anything could collect"},
+    {"removed", "dead-code", "GCC deleted the store, which never runs"},
+    {"suppressed", "no-barrier", "the function is G1WB_NO_BARRIER or a hook"},
+    {"suppressed", "raw-store", "G1WB_RAW_STORE"},
+    {"suppressed", "unchecked", "G1WB_UNCHECKED or untyped-copies=off"},
+    {"suppressed", "barrier-none", "barrier=none"},
+    {"deferred", "link-time", "the link-time optimiser decides"},
+};
+static_assert(ARRAY_SIZE(reason_texts) == DEFERRED_TO_LINK + 1, "a text for each reason");
+
+const char *const side_names[] = {"pre", "post"};
+
+struct entry {
+  std::string file;
+  int line, column;
+  site where;
+  std::string emitted_in;
+  reason why;
+};
+
+std::vector<entry> entries;
+
+/* The sites that have markers, by number. Their reason changes once a copy has been reported. */
+std::vector<entry> open_sites;
+
+entry make_entry(const gimple *store, const site &where, reason why) {
+  expanded_location place = expand_location(gimple_location(store));
+  return {place.file ? place.file : "",   place.line, place.column, where,
+          name_of(current_function_decl), why};
+}
+
+std::string to_json(const entry &store) {
+  const reason_text &text = reason_texts[store.why];
+  return "{\"file\":" + json_string(store.file) + ",\"line\":" + std::to_string(store.line) +
+         ",\"column\":" + std::to_string(store.column) +
+         ",\"function\":" + json_string(store.where.function) +
+         ",\"slot\":" + json_string(store.where.slot) +
+         ",\"barrier\":" + json_string(side_names[store.where.side]) +
+         ",\"outcome\":" + json_string(text.outcome) + ",\"reason\":" + json_string(text.name) +
+         ",\"emitted_in\":" + json_string(store.emitted_in) + "}";
+}
+
+} // namespace
+
+bool reporting() {
+  return options.report || dump_enabled_p();
+}
+
+void report(const gimple *store, const site &where, reason why) {
+  const reason_text &text = reason_texts[why];
+  if (dump_enabled_p())
+    dump_printf_loc(MSG_OPTIMIZED_LOCATIONS, store,
+                    "g1wb: %s-write barrier %s (%s) for %s in %s: %s\n", side_names[where.side],
+                    text.outcome, text.name, where.slot.c_str(), where.function.c_str(),
+                    text.explanation);
+  if (options.report)
+    entries.push_back(make_entry(store, where, why));
+}
+
+/* The number also keeps GCC from merging two sites, which would then look deleted. */
+tree open_site(const gimple *store, const site &where) {
+  std::string name = std::to_string(open_sites.size()) + " " + std::to_string(where.side) + " " +
+                     where.function + " " + where.slot;
+  open_sites.push_back(make_entry(store, where, NEEDS_BARRIER));
+  return build_string_literal(name.size() + 1, name.c_str());
+}
+
+void report_marker(const gimple *marker, tree name, reason why) {
+  if (!reporting())
+    return;
+  char *rest;
+  size_t number = strtoul(c_getstr(name), &rest, 10);
+  barrier_side side = static_cast<barrier_side>(strtoul(rest, &rest, 10));
+  const char *slot = strchr(rest + 1, ' ');
+  report(marker, {side, std::string(rest + 1, slot - rest - 1), slot + 1}, why);
+  if (!in_lto_p)
+    open_sites[number].why = why;
+}
+
+void write_report() {
+  /* -fcompare-debug compiles the unit a second time. */
+  if (!options.report || seen_error() || flag_compare_debug || flag_wpa)
+    return;
+  for (entry &unreported : open_sites)
+    if (unreported.why == NEEDS_BARRIER) {
+      unreported.why = flag_generate_lto ? DEFERRED_TO_LINK : REMOVED_DEAD_CODE;
+      entries.push_back(unreported);
+    }
+  std::stable_sort(entries.begin(), entries.end(), [](const entry &a, const entry &b) {
+    return std::tie(a.file, a.line, a.column) < std::tie(b.file, b.line, b.column);
+  });
+
+  std::string stores;
+  for (const entry &store : entries)
+    stores += (stores.empty() ? "" : ",") + to_json(store);
+  save_report(options.report, "[" + stores + "]");
+}
+
+} // namespace g1wb

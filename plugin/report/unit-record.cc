@@ -1,0 +1,132 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "report/unit-record.h"
+
+#include "../../runtime/abi.h"
+#include "base/arguments.h"
+#include "base/runtime-symbols.h"
+#include "types/annotations.h"
+
+namespace g1wb {
+
+namespace {
+
+const char *const shared_settings[] = {G1WB_SHARED_SETTINGS};
+
+std::string record;
+
+/* Under LTO the text of several units ends up in one assembler file. */
+std::string once(const std::string &name, const std::string &section, const std::string &body) {
+  std::string guard = ".L" + name;
+  return "\t.ifndef " + guard + "\n\t.set " + guard + ", 1\n\t.pushsection " + section + "\n" +
+         body + "\t.popsection\n\t.endif\n";
+}
+
+std::string settings_text() {
+  std::string text;
+  for (const char *key : shared_settings)
+    text += key + ("=" + option_value(key)) + " ";
+  for (const char *key : {"heap-check", "tag"})
+    text += key + ("=" + option_value(key)) + " ";
+  return text + "unit=" + lbasename(main_input_filename);
+}
+
+/* As octal escapes, a file name cannot be taken for assembly. */
+std::string string_directive(const std::string &text) {
+  std::string quoted;
+  for (unsigned char byte : text) {
+    char escape[sizeof "\\000"];
+    snprintf(escape, sizeof escape, ISALNUM(byte) || strchr(" =-._", byte) ? "%c" : "\\%03o", byte);
+    quoted += escape;
+  }
+  return "\t.asciz \"" + quoted + "\"\n";
+}
+
+std::string settings_note(const std::string &text) {
+  return once("g1wb_unit_" + std::to_string(crc32_string(0, text.c_str())),
+              ".note.g1wb, \"a\", %note",
+              "\t.balign 4\n\t.long " + std::to_string(sizeof G1WB_NOTE_OWNER) + ", " +
+                  std::to_string(text.size() + 1) + ", " + std::to_string(G1WB_NOTE_FORMAT) +
+                  "\n\t.asciz \"" G1WB_NOTE_OWNER "\"\n\t.balign 4\n" + string_directive(text) +
+                  "\t.balign 4\n");
+}
+
+/* The linker keeps one group for each value of a setting. Two values define the symbol twice, and
+   its name is the explanation. */
+std::string link_guard(const char *key) {
+  std::string setting = key;
+  std::replace(setting.begin(), setting.end(), '-', '_');
+  std::string group = "g1wb_" + setting + "_" + option_value(key);
+  std::string symbol = "g1wb_objects_disagree_on_" + setting;
+  return once(group, "." + group + ", \"G\", %progbits, " + group + ", comdat",
+              "\t.globl " + symbol + "\n\t.hidden " + symbol + "\n" + symbol + ":\n\t.byte 0\n");
+}
+
+/* Notes can be stripped, so an executable has one copy of the text under a name too. */
+std::string linked_settings(const std::string &text) {
+  std::string name = "g1wb_linked_settings";
+  return once(name, ".rodata." + name + ", \"aG\", %progbits, " + name + ", comdat",
+              "\t.weak " + name + "\n\t.type " + name + ", %object\n" + name + ":\n" +
+                  string_directive(text) + "\t.size " + name + ", . - " + name + "\n");
+}
+
+/* `if (function) function(arguments);`, since only some barriers need the runtime. */
+tree call_if_linked(const char *name, std::vector<tree> arguments) {
+  std::vector<tree> types(arguments.size(), ptr_type_node);
+  tree function =
+      runtime_function(name, build_function_type_array(void_type_node, types.size(), types.data()));
+  declare_weak(function);
+  tree address = build_fold_addr_expr(function);
+  return build3(
+      COND_EXPR, void_type_node,
+      build2(NE_EXPR, boolean_type_node, address, build_zero_cst(TREE_TYPE(address))),
+      build_call_expr_loc_array(UNKNOWN_LOCATION, function, arguments.size(), arguments.data()),
+      NULL_TREE);
+}
+
+bool unit_creates_the_heap() {
+  cgraph_node *node;
+  FOR_EACH_FUNCTION (node)
+    if (strcmp(name_of(node->decl), "g1wb_init") == 0)
+      return true;
+  return false;
+}
+
+} // namespace
+
+void announce_when_loaded() {
+  if (!flag_shlib || !unit_has_references())
+    return;
+  std::string text = settings_text();
+  tree link = build_decl(BUILTINS_LOCATION, VAR_DECL, get_identifier("g1wb.unit"),
+                         build_array_type_nelts(ptr_type_node, G1WB_UNIT_WORDS));
+  TREE_STATIC(link) = TREE_ADDRESSABLE(link) = DECL_ARTIFICIAL(link) = DECL_IGNORED_P(link) = 1;
+  varpool_node::finalize_decl(link);
+  tree literal = build_string_literal(text.size() + 1, text.c_str());
+  cgraph_build_static_cdtor(
+      'I', call_if_linked("g1wb_unit_loaded", {build_fold_addr_expr(link), literal}),
+      MAX_RESERVED_INIT_PRIORITY);
+  cgraph_build_static_cdtor('D', call_if_linked("g1wb_unit_unloaded", {build_fold_addr_expr(link)}),
+                            MAX_RESERVED_INIT_PRIORITY);
+}
+
+void prepare_unit_record() {
+  /* A unit that has nothing to do with g1wb compiles to the same bytes as without the plugin. */
+  if (in_lto_p || !(unit_has_references() || unit_creates_the_heap()))
+    return;
+  std::string text = settings_text();
+  record = settings_note(text);
+  for (const char *key : shared_settings)
+    record += link_guard(key);
+  if (!flag_shlib)
+    record += linked_settings(text);
+  if (flag_generate_lto)
+    symtab->finalize_toplevel_asm(build_string(record.size(), record.c_str()));
+}
+
+/* An LTO object gets the record directly too, for g1wb-audit; the linker uses only the copy. */
+void write_unit_record() {
+  if (asm_out_file)
+    fputs(record.c_str(), asm_out_file);
+}
+
+} // namespace g1wb

@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Records in the object file how its unit was built. docs/formats.md describes the record. */
+#ifndef G1WB_REPORT_UNIT_RECORD_H
+#define G1WB_REPORT_UNIT_RECORD_H
+
+namespace g1wb {
+
+/* After parsing. A shared object should export no name of ours, and may be loaded after g1wb_init.
+   So its units get a constructor that tells the runtime their settings. */
+void announce_when_loaded();
+
+/* Before the IPA passes: decides whether the unit needs a record, and hands a copy to LTO. */
+void prepare_unit_record();
+
+/* At the end of the unit. */
+void write_unit_record();
+
+} // namespace g1wb
+
+#endif

@@ -1,0 +1,167 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "types/annotations.h"
+
+#include "base/arguments.h"
+#include "kinds/hook-calls.h"
+
+namespace g1wb {
+
+namespace {
+
+const char REFERENCE_SEEN[] = "a reference was declared";
+
+bool refuse_other_languages() {
+  if (!lang_GNU_C())
+    error("g1wb: annotations are supported in C only, and this is %s", lang_hooks.name);
+  return !lang_GNU_C();
+}
+
+bool arguments_are_strings(tree arguments) {
+  for (; arguments; arguments = TREE_CHAIN(arguments))
+    if (TREE_CODE(TREE_VALUE(arguments)) != STRING_CST) {
+      error("g1wb: the name of a hook set or role must be a string");
+      return false;
+    }
+  return true;
+}
+
+/* `G1WB_REF T **p` and `uintptr_t G1WB_REF *p` annotate p, and the slots at *p stay plain. */
+void warn_of_wrong_level(location_t location, tree type) {
+  if (!POINTER_TYPE_P(type))
+    return;
+  tree pointee = strip_array_types(TREE_TYPE(type));
+  if (!can_be_reference(pointee) || annotation(pointee, ATTR_REF))
+    return;
+  auto_diagnostic_group group;
+  if (warning_at(location, 0,
+                 "g1wb: %<G1WB_REF%> here annotates the outer pointer %qT, not the %qT that it "
+                 "points to",
+                 type, pointee))
+    inform(location, "to annotate the slots, make a typedef of the annotated type and point to "
+                     "that; to annotate the pointer, write %<G1WB_REF%> right after its %<*%>");
+}
+
+tree handle_ref(tree *node, tree name, tree arguments, int flags, bool *no_add) {
+  *no_add = true;
+  tree decl = DECL_P(*node) ? *node : NULL_TREE;
+  tree *type = decl ? &TREE_TYPE(decl) : node;
+  if (*type == error_mark_node || refuse_other_languages() || !arguments_are_strings(arguments))
+    return NULL_TREE;
+
+  location_t location = user_location(decl ? DECL_SOURCE_LOCATION(decl) : input_location);
+  bool is_function = decl && TREE_CODE(decl) == FUNCTION_DECL;
+  tree slot = is_function ? TREE_TYPE(*type) : strip_array_types(*type);
+  if (!can_be_reference(slot)) {
+    error_at(location, "g1wb: %qT cannot be a reference", slot);
+    inform(location, "%<G1WB_REF%> needs a data pointer, or an integer type of the same size");
+    return NULL_TREE;
+  }
+  /* These flags say that it stands inside a declarator, right after its `*`. */
+  if (decl || !(flags & (ATTR_FLAG_DECL_NEXT | ATTR_FLAG_ARRAY_NEXT | ATTR_FLAG_FUNCTION_NEXT)))
+    warn_of_wrong_level(location, slot);
+
+  note_fact(REFERENCE_SEEN);
+  tree attribute = build_tree_list(name, arguments);
+  if (is_function)
+    *type = build_type_attribute_variant(
+        build_function_type(annotate(slot, attribute), TYPE_ARG_TYPES(*type)),
+        TYPE_ATTRIBUTES(*type));
+  else
+    *type = annotate(*type, attribute);
+  /* The declaration gets it too, to restore it from if `mode` replaces the type. */
+  *no_add = !decl || is_function;
+  return NULL_TREE;
+}
+
+tree handle_object(tree *node, tree, tree, int flags, bool *no_add) {
+  *no_add = !RECORD_OR_UNION_TYPE_P(*node) || !(flags & ATTR_FLAG_TYPE_IN_PLACE);
+  if (*no_add)
+    error("g1wb: %<G1WB_OBJECT%> belongs right after %<struct%> or %<union%>, in its definition");
+  return NULL_TREE;
+}
+
+tree handle_function(tree *node, tree name, tree arguments, int, bool *no_add) {
+  *no_add = true;
+  if (refuse_other_languages() || !arguments_are_strings(arguments))
+    return NULL_TREE;
+  tree decl = *node;
+  if (TREE_CODE(decl) != FUNCTION_DECL) {
+    error("g1wb: %qE applies only to functions, and stands before the return type", name);
+    return NULL_TREE;
+  }
+  location_t location = DECL_SOURCE_LOCATION(decl);
+  if (is_attribute_p(ATTR_YOUNG_ALLOC, name) && !can_be_reference(TREE_TYPE(TREE_TYPE(decl)))) {
+    error_at(location, "g1wb: %<G1WB_YOUNG_ALLOC%> function %qD returns no reference", decl);
+    return NULL_TREE;
+  }
+  if (is_attribute_p(ATTR_HOOK, name) &&
+      !check_hook_role(location, TREE_STRING_POINTER(TREE_VALUE(TREE_CHAIN(arguments)))))
+    return NULL_TREE;
+  if (is_attribute_p(ATTR_HOOK, name) && barrier_uses_cards())
+    warning_at(location, 0,
+               "g1wb: hook %qD will not run without %<-fplugin-arg-g1wb-barrier=hook%>", decl);
+  *no_add = false;
+  return NULL_TREE;
+}
+
+/* The name, the least and most arguments, four flags (decl, type, function type, identity). */
+const attribute_spec specs[] = {
+    {ATTR_REF, 0, 1, false, false, false, false, handle_ref, NULL},
+    {ATTR_OBJECT, 0, 0, false, true, false, false, handle_object, NULL},
+    {ATTR_RAW, 0, 0, true, false, false, false, NULL, NULL},
+    {ATTR_NO_BARRIER, 0, 0, false, false, false, false, handle_function, NULL},
+    {ATTR_FORBID_BARRIER, 0, 0, false, false, false, false, handle_function, NULL},
+    {ATTR_YOUNG_ALLOC, 0, 0, false, false, false, false, handle_function, NULL},
+    {ATTR_EARLYRET, 0, 0, false, false, false, false, handle_function, NULL},
+    {ATTR_NO_EARLYRET, 0, 0, false, false, false, false, handle_function, NULL},
+    {ATTR_HOOK, 2, 2, false, false, false, false, handle_function, NULL},
+};
+
+/* It is never used. <g1wb/annotations.h> asks for it, to learn that the barrier is a hook. */
+const attribute_spec hook_mode = {"g1wb_hook_mode", 0, 0, false, false, false, false, NULL, NULL};
+
+} // namespace
+
+void register_annotations(void *, void *) {
+  for (const attribute_spec &spec : specs)
+    register_attribute(&spec);
+  if (options.barrier == BARRIER_HOOK)
+    register_attribute(&hook_mode);
+}
+
+tree annotate(tree type, tree attribute) {
+  if (TREE_CODE(type) != ARRAY_TYPE)
+    return build_type_attribute_variant(
+        type, tree_cons(TREE_PURPOSE(attribute), TREE_VALUE(attribute), TYPE_ATTRIBUTES(type)));
+  /* A copy keeps the size, alignment and attributes, as of `typedef void *line[8] ALIGNED(64)`. */
+  tree array = build_distinct_type_copy(type);
+  TREE_TYPE(array) = annotate(TREE_TYPE(type), attribute);
+  TYPE_CANONICAL(array) = TYPE_CANONICAL(type);
+  TYPE_NAME(array) = NULL_TREE;
+  return array;
+}
+
+const char *annotation_argument(tree attribute, int index) {
+  tree argument = attribute ? chain_index(index, TREE_VALUE(attribute)) : NULL_TREE;
+  return argument ? TREE_STRING_POINTER(TREE_VALUE(argument)) : NULL;
+}
+
+bool unit_has_references() {
+  static bool seen;
+  seen = seen || options.tag != TAG_ANNOTATED || is_fact(REFERENCE_SEEN);
+  return seen;
+}
+
+bool can_be_reference(const_tree type) {
+  if (POINTER_TYPE_P(type) ? FUNC_OR_METHOD_TYPE_P(TREE_TYPE(type))
+                           : TREE_CODE(type) != INTEGER_TYPE)
+    return false;
+  return TYPE_PRECISION(type) == TYPE_PRECISION(ptr_type_node);
+}
+
+std::string hook_set_of(const_tree slot_type) {
+  const char *name = annotation_argument(annotation(slot_type, ATTR_REF), 0);
+  return name ? name : "default";
+}
+
+} // namespace g1wb

@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The attributes behind the macros of <g1wb/annotations.h>. */
+#ifndef G1WB_TYPES_ANNOTATIONS_H
+#define G1WB_TYPES_ANNOTATIONS_H
+
+#include "base/gcc-api.h"
+
+namespace g1wb {
+
+const char ATTR_REF[] = "g1wb_ref";
+const char ATTR_OBJECT[] = "g1wb_object";
+const char ATTR_RAW[] = "g1wb_raw";
+const char ATTR_NO_BARRIER[] = "g1wb_no_barrier";
+const char ATTR_FORBID_BARRIER[] = "g1wb_forbid_barrier";
+const char ATTR_YOUNG_ALLOC[] = "g1wb_young_alloc";
+const char ATTR_EARLYRET[] = "g1wb_earlyret";
+const char ATTR_NO_EARLYRET[] = "g1wb_no_earlyret";
+const char ATTR_HOOK[] = "g1wb_hook";
+
+void register_annotations(void *, void *);
+
+/* The attribute NAME of a declaration or type, or null. */
+inline tree annotation(const_tree node, const char *name) {
+  if (!node)
+    return NULL_TREE;
+  return lookup_attribute(name, DECL_P(node) ? DECL_ATTRIBUTES(node) : TYPE_ATTRIBUTES(node));
+}
+
+/* The string that is argument INDEX of an attribute, or null. */
+const char *annotation_argument(tree attribute, int index);
+
+/* Whether any type in this unit is a reference. If none is, the plugin leaves its stores alone. */
+bool unit_has_references();
+
+/* Whether TYPE can be a reference: a data pointer, or an integer of its size. */
+bool can_be_reference(const_tree type);
+
+/* TYPE with the G1WB_REF attribute ATTRIBUTE on it, or on its elements if it is an array. */
+tree annotate(tree type, tree attribute);
+
+/* The name in G1WB_REF_IN(name), or "default". */
+std::string hook_set_of(const_tree slot_type);
+
+} // namespace g1wb
+
+#endif
