@@ -2,7 +2,7 @@
 /* The out-of-line parts of the hand-written barriers. Link statically, wrapping these two calls. */
 #include "hand-barriers.h"
 
-#include "../runtime/post.h"
+#include "../runtime/backlogs.h"
 #include "../runtime/table.h"
 
 #include <string.h>

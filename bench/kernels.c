@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: MIT */
+/* The kernels themselves, which are compiled once for each barrier that is compared. */
 #include "kernels.h"
 
 G1WB_YOUNG_ALLOC static inline struct node *allocate(long key) {

@@ -1,8 +1,11 @@
 /* SPDX-License-Identifier: MIT */
+/* Takes cards in batches, from the backlog or by a sweep of the table, cleans them and visits them.
+ */
 #include "drain.h"
 
+#include "backlogs.h"
+#include "fork.h"
 #include "lock.h"
-#include "post.h"
 #include "settings.h"
 #include "table.h"
 #include "thread.h"
@@ -31,13 +34,16 @@ struct batch {
 static struct batch *open_batches;
 static unsigned waiting_for_refiners;
 static bool refiners_stopped;
-static unsigned cancellations; /* a sleeper must notice one even if it is undone before it wakes */
+/* Counted, so that a sleeper notices g1wb_refine_stop even if g1wb_refine_resume comes before it
+ * wakes. */
+static unsigned cancellations;
 
 static int membarrier(int command) {
   return syscall(SYS_membarrier, command, 0, 0) == 0 ? 0 : errno;
 }
 
-/* Drops the entries that are stale: repeated, or of a region that has changed its kind. */
+/* Cleans each card. It drops an entry that is a repeat, or whose region has changed its kind since.
+ */
 static void clean_cards(struct g1wb_buffer *buffers) {
   for (struct g1wb_buffer *buffer = buffers; buffer; buffer = buffer->next)
     for (void **entry = buffer->entries + buffer->first; entry < buffer->entries + buffer->capacity;
@@ -147,7 +153,8 @@ static int run_batch(struct batch *batch, size_t wanted) {
   void *swept_entries[SWEEP_BATCH_CARDS];
   batch->swept = (struct g1wb_buffer){
       .first = SWEEP_BATCH_CARDS, .capacity = SWEEP_BATCH_CARDS, .entries = swept_entries};
-  /* Unread: after a fork, an entry that a vanished thread was making may be garbage. */
+  /* A sweep drops the backlog without reading it. After a fork, the entry that a vanished thread
+     was writing may be garbage. */
   if (sweeping)
     g1wb_buffers_release(g1wb_backlog_take(&g1wb_card_backlog, SIZE_MAX));
   batch->buffers = g1wb_backlog_take(&g1wb_card_backlog, wanted);
@@ -248,11 +255,20 @@ void g1wb_refine_resume(void) {
   g1wb_unlock();
 }
 
-void g1wb_drain_recover_in_child(void) {
+/* Logs again the cards that vanished threads had in hand. */
+static void recover_cards(bool had_other_threads) {
   waiting_for_refiners = 0;
   for (struct batch *batch = open_batches, *next; batch; batch = next) {
     next = batch->next;
     if (!pthread_equal(batch->owner, pthread_self()))
       abandon_batch(batch);
   }
+  /* A mutator may have been between dirtying a card and enqueueing it. */
+  if (had_other_threads)
+    g1wb_sweep_needed = true;
+}
+
+G1WB_AT_LOAD static void watch_forks(void) {
+  static struct g1wb_fork_recovery recovery = {.recover = recover_cards};
+  g1wb_recover_after_fork(&recovery);
 }

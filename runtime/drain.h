@@ -11,7 +11,4 @@ void g1wb_wait_for_refiners(void);
 /* Under the lock. Stopping also cancels every g1wb_refine_wait that is asleep. */
 void g1wb_set_refiners_stopped(bool stopped);
 
-/* Under the lock, in a forked child. Logs again the cards that vanished threads had in hand. */
-void g1wb_drain_recover_in_child(void);
-
 #endif

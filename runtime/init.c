@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* The heap's life, and the counters that span it. */
+#include "backlogs.h"
 #include "drain.h"
 #include "lock.h"
 #include "marking.h"
@@ -22,9 +23,11 @@ static int create(const struct g1wb_config *config, const struct g1wb_settings *
     return error;
   g1wb_settings = *settings;
   g1wb_buffers_configure(config->buffer_entries ? config->buffer_entries : DEFAULT_BUFFER_ENTRIES);
-  /* Only stale entries can push the backlog past one for each card. */
+  /* A backlog with more entries than there are cards has stale ones, and a sweep is then cheaper.
+   */
   g1wb_post_reset(g1wb_card_count());
-  /* Values repeat, so theirs stops where it is as large as the bitmap that takes over. */
+  /* A value can be logged any number of times. Their backlog stops at the size of spill.c's bitmap,
+     which takes the rest. */
   g1wb_backlog_reset(&g1wb_value_backlog, config->heap_size / 8 / sizeof(void *));
   g1wb_set_refiners_stopped(false);
   return 0;

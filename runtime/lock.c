@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: MIT */
+/* A mutex, its condition variable, and the blocks that wait to be freed until it is let go. */
 #include "lock.h"
 
 #include <pthread.h>

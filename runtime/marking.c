@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
+/* Starts and stops marking, logs the values that stores overwrite, and gives them to the collector.
+ */
 #include "marking.h"
 
+#include "backlogs.h"
 #include "lock.h"
 #include "settings.h"
 #include "spill.h"
@@ -11,8 +14,6 @@
 #include <string.h>
 
 _Atomic uintptr_t g1wb_marking_active;
-
-struct g1wb_backlog g1wb_value_backlog = {.spill = g1wb_spill_value, .starts_null = true};
 
 static bool is_marking(void) {
   return atomic_load_explicit(&g1wb_marking_active, memory_order_relaxed);
@@ -128,8 +129,8 @@ static bool may_point_into_heap(const void *value) {
          g1wb_card_table.heap_size;
 }
 
-/* Logs each aligned word that the bytes touch; with a step of 1, also each word that lies in them.
- */
+/* Logs each aligned word that the bytes touch. With a step of 1, it also logs each misaligned word
+   that lies wholly within them. */
 static inline void log_words(void *begin, size_t size, size_t step, bool only_addresses) {
   uintptr_t first = (uintptr_t)begin;
   if (!is_marking() || !g1wb_clip_to_heap(&first, &size))

@@ -3,11 +3,6 @@
 #ifndef G1WB_RUNTIME_MARKING_H
 #define G1WB_RUNTIME_MARKING_H
 
-#include "queue.h"
-
-/* Under the lock. */
-extern struct g1wb_backlog g1wb_value_backlog;
-
 /* Under the lock. Ends marking, if it is active, and discards what was logged. */
 void g1wb_marking_end(void);
 

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
+/* The slow path of the post-write barrier, and the barriers for ranges. */
 #include "post.h"
 
+#include "backlogs.h"
 #include "lock.h"
 #include "settings.h"
 #include "table.h"
@@ -8,23 +10,13 @@
 
 #include <errno.h>
 
-atomic_bool g1wb_sweep_needed;
-
-/* The card is dirty in the table, where a sweep will find it. */
-static void spill_card(void *card) {
-  (void)card;
-  g1wb_sweep_needed = true;
-}
-
-struct g1wb_backlog g1wb_card_backlog = {.spill = spill_card};
-
 static struct back_pressure {
   size_t limit;
   void (*relieve)(void *data);
   void *data;
 } back_pressure;
 
-/* The callback's own stores may reach the slow path. */
+/* True during the callback, whose own stores may reach the slow path and must not call it again. */
 static G1WB_THREAD_LOCAL bool relieving;
 
 void g1wb_post_reset(size_t backlog_bound) {
@@ -42,8 +34,9 @@ int g1wb_set_backlog_limit(size_t cards, void (*relieve)(void *data), void *data
   return error;
 }
 
-/* The callback interrupts code that may have stored more than it has logged, and that GCC takes to
-   have no way out here. So neither cancellation nor a forced return may act in it. */
+/* The callback runs in the middle of a barrier. The code around that may have stored references
+   that it has not logged yet, and GCC assumes that the barrier returns. So the callback must not be
+   left by cancellation or by a forced return. */
 static void relieve(const struct back_pressure *pressure) {
   int cancel_state;
   pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
@@ -102,7 +95,7 @@ void g1wb_post_unqueued(void *begin, size_t size) {
   for (uint8_t *card = g1wb_card_of(first); card <= last; card++)
     if (!g1wb_card_is_dirty(card)) {
       g1wb_set_card(card, G1WB_CARD_DIRTY);
-      spill_card(card);
+      g1wb_sweep_needed = true;
     }
 }
 

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: MIT */
+/* Allocates buffers, and moves them between queues, backlogs and a list of spares. */
 #include "queue.h"
 
 #include "lock.h"

@@ -33,9 +33,9 @@ struct g1wb_backlog {
   size_t bound;  /* past this length, entries spill */
   /* Records an entry that no buffer can hold in a place that needs no new memory. */
   void (*spill)(void *entry);
-  /* Emitted code lowers the index before it writes the entry, so a forked child may find one that
-     is unwritten. Cards it takes from the table instead; other entries must be null until written.
-   */
+  /* Whether new buffers are filled with nulls. Emitted code lowers the index before it writes the
+     entry, so a forked child may find an entry that was never written. Cards need no such care,
+     since the child sweeps the table instead. */
   bool starts_null;
   uint64_t entries_received;
   uint64_t buffers_received;

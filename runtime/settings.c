@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: MIT */
+/* Finds the records of all loaded units, compares them, and reads the heap's settings from them. */
 #include "settings.h"
 
 #include "lock.h"

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: MIT */
+/* Keeps spilled values in a bitmap of the heap, or else in a hash set. */
 #include "spill.h"
 
 #include "lock.h"
@@ -96,8 +97,7 @@ static unsigned take_spilled_bits(size_t *place) {
   return 0;
 }
 
-/* One pass, or mutators that keep spilling could
-   keep the caller here for ever. */
+/* It makes only one pass, or mutators that keep spilling could keep the caller here for ever. */
 static size_t visit_bitmap(g1wb_value_visitor *visit, void *data) {
   size_t count = 0;
   unsigned bits;

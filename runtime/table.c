@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: MIT */
+/* Maps the card table, makes regions young or old, and searches the table for dirty cards. */
 #include "table.h"
 
 #include <errno.h>

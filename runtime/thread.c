@@ -1,13 +1,12 @@
 /* SPDX-License-Identifier: MIT */
+/* Makes a thread's record on first use, and retires it when the thread ends. */
 #include "thread.h"
 
-#include "drain.h"
+#include "backlogs.h"
+#include "fork.h"
 #include "lock.h"
-#include "marking.h"
-#include "post.h"
 
 #include <stdlib.h>
-#include <sys/single_threaded.h>
 
 /* Stands in where a thread has no record. Its queues look full, so the slow path runs. */
 static struct g1wb_thread no_record;
@@ -61,8 +60,9 @@ static bool is_on_own_stack(const void *address) {
   return (uintptr_t)address - (uintptr_t)stack < size;
 }
 
-/* A coroutine that is parked in a forced return may finish it on another thread. Until then the
-   record stays, for its value. */
+/* Runs when a thread exits. A coroutine may have taken a forced return on this thread, and then
+   been parked by a cleanup handler. It may finish that return on another thread, so the record
+   stays until then, for the value. */
 static void detach(void *record) {
   struct g1wb_thread *thread = record;
   g1wb_lock();
@@ -113,31 +113,18 @@ struct g1wb_thread *g1wb_this_thread(void) {
   return g1wb_current_thread;
 }
 
-/* Read before the fork, since a C library may call the child single-threaded again. */
-static bool forked_beside_others;
-
-static void prepare_fork(void) {
-  g1wb_lock();
-  forked_beside_others = !__libc_single_threaded;
-}
-
-static void restart_in_child(void) {
-  g1wb_lock_forget_waiters();
+/* Their queues go to the backlogs, as if the threads had exited. */
+static void retire_vanished_threads(bool had_other_threads) {
+  (void)had_other_threads;
   g1wb_thread_walkers = 0;
   for (struct g1wb_thread *thread = g1wb_threads, *next; thread; thread = next) {
     next = thread->next;
     if (thread != g1wb_current_thread && thread->id)
       g1wb_thread_retire(thread);
   }
-  g1wb_drain_recover_in_child();
-  /* Another thread may have been between dirtying a card and enqueueing it. */
-  if (forked_beside_others)
-    g1wb_sweep_needed = true;
-  g1wb_unlock_after_fork();
 }
 
-/* The earliest priority open to programs: handlers registered after ours, which may store
-   references, then run while the lock is free. */
-__attribute__((constructor(101))) static void watch_forks(void) {
-  pthread_atfork(prepare_fork, g1wb_unlock_after_fork, restart_in_child);
+G1WB_AT_LOAD static void watch_forks(void) {
+  static struct g1wb_fork_recovery recovery = {.recover = retire_vanished_threads};
+  g1wb_recover_after_fork(&recovery);
 }

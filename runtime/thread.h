@@ -34,8 +34,8 @@ extern struct g1wb_thread *g1wb_threads;
 /* Under the lock. While this is not 0 no record is freed, so a walk can let go of the lock. */
 extern unsigned g1wb_thread_walkers;
 
-/* Without the lock. The caller's record, made on first use; null if it is exiting or memory is out.
- */
+/* Without the lock. The caller's record, which is made on first use. Null if the thread is exiting,
+   or there is no memory. */
 struct g1wb_thread *g1wb_thread_attach(void);
 
 /* Under the lock, which it may let go of meanwhile. Frees the record of a thread that has ended. */

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: MIT */
+/* The verifier: finds references in the heap that were written with no barrier. */
 #include "verify.h"
 
 #include "settings.h"

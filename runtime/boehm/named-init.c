@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-/* <g1wb-boehm.h> gives GC_init this name, so every linker takes this file only if a unit calls it.
- */
+/* <g1wb-boehm.h> renames GC_init to this. A linker takes this file only if some unit calls it, so
+   its presence tells start.c that a GC_INIT will come. */
 #include "start.h"
 
 #include <gc/gc.h>

@@ -1,4 +1,6 @@
 /* SPDX-License-Identifier: MIT */
+/* Starts incremental mode, when the program is loaded or else at its GC_INIT, and says if that
+ * fails. */
 #include "start.h"
 
 #include <gc/gc.h>
@@ -38,7 +40,8 @@ void g1wb_boehm_start(void) {
     fputs("g1wb-boehm: this libgc has no manual dirty bits, and uses mprotect\n", stderr);
 }
 
-/* A program may configure libgc before its GC_INIT, so the start waits for that if it will come. */
+/* A program may configure libgc before its GC_INIT, as by GC_set_all_interior_pointers(0). So this
+   starts libgc only if no GC_INIT is known to come. */
 __attribute__((constructor(101))) static void allow_manual_dirty_bits(void) {
   if (GC_is_incremental_mode() && !GC_get_manual_vdb_allowed()) {
     fputs("g1wb-boehm: libgc was already incremental, and finds dirty pages itself\n", stderr);

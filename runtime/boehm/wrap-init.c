@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: MIT */
+/* The linker's --wrap sends a GC_INIT here, if its unit was compiled without <g1wb-boehm.h>. */
 #include "start.h"
 
 void __real_GC_init(void);
