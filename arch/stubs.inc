@@ -22,9 +22,12 @@
 	.size \word, __SIZEOF_POINTER__
 	.endm
 
-	exported_stub g1_wb_post_stub, g1wb_post_from_stub
-	exported_stub g1_wb_pre_stub, g1wb_pre_from_stub
-	exported_stub g1wb_post_slot_stub, g1wb_post_slot_from_stub
-	exported_stub g1wb_pre_slot_stub, g1wb_pre_slot_from_stub
+#define G1WB_FUNCTION(result, name, parameters)
+#define G1WB_CALLS_BACK(result, name, parameters)
+#define G1WB_STUB(function, target) exported_stub function##_stub, target
+#define G1WB_SHARED_WORD(name)
+#define G1WB_VARIABLE(type, name)
+#define G1WB_THREAD_VARIABLE(type, name)
+#include "../runtime/entry-points.def"
 
 	.section .note.GNU-stack, "", %progbits

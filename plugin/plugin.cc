@@ -1,26 +1,36 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Loads the plugin, and places its work in GCC's pipeline. A store goes this way:
+/* Loads the plugin, and places its work in GCC's pipeline. The folders are the stages, and each
+   includes only those above it. docs/architecture.md follows one store through them.
 
-     annotations, slots    which types hold references
-     destinations, escapes the front end: what only the source still shows
-     writes, classify, tag high GIMPLE: a marker (or a hook's call) beside each write
-     prune, loops          while GCC optimises: markers are removed and merged
-     lower, sequence       late GIMPLE: markers become the barrier, with arch/ for the slow call */
+     base/      GCC's API, the arguments, the runtime's symbols, the interface of a kind of barrier
+     types/     which types hold references, and which library functions write
+     report/    what the user and the object file are told
+     front/     after parsing: what only the source still shows
+     escapes/   after parsing: the warnings about addresses that lose their annotation
+     mark/      high GIMPLE: finds each write, and asks the chosen kind for its barrier
+     kinds/     barrier=g1 and card add a marker; barrier=hook adds a call
+     optimize/  while GCC optimises: markers are removed and merged
+     lower/     late GIMPLE: markers become the barrier's code
+     earlyret/  forced early return, which is apart from all of these  */
 #include "base/arguments.h"
+#include "base/externals.h"
 #include "base/loading.h"
-#include "base/runtime-symbols.h"
+#include "earlyret/checks.h"
 #include "earlyret/eligibility.h"
 #include "earlyret/holds.h"
 #include "escapes/warnings.h"
 #include "front/casts.h"
+#include "front/copy-calls.h"
 #include "front/declarations.h"
 #include "front/destinations.h"
-#include "kinds/hook-calls.h"
+#include "lower/lower.h"
 #include "mark/forbid.h"
-#include "passes.h"
+#include "mark/mark.h"
+#include "optimize/loops.h"
+#include "optimize/prune.h"
 #include "report/report.h"
 #include "report/unit-record.h"
-#include "types/annotations.h"
+#include "types/hook-table.h"
 #include "types/slots.h"
 
 #define G1WB_EXPORT __attribute__((visibility("default")))
@@ -31,28 +41,25 @@ namespace g1wb {
 namespace {
 
 bool may_have_markers() {
-  return in_lto_p || (unit_has_references() && barrier_uses_cards());
-}
-
-bool may_have_checks() {
-  return options.earlyret != EARLYRET_OFF;
+  return in_lto_p || (unit_has_references() && chosen_barrier().uses_markers());
 }
 
 struct pass_place {
   const char *name;
   unsigned (*run)(function *);
   bool (*gate)();
-  const char *neighbour;
+  const char *neighbour; /* GCC's pass that it stands beside */
   pass_positioning_ops side;
-  int instance; /* 0 for every one */
+  int instance; /* which run of the neighbour, or 0 for each */
 };
 
 const pass_place pass_places[] = {
     /* Before cleanup handlers are lowered, and before hook calls, which get no check, are added. */
-    {"g1wb_earlyret", insert_return_checks, may_have_checks, "omplower", PASS_POS_INSERT_BEFORE, 1},
-    /* From here on memcpy is folded, and stores lose their types. */
-    {"g1wb_tag", tag_stores, unit_has_references, "omplower", PASS_POS_INSERT_BEFORE, 1},
-    /* Each forwprop turns pointers into the variables that they point at, and SRA follows one. */
+    {"g1wb_earlyret", insert_return_checks, earlyret_is_on, "omplower", PASS_POS_INSERT_BEFORE, 1},
+    /* The last place where stores have their types, and memcpy is not folded yet. */
+    {"g1wb_mark", mark_writes, unit_has_references, "omplower", PASS_POS_INSERT_BEFORE, 1},
+    /* Each forwprop turns `p = &local; *p = v` into `local = v`. Removing that marker at once lets
+       the next passes keep `local` in a register. */
     {"g1wb_prune", prune_markers, may_have_markers, "forwprop", PASS_POS_INSERT_AFTER, 0},
     /* Inlining is over, and the main optimisations should see the allocators' results. */
     {"g1wb_young", settle_young_objects, may_have_markers, "pre", PASS_POS_INSERT_BEFORE, 1},
@@ -87,7 +94,7 @@ private:
   const pass_place &m_place;
 };
 
-/* Before anything is inlined or removed. */
+/* G1WB_FORBID_BARRIER is checked before anything is inlined or removed. */
 class forbid_pass : public simple_ipa_opt_pass {
 public:
   forbid_pass() : simple_ipa_opt_pass(describe_pass(SIMPLE_IPA_PASS, "g1wb_forbid"), g) {}
@@ -98,7 +105,7 @@ public:
   }
 };
 
-/* At link time the callees of other units become visible. */
+/* It is checked again at link time, when the callees of other units become visible. */
 class link_time_forbid_pass : public ipa_opt_pass_d {
 public:
   link_time_forbid_pass()
@@ -126,7 +133,7 @@ void parse_and_examine() {
   front_end_parse_file();
   if (seen_error())
     return;
-  unit_has_misaligned_slots(); /* it remembers the answer */
+  unit_has_misaligned_slots(); /* asked now, while GCC still has the fact; it keeps the answer */
   std::vector<tree> functions;
   cgraph_node *node;
   FOR_EACH_FUNCTION (node)
@@ -134,7 +141,9 @@ void parse_and_examine() {
       functions.push_back(node->decl);
   std::reverse(functions.begin(), functions.end()); /* into the order of the source */
 
-  if (options.barrier == BARRIER_HOOK && options.tag == TAG_ANNOTATED) /* others need no types */
+  /* Other kinds cover a copy through a function pointer as an untyped one, and need no types for
+   * it. */
+  if (!chosen_barrier().takes_any_bytes())
     look_for_copy_pointers(functions);
   if (unit_has_references())
     check_escapes(functions);
@@ -152,7 +161,7 @@ void on_function_start(void *, void *) {
   if (!lang_GNU_C())
     return;
   forget_casts();
-  keep_writers_as_calls();
+  undefine_fread_macro();
 }
 
 /* GCC announces only the outermost function. */
@@ -187,10 +196,9 @@ void on_unit_start(void *, void *) {
     watch_casts();
     watch_declarations();
     front_end_parse_file = std::exchange(lang_hooks.parse_file, parse_and_examine);
-  } else if (!in_lto_p && (options.tag != TAG_ANNOTATED || options.earlyret == EARLYRET_ALL))
+  } else if (!in_lto_p && (!slots_need_annotation() || earlyret_is_for_all()))
     fatal_error(UNKNOWN_LOCATION, "g1wb: %qs cannot be applied to %s; only C is supported",
-                options.tag != TAG_ANNOTATED ? ("tag=" + option_value("tag")).c_str()
-                                             : "earlyret=all",
+                slots_need_annotation() ? "earlyret=all" : ("tag=" + option_value("tag")).c_str(),
                 lang_hooks.name);
 }
 
@@ -207,7 +215,7 @@ void register_with_gcc(const char *plugin) {
   static plugin_info info = {G1WB_VERSION, "GC write barriers; see -fplugin-arg-g1wb-help"};
   register_callback(plugin, PLUGIN_INFO, NULL, &info);
   register_callback(plugin, PLUGIN_REGISTER_GGC_ROOTS, NULL,
-                    const_cast<ggc_root_tab *>(symbol_roots));
+                    const_cast<ggc_root_tab *>(external_roots));
   register_callback(plugin, PLUGIN_ATTRIBUTES, register_annotations, NULL);
   register_callback(plugin, PLUGIN_START_UNIT, on_unit_start, NULL);
   register_callback(plugin, PLUGIN_FINISH_TYPE, on_type_parsed, NULL);

@@ -9,7 +9,7 @@ int g1wb_earlyret_take(unsigned kinds) {
   return g1wb_earlyret_claim(kinds) != 0;
 }
 
-static uint64_t finish(void) {
+static int64_t finish(void) {
   g1wb_lock();
   uintptr_t ticket = g1wb_current_thread->request.ticket;
   g1wb_unlock();
@@ -21,7 +21,7 @@ void g1wb_earlyret_finish_void(void) {
 }
 
 int64_t g1wb_earlyret_finish_int(void) {
-  return (int64_t)finish();
+  return finish();
 }
 
 float g1wb_earlyret_finish_float(void) {
@@ -32,7 +32,7 @@ float g1wb_earlyret_finish_float(void) {
 }
 
 double g1wb_earlyret_finish_double(void) {
-  uint64_t bits = finish();
+  int64_t bits = finish();
   double value;
   memcpy(&value, &bits, sizeof value);
   return value;

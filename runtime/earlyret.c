@@ -119,7 +119,7 @@ uintptr_t g1wb_earlyret_claim(unsigned kinds) {
 }
 
 /* A cleanup handler may have moved its coroutine to another thread than took the request. */
-uint64_t g1wb_earlyret_redeem(uintptr_t ticket) {
+int64_t g1wb_earlyret_redeem(uintptr_t ticket) {
   g1wb_lock();
   struct g1wb_thread *thread = g1wb_current_thread;
   if (thread->request.ticket != ticket)
@@ -136,7 +136,7 @@ uint64_t g1wb_earlyret_redeem(uintptr_t ticket) {
       g1wb_thread_retire(thread);
   }
   g1wb_unlock();
-  return bits;
+  return (int64_t)bits;
 }
 
 void g1wb_visit_roots(void (*visit)(void **slot, void *data), void *data) {

@@ -6,7 +6,7 @@ namespace g1wb {
 
 const bool arch_has_stubs = true;
 
-/* It is %g7, which is part of each address. */
+/* The thread pointer is %g7, which is part of each address. */
 bool arch_rereads_thread_pointer() {
   return true;
 }

@@ -6,13 +6,14 @@ namespace g1wb {
 
 const bool arch_has_stubs = true;
 
-/* It is %fs or %gs, which is part of each address unless -mno-tls-direct-seg-refs is given. */
+/* The thread pointer is %fs or %gs, which is part of each address unless -mno-tls-direct-seg-refs
+ * is given. */
 bool arch_rereads_thread_pointer() {
   return TARGET_TLS_DIRECT_SEG_REFS && !TARGET_X32;
 }
 
-/* A leaf function may keep data below %rsp. The stub steps back over that red zone as it returns.
- */
+/* A leaf function may keep data in the 128 bytes below %rsp, so the call first steps over those.
+   The stub steps back as it returns. */
 asm_recipe arch_stub_call() {
   if (TARGET_X32)
     return {};
@@ -29,15 +30,15 @@ asm_recipe arch_restore_reserved() {
   return {};
 }
 
-/* xor destroys an operand. Left alone, GCC keeps the slot's address for step 3 and pays for a copy
-   on the shortest path. */
+/* Step 1's xor destroys the slot's address, which step 3 needs again. Left alone, GCC computes it
+   once and copies it, which costs the shortest path an instruction. */
 asm_recipe arch_fresh_address(bool indexed) {
   if (indexed) /* "l" is any register that can be an index */
     return {"lea\t{%c2(%1,%3,%c4), %0|%0, [%1+%3*%c4+%c2]}", "=r", {"r", "n", "l", "n"}, {}};
   return {"lea\t{%c2(%1), %0|%0, [%1+%c2]}", "=r", {"r", "n"}, {}};
 }
 
-/* GCC never folds a volatile load into a compare. */
+/* GCC would load a volatile word into a register first, and compare that. */
 asm_recipe arch_poll_word() {
   return {"cmp%z1\t{$0, %1|%1, 0}", "=@ccne", {"m"}, {}};
 }

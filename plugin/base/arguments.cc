@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Parses the arguments, from two tables that also give the help text. */
 #include "base/arguments.h"
 
 #include "../../runtime/abi.h"
@@ -6,9 +7,10 @@
 
 namespace g1wb {
 
-plugin_options options;
-
 namespace {
+
+plugin_options parsed;
+int barrier_index; /* in all_barrier_kinds() */
 
 /* An argument whose value is a power of two. */
 struct size_option {
@@ -24,36 +26,61 @@ struct size_option {
 struct word_option {
   const char *key;
   int *field;
-  const char *words[5];
-  int default_word;
+  std::vector<std::string> words;
+  const char *default_word;
   const char *help;
 };
 
 const size_option size_options[] = {
-    {"region-size", &options.region_shift, 12, 29, G1WB_DEFAULT_REGION_SIZE, "4K to 512M",
+    {"region-size", &parsed.region_shift, 12, 29, G1WB_DEFAULT_REGION_SIZE, "4K to 512M",
      "the size of a heap region"},
-    {"card-size", &options.card_shift, 7, 10, G1WB_DEFAULT_CARD_SIZE, "128 to 1024",
+    {"card-size", &parsed.card_shift, 7, 10, G1WB_DEFAULT_CARD_SIZE, "128 to 1024",
      "the heap bytes that one card covers"},
 };
 
-const word_option word_options[] = {
-    {"barrier", &options.barrier, {"g1", "card", "hook", "none"}, 0, "what follows a store"},
-    {"region-filter", &options.region_filter, {"off", "on"}, 1, "skip stores within a region"},
-    {"heap-check", &options.heap_check, {"off", "on"}, 1, "skip slots outside the heap"},
-    {"satb", &options.satb, {"off", "on"}, 0, "add the pre-write barrier for concurrent marking"},
-    {"tag", &options.tag, {"annotated", "all", "words"}, 0, "which slots hold references"},
-    {"untyped-copies", &options.untyped_copies, {"off", "on"}, 1, "cover copies of unknown type"},
-    {"slow-path", &options.slow_path, {"stub", "call"}, 0, "how a full queue reaches the runtime"},
-    {"elide", &options.elide, {"off", "on"}, 1, "remove and merge barriers where that is safe"},
-    {"earlyret", &options.earlyret, {"annotated", "all", "off"}, 0, "which functions get checks"},
-    {"step-lines", &options.step_lines, {"off", "on"}, 0, "name each step in the line table"},
-};
+std::vector<std::string> barrier_names() {
+  std::vector<std::string> names;
+  for (const barrier_kind *kind : all_barrier_kinds())
+    names.push_back(kind->name());
+  return names;
+}
 
+/* In a function, so that every kind of barrier has registered before it is made. */
+const std::vector<word_option> &word_options() {
+  static const std::vector<std::string> off_on = {"off", "on"};
+  static const std::vector<word_option> table = {
+      {"barrier", &barrier_index, barrier_names(), "g1", "what follows a store"},
+      {"region-filter", &parsed.region_filter, off_on, "on", "skip stores within a region"},
+      {"heap-check", &parsed.heap_check, off_on, "on", "skip slots outside the heap"},
+      {"satb", &parsed.satb, off_on, "off", "add the pre-write barrier for concurrent marking"},
+      {"tag",
+       &parsed.tag,
+       {"annotated", "all", "words"},
+       "annotated",
+       "which slots hold references"},
+      {"untyped-copies", &parsed.untyped_copies, off_on, "on", "cover copies of unknown type"},
+      {"slow-path",
+       &parsed.slow_path,
+       {"stub", "call"},
+       "stub",
+       "how a full queue reaches the runtime"},
+      {"elide", &parsed.elide, off_on, "on", "remove and merge barriers where that is safe"},
+      {"earlyret",
+       &parsed.earlyret,
+       {"annotated", "all", "off"},
+       "annotated",
+       "which functions get checks"},
+      {"step-lines", &parsed.step_lines, off_on, "off", "name each step in the line table"},
+  };
+  return table;
+}
+
+/* "on|off", with the default first. */
 std::string list_words(const word_option &option) {
-  std::string list = option.words[option.default_word];
-  for (int i = 0; option.words[i]; i++)
-    if (i != option.default_word)
-      list += std::string("|") + option.words[i];
+  std::string list = option.default_word;
+  for (const std::string &word : option.words)
+    if (word != option.default_word)
+      list += "|" + word;
   return list;
 }
 
@@ -66,7 +93,7 @@ void print_help() {
   for (const size_option &option : size_options)
     line(option.key + ("=" + std::to_string(option.default_size)),
          option.help + std::string(": a power of two, ") + option.range);
-  for (const word_option &option : word_options)
+  for (const word_option &option : word_options())
     line(option.key + ("=" + list_words(option)), option.help);
   line("report=PATH", "write a JSON report of each store to a file or folder");
   line("build=TEXT", "ignored; it tells a compiler cache which plugin this is");
@@ -93,9 +120,10 @@ bool set_size(const size_option &option, const char *value) {
 }
 
 bool set_word(const word_option &option, const char *value) {
-  for (*option.field = 0; option.words[*option.field]; ++*option.field)
-    if (strcmp(option.words[*option.field], value) == 0)
-      return true;
+  auto word = std::find(option.words.begin(), option.words.end(), value);
+  *option.field = word - option.words.begin();
+  if (word != option.words.end())
+    return true;
   error("g1wb: %qs must be one of %s, not %qs", option.key, list_words(option).c_str(), value);
   return false;
 }
@@ -104,12 +132,12 @@ bool apply(const char *key, const char *value) {
   for (const size_option &option : size_options)
     if (strcmp(key, option.key) == 0)
       return set_size(option, value);
-  for (const word_option &option : word_options)
+  for (const word_option &option : word_options())
     if (strcmp(key, option.key) == 0)
       return set_word(option, value);
 
   if (strcmp(key, "report") == 0) {
-    options.report = value;
+    parsed.report = value;
     if (!*value)
       error("g1wb: %qs needs the path of a file or folder", key);
     return *value;
@@ -129,8 +157,8 @@ bool apply(const char *key, const char *value) {
   return false;
 }
 
-/* GCC's own list of arguments cuts a value that has "=" in it: "report=a=1.json" gives "a=1.jso".
-   So they are read from the command line. */
+/* The arguments are read from the command line, since GCC's own list of them cuts a value that has
+   "=" in it: "report=a=1.json" gives "a=1.jso". */
 bool apply_command_line(const char *plugin) {
   std::string prefix = plugin + std::string("-");
   bool valid = true;
@@ -147,16 +175,22 @@ bool apply_command_line(const char *plugin) {
 
 } // namespace
 
+const plugin_options &options = parsed;
+
+const barrier_kind &chosen_barrier() {
+  return *all_barrier_kinds()[barrier_index];
+}
+
 bool parse_options(const plugin_name_args *plugin) {
   for (const size_option &option : size_options)
     *option.shift = exact_log2(option.default_size);
-  for (const word_option &option : word_options)
-    *option.field = option.default_word;
+  for (const word_option &option : word_options())
+    set_word(option, option.default_word);
   if (!arch_has_stubs)
-    options.slow_path = SLOW_PATH_CALL;
+    parsed.slow_path = SLOW_PATH_CALL;
 
   bool valid = apply_command_line(plugin->base_name);
-  if (valid && !arch_has_stubs && options.slow_path == SLOW_PATH_STUB) {
+  if (valid && !arch_has_stubs && parsed.slow_path == SLOW_PATH_STUB) {
     error("g1wb: %s has no stub; use %<slow-path=call%>", G1WB_TARGET);
     valid = false;
   }
@@ -167,7 +201,7 @@ std::string option_value(const char *key) {
   for (const size_option &option : size_options)
     if (strcmp(key, option.key) == 0)
       return std::to_string(1UL << *option.shift);
-  for (const word_option &option : word_options)
+  for (const word_option &option : word_options())
     if (strcmp(key, option.key) == 0)
       return option.words[*option.field];
   gcc_unreachable();

@@ -1,45 +1,38 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* The plugin's arguments. */
+/* The plugin's arguments, -fplugin-arg-g1wb-KEY=VALUE. */
 #ifndef G1WB_BASE_ARGUMENTS_H
 #define G1WB_BASE_ARGUMENTS_H
 
-#include "base/gcc-api.h"
+#include "base/barrier-kind.h"
 
 namespace g1wb {
 
 /* Each in the order of its argument's words in arguments.cc. */
-enum barrier_kind { BARRIER_G1, BARRIER_CARD, BARRIER_HOOK, BARRIER_NONE };
-enum tag_kind { TAG_ANNOTATED, TAG_ALL, TAG_WORDS };
-enum slow_path_kind { SLOW_PATH_STUB, SLOW_PATH_CALL };
-enum earlyret_kind { EARLYRET_ANNOTATED, EARLYRET_ALL, EARLYRET_OFF };
+enum tag_choice { TAG_ANNOTATED, TAG_ALL, TAG_WORDS };
+enum slow_path_choice { SLOW_PATH_STUB, SLOW_PATH_CALL };
+enum earlyret_choice { EARLYRET_ANNOTATED, EARLYRET_ALL, EARLYRET_OFF };
 
+/* One module reads each member, and the others ask that module. */
 struct plugin_options {
-  int region_shift;
-  int card_shift;
-  int barrier;
-  int region_filter;
-  int heap_check;
-  int satb;
-  int tag;
-  int untyped_copies;
-  int slow_path;
-  int elide;
-  int earlyret;
-  int step_lines;
-  const char *report;
-};
-extern plugin_options options;
+  /* kinds/marker-kind */
+  int region_shift, card_shift, region_filter, heap_check, satb, slow_path, elide;
 
-/* Fills OPTIONS. Returns false after reporting an error. */
+  int tag;            /* types/annotations */
+  int untyped_copies; /* front/destinations */
+  const char *report; /* report/report */
+  int step_lines;     /* lower/cfg-builder */
+  int earlyret;       /* earlyret/eligibility */
+};
+extern const plugin_options &options;
+
+/* The kind that `barrier=` has chosen. */
+const barrier_kind &chosen_barrier();
+
+/* Comes before all the above. Returns false after reporting an error. */
 bool parse_options(const plugin_name_args *plugin);
 
 /* The value in force for KEY, as one would write it. */
 std::string option_value(const char *key);
-
-/* Whether barriers are markers, which are lowered to code that uses the runtime. */
-inline bool barrier_uses_cards() {
-  return options.barrier == BARRIER_G1 || options.barrier == BARRIER_CARD;
-}
 
 } // namespace g1wb
 

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Puts an asm statement's text, operands and clobbers into the lists that GCC wants. */
 #include "base/asm-builder.h"
 
 namespace g1wb {

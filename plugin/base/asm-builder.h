@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* The pieces of asm statements. */
+/* Builds asm statements. */
 #ifndef G1WB_BASE_ASM_BUILDER_H
 #define G1WB_BASE_ASM_BUILDER_H
 

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* What each folder of arch/ provides, in its slow-call.cc. */
+/* The few instructions that the plugin cannot leave to GCC. Each folder of arch/ answers these
+   functions in its asm-recipes.cc. */
 #ifndef G1WB_BASE_ASM_RECIPES_H
 #define G1WB_BASE_ASM_RECIPES_H
 
@@ -10,12 +11,13 @@ namespace g1wb {
 /* Whether the folder has a stub.S. */
 extern const bool arch_has_stubs;
 
-/* An asm statement that a target wants. A null text means that plain GIMPLE does as well. */
+/* The text and constraints of an asm statement. With a null text, the target needs none, and the
+   plugin emits plain GIMPLE. */
 struct asm_recipe {
   const char *text;
   const char *output; /* the constraint of %0, if there is an output */
   const char *inputs[4];
-  const char *clobbers[4]; /* a target leaves the last for "memory" */
+  const char *clobbers[4]; /* three at most, since the plugin may add "memory" */
 };
 
 /* Whether each access to thread-local storage reads the thread pointer anew. If not, GCC may keep
@@ -26,7 +28,8 @@ bool arch_rereads_thread_pointer();
    text, the call is a plain one. */
 asm_recipe arch_stub_call();
 
-/* Copy out, and back, a register that the program has reserved and that C code may change. */
+/* Save and restore a register around a plain call of the runtime. That is for a register which the
+   program has reserved, as by -ffixed-g5, and which the runtime's C code may change. */
 asm_recipe arch_save_reserved();
 asm_recipe arch_restore_reserved();
 
@@ -34,7 +37,7 @@ asm_recipe arch_restore_reserved();
    32-bit constant, and if INDEXED an index and a constant scale of 1, 2, 4 or 8. */
 asm_recipe arch_fresh_address(bool indexed);
 
-/* Yields whether its input, a word in memory, is nonzero, and reads it every time. */
+/* `*(volatile uintptr_t *)input != 0`, in one instruction. */
 asm_recipe arch_poll_word();
 
 } // namespace g1wb

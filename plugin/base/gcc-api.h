@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* GCC's headers, in the order that they need, and every difference between its versions. */
+/* GCC's headers in the order that they need, every difference between its versions, and a few
+   one-line additions to its API. */
 #ifndef G1WB_BASE_GCC_API_H
 #define G1WB_BASE_GCC_API_H
 
@@ -72,9 +73,16 @@
 
 namespace g1wb {
 
-/* A location that warnings are not silenced at, even inside a system header's macro. */
+/* Where the user's code expands the macro, if LOCATION is in a macro of a system header. GCC would
+   hide a warning at LOCATION itself. */
 inline location_t user_location(location_t location) {
   return expansion_point_location_if_in_system_header(location);
+}
+
+/* A statement that GCC made up may have no location. It then gets its function's. */
+inline location_t statement_location(const gimple *statement) {
+  return gimple_has_location(statement) ? gimple_location(statement)
+                                        : DECL_SOURCE_LOCATION(cfun->decl);
 }
 
 /* While one exists, GCC also shows warnings whose location is in a system header. */
@@ -96,7 +104,7 @@ private:
   bool m_before;
 };
 
-/* An error, or a warning that is shown in a system header too. Returns whether it was shown. */
+/* Gives an error or a warning, even in a system header. Returns whether it was shown. */
 inline bool diagnose(bool is_error, location_t location, const char *message, va_list *arguments) {
   system_header_warnings shown;
 #if G1WB_GCC_MAJOR < 16
@@ -128,23 +136,6 @@ inline bool has_prefix(const char *text, const char *prefix) {
 /* The name of a declaration, or "" for none. */
 inline const char *name_of(const_tree decl) {
   return decl && DECL_NAME(decl) ? IDENTIFIER_POINTER(DECL_NAME(decl)) : "";
-}
-
-/* Whether a macro of <stdatomic.h>, or G1WB_RAW_STORE, declared VARIABLE for itself. */
-inline bool is_macro_temporary(const_tree variable) {
-  const char *name = name_of(variable);
-  return has_prefix(name, "__atomic_") || strcmp(name, "g1wb_value_") == 0 ||
-         strcmp(name, "g1wb_raw_") == 0;
-}
-
-/* Facts about the unit are kept as identifiers, since a precompiled header saves those. A fact has
-   a space in it, so no program can spell it. After parsing GCC may collect it, so ask by then. */
-inline void note_fact(const std::string &fact) {
-  get_identifier(("g1wb: " + fact).c_str());
-}
-
-inline bool is_fact(const std::string &fact) {
-  return maybe_get_identifier(("g1wb: " + fact).c_str());
 }
 
 /* The size of a target pointer in bytes. One plugin serves -m32 and -m64. */

@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Gimplifies new code, and splices it in beside a statement or on the way of a jump. */
 #include "base/insertion.h"
 
 namespace g1wb {
 
 insertion::insertion(const gimple *statement)
     : m_outer_location(input_location), m_scope(gimple_build_bind(NULL_TREE, NULL, NULL_TREE)) {
-  input_location = gimple_has_location(statement) ? gimple_location(statement)
-                                                  : DECL_SOURCE_LOCATION(cfun->decl);
+  input_location = statement_location(statement);
   push_gimplify_context();
 }
 

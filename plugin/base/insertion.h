@@ -1,5 +1,11 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Adds code around a statement of high GIMPLE. The code is given as GENERIC. */
+/* Adds code around a statement of high GIMPLE. The code is given as GENERIC:
+
+     insertion around(statement);
+     tree old = around.snapshot(lvalue);  // tmp = lvalue;
+                                          // statement;
+     around.add_after(call_with(old));    // call(tmp);
+     around.commit(position, &position);  */
 #ifndef G1WB_BASE_INSERTION_H
 #define G1WB_BASE_INSERTION_H
 
@@ -16,7 +22,7 @@ public:
   /* A variable that lives across the statement. */
   tree temporary(tree type);
 
-  /* VALUE as it is before the statement. */
+  /* A constant or a temporary that holds VALUE as it is before the statement. */
   tree snapshot(tree value);
 
   void add_before(tree code);
@@ -27,7 +33,8 @@ public:
   /* Puts the code before FIRST and after LAST, and leaves LAST at the end of it. */
   void commit(gimple_stmt_iterator first, gimple_stmt_iterator *last);
 
-  /* Instead of all the above: CODE, already GIMPLE, in a scope with the temporaries it made. */
+  /* For a caller that gimplifies and places CODE itself, and does not commit. Returns CODE in a
+     scope that declares the temporaries which were made meanwhile. */
   gimple_seq enclose(gimple_seq code);
 
 private:
@@ -39,7 +46,8 @@ private:
   gbind *m_scope;
 };
 
-/* Sends the jump to *LABEL through CODE, which is appended to DETOURS. */
+/* Makes a jump to *LABEL run CODE on its way. It appends `entry: CODE; goto label;` to DETOURS, and
+   sets *LABEL to `entry`. */
 void add_detour(tree *label, gimple_seq code, gimple_seq *detours);
 
 /* Puts DETOURS after the statement at POSITION, out of the way of its fall-through. */

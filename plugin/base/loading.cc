@@ -1,4 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Compares the running compiler with the one that the plugin was built for, and finds a second copy
+   of the plugin. */
 #include "base/loading.h"
 
 #include <plugin-version.h>

@@ -1,108 +1,74 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Turns the C signatures of runtime/entry-points.def into GCC's trees. */
 #include "base/runtime-symbols.h"
+
+#include "base/calls.h"
+#include "base/externals.h"
 
 namespace g1wb {
 
-namespace {
+namespace runtime {
 
-/* A TREE_LIST from identifiers to declarations. It is first filled after parsing has begun, so a
-   precompiled header, which replaces all of GCC's trees, cannot leave it dangling. */
-tree symbols;
+/* In this namespace the table's type names stand for the target's types, not for the host's. */
+struct size_t;
+struct uintptr_t;
+struct int64_t;
+struct uint64_t;
 
-tree remember(tree decl) {
-  DECL_EXTERNAL(decl) = TREE_PUBLIC(decl) = DECL_ARTIFICIAL(decl) = TREE_USED(decl) = 1;
-  DECL_IGNORED_P(decl) = 1;
-  DECL_VISIBILITY_SPECIFIED(decl) = 1; /* default, whatever the command line says */
-  symbols = tree_cons(DECL_NAME(decl), decl, symbols);
-  return decl;
+/* target<T>::type() is the tree for T. A type that is not listed here does not compile. */
+template <typename> struct target;
+
+#define TARGET_TYPE(name, node)                                                                    \
+  template <> struct target<name> {                                                                \
+    static tree type() {                                                                           \
+      return node;                                                                                 \
+    }                                                                                              \
+  }
+TARGET_TYPE(void, void_type_node);
+TARGET_TYPE(int, integer_type_node);
+TARGET_TYPE(unsigned, unsigned_type_node);
+TARGET_TYPE(size_t, size_type_node);
+TARGET_TYPE(uintptr_t, pointer_sized_int_node);
+TARGET_TYPE(int64_t, long_long_integer_type_node);
+TARGET_TYPE(uint64_t, long_long_unsigned_type_node);
+
+template <typename pointee> struct target<pointee *> {
+  static tree type() {
+    return ptr_type_node;
+  }
+};
+
+template <typename result, typename... parameters> struct target<result(parameters...)> {
+  static tree type() {
+    return build_function_type_list(target<result>::type(), target<parameters>::type()...,
+                                    NULL_TREE);
+  }
+};
+
+#define G1WB_FUNCTION(result, name, parameters)                                                    \
+  const runtime_function name = {#name, target<result parameters>::type, false};
+#define G1WB_CALLS_BACK(result, name, parameters)                                                  \
+  const runtime_function name = {#name, target<result parameters>::type, true};
+#define G1WB_STUB(function, target) const runtime_variable function##_stub = {#function "_stub"};
+#define G1WB_SHARED_WORD(name) const runtime_variable name = {#name};
+#define G1WB_VARIABLE(type, name) const runtime_variable name = {#name};
+#define G1WB_THREAD_VARIABLE G1WB_VARIABLE
+#include "../../runtime/entry-points.def"
+
+} // namespace runtime
+
+tree runtime_function::decl() const {
+  tree known = find_external(name);
+  return known ? known : declare_external_function(name, type(), calls_back);
 }
 
-/* A type that is in an alias set of its own. */
-tree private_type(const char *name) {
-  if (tree known = find_symbol(name))
-    return known;
-  tree type = build_distinct_type_copy(pointer_sized_int_node);
-  TYPE_ALIAS_SET(type) = new_alias_set();
-  symbols = tree_cons(get_identifier(name), type, symbols);
-  return type;
+tree runtime_function::call(const std::vector<tree> &arguments) const {
+  return build_converting_call(decl(), arguments);
 }
 
-tree memory(tree type, tree address, tree alias_type, HOST_WIDE_INT offset) {
-  return build2(MEM_REF, type, address, build_int_cst(build_pointer_type(alias_type), offset));
-}
-
-} // namespace
-
-const ggc_root_tab symbol_roots[] = {
-    {&symbols, 1, sizeof(tree), &gt_ggc_mx_tree_node, &gt_pch_nx_tree_node}, LAST_GGC_ROOT_TAB};
-
-tree find_symbol(const char *name) {
-  tree entry = purpose_member(get_identifier(name), symbols);
-  return entry ? TREE_VALUE(entry) : NULL_TREE;
-}
-
-tree runtime_function(const char *name, tree type) {
-  if (tree known = find_symbol(name))
-    return known;
-  tree function = build_fn_decl(name, type);
-  /* Or a call would need edges to each setjmp and non-local label. */
-  DECL_ATTRIBUTES(function) = build_tree_list(get_identifier("leaf"), NULL_TREE);
-  return remember(function);
-}
-
-tree runtime_function_with_callbacks(const char *name, tree type) {
-  if (tree known = find_symbol(name))
-    return known;
-  tree function = build_fn_decl(name, type);
-  TREE_NOTHROW(function) = 0;
-  return remember(function);
-}
-
-tree runtime_variable(const char *name, tree type) {
-  if (tree known = find_symbol(name))
-    return known;
-  tree variable = remember(build_decl(BUILTINS_LOCATION, VAR_DECL, get_identifier(name), type));
-  TREE_ADDRESSABLE(variable) = 1;
-  TREE_THIS_VOLATILE(variable) = TREE_SIDE_EFFECTS(variable) = TYPE_VOLATILE(type);
-  varpool_node::get_create(variable);
-  return variable;
-}
-
-tree current_thread() {
-  tree variable = runtime_variable("g1wb_current_thread",
-                                   build_qualified_type(ptr_type_node, TYPE_QUAL_VOLATILE));
-  set_decl_tls_model(variable, TLS_MODEL_INITIAL_EXEC);
-  return variable;
-}
-
-tree thread_word(tree thread, int index) {
-  return memory(pointer_sized_int_node, thread, private_type("g1wb queue"), index * word_size());
-}
-
-tree as_volatile(tree lvalue) {
-  lvalue = copy_node(lvalue);
-  TREE_THIS_VOLATILE(lvalue) = TREE_SIDE_EFFECTS(lvalue) = 1;
-  return lvalue;
-}
-
-tree table_word(int index) {
-  tree word = private_type("g1wb table");
-  tree table = runtime_variable("g1wb_card_table", build_array_type_nelts(word, G1WB_TABLE_WORDS));
-  return memory(word, build_fold_addr_expr(table), word, index * word_size());
-}
-
-tree raw_memory(tree type, tree address, HOST_WIDE_INT offset) {
-  return memory(type, address, char_type_node, offset);
-}
-
-tree private_memory(tree type, tree address) {
-  return as_volatile(memory(type, address, private_type("g1wb queue"), 0));
-}
-
-tree atomic_word_load(tree address) {
-  tree load =
-      builtin_decl_explicit(word_size() == 8 ? BUILT_IN_ATOMIC_LOAD_8 : BUILT_IN_ATOMIC_LOAD_4);
-  return build_call_expr(load, 2, address, build_int_cst(integer_type_node, __ATOMIC_RELAXED));
+tree runtime_variable::decl(tree type) const {
+  tree known = find_external(name);
+  return known ? known : declare_external_variable(name, type);
 }
 
 } // namespace g1wb

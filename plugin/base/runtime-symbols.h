@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Declarations of what emitted code takes from the runtime: see runtime/entry-points.h. */
+/* The runtime's functions and variables, as emitted code sees them. Each row of
+   runtime/entry-points.def is an object here, which has the row's name and type:
+
+     runtime::g1wb_earlyret_restore.call({held})  */
 #ifndef G1WB_BASE_RUNTIME_SYMBOLS_H
 #define G1WB_BASE_RUNTIME_SYMBOLS_H
 
@@ -8,36 +11,39 @@
 
 namespace g1wb {
 
-/* Each name is declared once. */
-tree find_symbol(const char *name);
-tree runtime_function(const char *name, tree type);
-tree runtime_function_with_callbacks(const char *name, tree type); /* it runs the program's code */
-tree runtime_variable(const char *name, tree type);
+struct runtime_function {
+  const char *name;
+  tree (*type)();
+  bool calls_back; /* into the program */
 
-/* The thread-local pointer to the thread's record, as a volatile lvalue. It is right only on a
-   target with arch_rereads_thread_pointer. */
-tree current_thread();
+  tree decl() const;
 
-/* Word INDEX of that record. */
-tree thread_word(tree thread, int index);
+  /* A call in GENERIC. Each argument is converted to the type of its parameter. */
+  tree call(const std::vector<tree> &arguments) const;
 
-/* A volatile copy of a memory lvalue. */
-tree as_volatile(tree lvalue);
+  /* Whether FUNCTION is the program's own declaration of this one. */
+  bool is(const_tree function) const {
+    return strcmp(name_of(function), name) == 0;
+  }
+};
 
-/* A word of g1wb_card_table. No store aliases it, so GCC may keep it in a register up to a call. */
-tree table_word(int index);
+struct runtime_variable {
+  const char *name;
 
-/* An lvalue of TYPE at ADDRESS that any store may alias. */
-tree raw_memory(tree type, tree address, HOST_WIDE_INT offset = 0);
+  /* Emitted code reaches the runtime's structs by the offsets in abi.h, so the caller says what
+     TYPE it wants to see. That must be the same each time. */
+  tree decl(tree type) const;
+};
 
-/* The same, but no access in the program aliases it. */
-tree private_memory(tree type, tree address);
-
-/* A relaxed atomic load of the word at ADDRESS, in GENERIC. */
-tree atomic_word_load(tree address);
-
-/* Keeps the declarations from GCC's garbage collector. */
-extern const ggc_root_tab symbol_roots[];
+namespace runtime {
+#define G1WB_FUNCTION(result, name, parameters) extern const runtime_function name;
+#define G1WB_CALLS_BACK G1WB_FUNCTION
+#define G1WB_STUB(function, target) extern const runtime_variable function##_stub;
+#define G1WB_SHARED_WORD(name) extern const runtime_variable name;
+#define G1WB_VARIABLE(type, name) extern const runtime_variable name;
+#define G1WB_THREAD_VARIABLE G1WB_VARIABLE
+#include "../../runtime/entry-points.def"
+} // namespace runtime
 
 } // namespace g1wb
 

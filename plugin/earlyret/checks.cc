@@ -1,14 +1,14 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Forced early return. A check that fires jumps to one exit, outside all of the function's scopes.
-   That is an ordinary goto, so GCC itself runs the cleanup handlers and pops the VLAs on the way,
-   and the value is loaded only after them. */
+/* Walks a function in high GIMPLE, chooses the places for checks, and adds the exit. */
+#include "earlyret/checks.h"
+
 #include "base/asm-builder.h"
 #include "base/insertion.h"
+#include "base/lvalues.h"
 #include "base/runtime-symbols.h"
 #include "earlyret/eligibility.h"
 #include "earlyret/holds.h"
 #include "earlyret/tail-calls.h"
-#include "passes.h"
 #include "types/annotations.h"
 
 namespace g1wb {
@@ -42,8 +42,9 @@ tree find_loop_annotation(gimple_stmt_iterator *position, bool *handled, walk_st
   return *handled ? void_node : NULL_TREE;
 }
 
-/* An annotated function is the one that requests are meant for, so it keeps the check after its
-   last call. Under earlyret=all that check would turn an interpreter's jumps into recursion. */
+/* In `return next(vm);` a check after the call would make it no tail call, and an interpreter that
+   jumps from handler to handler would overflow its stack. So the check goes before such a call.
+   Only a G1WB_EARLYRET function keeps it after, since requests are meant for that function. */
 check_inserter::check_inserter(tree function, gbind *body)
     : m_exit(create_artificial_label(DECL_SOURCE_LOCATION(function))) {
   walk_stmt_info search = {};
@@ -90,25 +91,23 @@ gimple_seq check_inserter::check(const gimple *place) {
   };
 
   tree word = build_qualified_type(pointer_sized_int_node, TYPE_QUAL_VOLATILE);
-  go_on_unless(poll(runtime_variable("g1wb_pending_returns", word), &code));
+  go_on_unless(poll(runtime::g1wb_pending_returns.decl(word), &code));
   if (arch_rereads_thread_pointer()) {
     tree thread = get_initialized_tmp_var(current_thread(), &code, NULL, false);
     go_on_unless(poll(as_volatile(thread_word(thread, G1WB_THREAD_RETURN_PENDING)), &code));
   }
-  tree claim = runtime_function(
-      "g1wb_earlyret_claim",
-      build_function_type_list(pointer_sized_int_node, unsigned_type_node, NULL_TREE));
   tree kinds =
       build_int_cst(unsigned_type_node, accepted_requests(TREE_TYPE(TREE_TYPE(cfun->decl))));
-  gimplify_assign(m_ticket, build_call_expr(claim, 1, kinds), &code);
+  gimplify_assign(m_ticket, runtime::g1wb_earlyret_claim.call({kinds}), &code);
   go_on_unless(m_ticket);
   gimple_seq_add_stmt(&code, gimple_build_goto(m_exit));
   gimple_seq_add_stmt(&code, gimple_build_label(onward));
   return scope.enclose(code);
 }
 
-/* In `x = acquire();`, where x has a cleanup, the handler must see what was acquired. If the call
-   at POSITION is such a one, moves to the assignment. */
+/* In `x = acquire();`, where x has a cleanup, a check between the call and the assignment would
+   leak what was acquired. If the call at POSITION is such a one, this moves on to the assignment.
+ */
 bool advance_to_guarded_variable(gimple_stmt_iterator *position) {
   gimple_stmt_iterator step = *position;
   for (tree value = gimple_get_lhs(gsi_stmt(step)); value;) {
@@ -133,8 +132,8 @@ bool is_annotated_loop_test(gimple_stmt_iterator position) {
   return !gsi_end_p(position) && gimple_call_internal_p(gsi_stmt(position), IFN_ANNOTATE);
 }
 
-/* Whether POSITION is in the test of such a loop, as in `goto test; body: ... test: if (more())`.
- */
+/* Whether POSITION is in the test of such a loop, as the call is in
+   `goto test; body: ...; test: if (more()) goto body;`. */
 bool check_inserter::is_in_annotated_loop_test(gimple_stmt_iterator position) const {
   gimple_stmt_iterator end = position;
   while (!gsi_end_p(end) && !is_a<glabel *>(gsi_stmt(end)) && !is_a<gcond *>(gsi_stmt(end)))
@@ -196,9 +195,10 @@ void check_inserter::visit_jump(gimple_stmt_iterator *position) {
   place_detours(position, detours);
 }
 
-/* In `T x CLEANUP = acquire();` the call comes before the handler is armed. While ACQUIRING there
-   is no check; one stands where the handler is armed instead. Handlers get none at all, and nor do
-   OpenMP regions, which no jump may leave. */
+/* ACQUIRING is true inside the initialiser of `T x CLEANUP = acquire();`. The handler is not armed
+   yet, so a return from there would leak x. The check stands where the handler is armed instead.
+
+   The walk does not enter the handlers themselves, nor OpenMP regions, which no jump may leave. */
 void check_inserter::walk(gimple_seq *sequence, bool acquiring) {
   bool acquiring_here = false;
   for (gimple_stmt_iterator i = gsi_start(*sequence); !gsi_end_p(i);) {
@@ -245,10 +245,7 @@ void check_inserter::add_exit(gbind *body) {
     return;
   insertion scope(body);
   input_location = cfun->function_end_locus;
-  tree redeem = runtime_function(
-      "g1wb_earlyret_redeem",
-      build_function_type_list(long_long_integer_type_node, pointer_sized_int_node, NULL_TREE));
-  tree value = build_call_expr(redeem, 1, m_ticket);
+  tree value = runtime::g1wb_earlyret_redeem.call({m_ticket});
   tree result = DECL_RESULT(cfun->decl);
 
   gimple_seq code = NULL;

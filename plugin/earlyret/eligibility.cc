@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The obstacles to a forced return, and the labels that keep checks out of an acquisition. */
 #include "earlyret/eligibility.h"
 
 #include "../../runtime/abi.h"
@@ -24,7 +25,8 @@ const char *obstacle(tree function) {
   return NULL;
 }
 
-/* Without -fexceptions, pthread_cleanup_push is no cleanup that a goto runs. */
+/* Without -fexceptions, pthread_cleanup_push calls this function of glibc, and a goto out of its
+   block would leave the handler registered. */
 tree find_cancellation_handler(tree *node, int *, void *) {
   return DECL_P(*node) && has_prefix(name_of(*node), "__pthread_register_cancel") ? *node
                                                                                   : NULL_TREE;
@@ -67,7 +69,8 @@ int accepted_requests(tree type) {
 bool is_real_call(const gcall *call) {
   if (gimple_call_internal_p(call) || gimple_call_noreturn_p(call))
     return false;
-  /* Builtins that are spelled so and have no library function behind them become inline code. */
+  /* __builtin_expect and __sync_fetch_and_add become inline code. __builtin_memcpy may become a
+     call, and has the assembler name of its library function. */
   tree callee = gimple_call_fndecl(call);
   if (!callee || !fndecl_built_in_p(callee))
     return true;
@@ -76,13 +79,22 @@ bool is_real_call(const gcall *call) {
          !gimple_call_builtin_p(call, BUILT_IN_PROFILE_FUNC_ENTER);
 }
 
+bool earlyret_is_on() {
+  return options.earlyret != EARLYRET_OFF;
+}
+
+bool earlyret_is_for_all() {
+  return options.earlyret == EARLYRET_ALL;
+}
+
 bool gets_checks(tree function) {
-  if (options.earlyret == EARLYRET_OFF || obstacle(function))
+  if (!earlyret_is_on() || obstacle(function))
     return false;
-  /* A check may take the runtime's lock, which a signal handler must not. */
+  /* A G1WB_FORBID_BARRIER function may be a signal handler, and a check may take the runtime's
+   * lock. */
   return annotation(function, ATTR_EARLYRET) ||
-         (options.earlyret == EARLYRET_ALL && !DECL_ARTIFICIAL(function) &&
-          !DECL_IN_SYSTEM_HEADER(function) && !annotation(function, ATTR_FORBID_BARRIER));
+         (earlyret_is_for_all() && !DECL_ARTIFICIAL(function) && !DECL_IN_SYSTEM_HEADER(function) &&
+          !annotation(function, ATTR_FORBID_BARRIER));
 }
 
 void check_earlyret_annotation(tree function) {

@@ -16,6 +16,10 @@ int accepted_requests(tree type);
 /* Whether CALL is more than inline code, and returns. */
 bool is_real_call(const gcall *call);
 
+/* What the `earlyret` argument says: not `off`, and `all`. */
+bool earlyret_is_on();
+bool earlyret_is_for_all();
+
 bool gets_checks(tree function);
 
 /* Reports an error if FUNCTION is annotated and cannot be supported. */

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Follows each way from a call to the function's end, through jumps and copies of its result. */
 #include "earlyret/tail-calls.h"
 
 namespace g1wb {

@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Walks a function's GENERIC, and makes a sink of each assignment, argument and store. */
 #include "escapes/pointer-flow.h"
 
 #include "base/arguments.h"
+#include "base/runtime-symbols.h"
+#include "front/copy-calls.h"
 #include "front/destinations.h"
-#include "kinds/hook-calls.h"
 #include "types/annotations.h"
-#include "types/library-calls.h"
 #include "types/slots.h"
 
 namespace g1wb {
@@ -40,13 +41,16 @@ stored_value kind_of_value(tree value) {
   return is_wrapped ? kind_of_value(TREE_OPERAND(value, 0)) : COMPUTED;
 }
 
-/* Whether FUNCTION is known to write no reference through a `void *`. */
+/* Whether FUNCTION is known to write no reference through a `void *`, as in free(slots) or
+   g1wb_post_range(&slots[1], 8). */
 bool is_trusted(tree function) {
-  static const std::set<std::string> runtime = {
-      "g1wb_post_range", "g1wb_pre_range", "g1wb_keep_alive", "g1wb_force_return_ref",
-      "g1wb_set_young",  "g1wb_set_old",   "g1wb_verify",     "g1wb_verify_accept"};
-  return function && (fndecl_built_in_p(function) || annotation(function, ATTR_HOOK) ||
-                      runtime.count(name_of(function)));
+  using namespace runtime;
+  for (const runtime_function *known :
+       {&g1wb_post_range, &g1wb_pre_range, &g1wb_keep_alive, &g1wb_force_return_ref,
+        &g1wb_set_young, &g1wb_set_old, &g1wb_verify, &g1wb_verify_accept})
+    if (known->is(function))
+      return true;
+  return function && (fndecl_built_in_p(function) || annotation(function, ATTR_HOOK));
 }
 
 bool is_address_of_automatic(tree pointer) {
@@ -77,7 +81,7 @@ struct sink_list {
   }
 
   void add_store(tree lvalue, tree value);
-  bool add_writer_call(tree call);
+  bool add_library_call(tree call);
   void add_call(tree call);
   void add_asm(tree statement);
 };
@@ -86,58 +90,64 @@ void sink_list::add_store(tree lvalue, tree value) {
   use store = {
       STORE, 0, 0, TREE_TYPE(lvalue), kind_of_value(value), TREE_CODE(lvalue) == COMPONENT_REF};
   tree pointer = pointer_under(lvalue, &store);
-  /* A store that gets a barrier can only go wrong by running the hook of another set. */
+  /* `*(weak_ref *)p = v` gets a barrier. It can only go wrong by running the hook of another set.
+   */
   bool has_barrier = holds_references(store.type) || overlapped_union(lvalue);
-  if (pointer &&
-      (!has_barrier || (options.barrier == BARRIER_HOOK && holds_references(store.type))))
+  if (pointer && (!has_barrier || (chosen_barrier().calls_hooks() && holds_references(store.type))))
     add_use(pointer, TREE_TYPE(pointer), store);
 }
 
-/* The type that WRITER was taken to write at POINTER, if that type may be a wrong view: the plain
-   elements of a sort, `double`, or under hooks, slots that may belong to another set. */
-tree trusted_type(tree pointer, const writer_call &writer, const destination &found) {
+/* The type that a library call was believed to write at POINTER, where that belief is wrong if
+   slots flow there. Otherwise null. The cases:
+
+     qsort(longs, n, sizeof(long), compare)     it gets no barrier
+     memcpy(doubles, from, n)                   nor does this
+     memcpy((weak_ref *)p, from, n)             it runs the hooks of one set  */
+tree trusted_type(tree pointer, const library_call &copy, const destination &found) {
   if (found.untyped)
     return NULL_TREE;
   if (found.slots.type)
-    return options.barrier == BARRIER_HOOK ? found.slots.stated : NULL_TREE;
+    return chosen_barrier().calls_hooks() ? found.slots.stated : NULL_TREE;
   while (CONVERT_EXPR_P(pointer) && VOID_TYPE_P(TREE_TYPE(TREE_TYPE(pointer))) &&
          POINTER_TYPE_P(TREE_TYPE(TREE_OPERAND(pointer, 0))))
     pointer = TREE_OPERAND(pointer, 0);
   tree type = TREE_TYPE(TREE_TYPE(pointer));
-  return writer.callee->effect == SORTS || SCALAR_FLOAT_TYPE_P(type) ? type : NULL_TREE;
+  return copy.callee->effect == SORTS || SCALAR_FLOAT_TYPE_P(type) ? type : NULL_TREE;
 }
 
 /* Returns whether CALL is one of memcpy or the like. */
-bool sink_list::add_writer_call(tree call) {
-  writer_call writer;
-  std::vector<tree *> destinations = writer_destinations(call, &writer);
+bool sink_list::add_library_call(tree call) {
+  library_call copy;
+  std::vector<tree *> destinations = destination_arguments(call, &copy);
   if (destinations.empty())
     return false;
-  bool only_clears = writer.callee->effect == WRITES_NO_POINTER;
-  if (only_clears && !(options.barrier == BARRIER_HOOK ? has_hook_before_writes() : options.satb))
+  /* memset(p, 0, n) stores no reference. It matters only to a barrier that wants the old ones. */
+  if (copy.callee->effect == WRITES_NO_POINTER && !chosen_barrier().has_pre_write_barrier())
     return true;
   use bytes = ANY_WORD;
-  if (tree_fits_shwi_p(writer.size))
-    bytes.end = MIN(tree_to_shwi(writer.size), UNBOUNDED);
+  if (tree_fits_shwi_p(copy.size))
+    bytes.end = MIN(tree_to_shwi(copy.size), UNBOUNDED);
   for (tree *pointer : destinations) {
-    destination found = examine_destination(*pointer, writer);
-    if (tree type = trusted_type(*pointer, writer, found))
+    destination found = examine_destination(*pointer, copy);
+    if (tree type = trusted_type(*pointer, copy, found))
       add_use(*pointer, build_pointer_type(type),
               {STORE, 0, MAX(int_size_in_bytes(type), 1), type, COPIED, false});
-    if (writer.atomic ? found.slots.type != NULL_TREE : !found.is_uncovered)
+    if (copy.atomic ? found.slots.type != NULL_TREE : !found.is_uncovered)
       continue;
-    bytes.kind = writer.atomic ? STORE : COPY_INTO;
+    bytes.kind = copy.atomic ? STORE : COPY_INTO;
     add_use(*pointer, ptr_type_node, bytes);
+    /* memcpy(buffer, p, n) takes references away unseen, unless the buffer is a local array or n is
+       less than a word. */
     bytes.kind = COPY_FROM;
-    if (!writer.atomic && writer.origin && bytes.end >= word_size() &&
+    if (!copy.atomic && copy.origin && bytes.end >= word_size() &&
         !is_address_of_automatic(*pointer))
-      add_use(writer.origin, ptr_type_node, bytes);
+      add_use(copy.origin, ptr_type_node, bytes);
   }
   return true;
 }
 
 void sink_list::add_call(tree call) {
-  if (!CALL_EXPR_FN(call) || add_writer_call(call))
+  if (!CALL_EXPR_FN(call) || add_library_call(call))
     return;
   tree callee = get_callee_fndecl(call);
   tree *first = CALL_EXPR_ARGP(call);
@@ -149,10 +159,11 @@ void sink_list::add_call(tree call) {
   tree declared = TYPE_ARG_TYPES(callee_type);
   tree parameter = callee && DECL_SAVED_TREE(callee) ? DECL_ARGUMENTS(callee) : NULL_TREE;
   for (int i = 0; i < call_expr_nargs(call); i++) {
-    /* What a variadic function makes of an argument cannot be seen. */
+    /* An argument for `...` is taken as a `void *` that goes out of sight. */
     tree type = parameter ? TREE_TYPE(parameter) : declared ? TREE_VALUE(declared) : ptr_type_node;
     if (TREE_CODE(type) == UNION_TYPE && TYPE_TRANSPARENT_AGGR(type))
       type = TREE_TYPE(first_field(type));
+    /* free(p) and printf("%p", p) are harmless, but sscanf(text, "%p", p) is not. */
     bool untyped = POINTER_TYPE_P(type) && VOID_TYPE_P(TREE_TYPE(type));
     bool harmless = declared || format ? untyped && (declared ? is_trusted(callee) : prints)
                                        : is_trusted(callee);
@@ -167,7 +178,8 @@ void sink_list::add_call(tree call) {
 void sink_list::add_asm(tree statement) {
   for (tree output = ASM_OUTPUTS(statement); output; output = TREE_CHAIN(output))
     add_store(TREE_VALUE(output), NULL_TREE);
-  /* An asm that is more than a compiler barrier, and clobbers memory, may write through inputs. */
+  /* asm("mov %1, (%0)" : : "r"(p), "r"(v) : "memory") may write through p. One with no text cannot.
+   */
   tree text = ASM_STRING(statement);
   if (TREE_CODE(text) == STRING_CST && !*TREE_STRING_POINTER(text))
     return;
@@ -218,7 +230,7 @@ tree collect_sinks(tree *node, int *, void *data) {
   case CALL_EXPR:
     list->add_call(*node);
     break;
-  case OMP_CLAUSE: /* GCC writes a reduction's result after the tag pass */
+  case OMP_CLAUSE: /* reduction(| : p[0 : n]), which GCC writes after the mark pass */
     if (OMP_CLAUSE_CODE(*node) >= OMP_CLAUSE_REDUCTION &&
         OMP_CLAUSE_CODE(*node) <= OMP_CLAUSE_IN_REDUCTION &&
         TREE_CODE(OMP_CLAUSE_DECL(*node)) == MEM_REF)

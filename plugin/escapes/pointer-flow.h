@@ -1,5 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Where pointers flow in a function's GENERIC, and what is done through them right there. */
+/* The first step of the escape warnings: lists the sinks of a function. A sink is a place that an
+   address flows into, such as a variable, a parameter, or the left side of a store.
+
+     void *p = slots;     `slots` flows into the variable p
+     helper(p);           p flows into the parameter of helper
+     ((long *)p)[1] = n;  p is used for a store of bytes 8 to 16  */
 #ifndef G1WB_ESCAPES_POINTER_FLOW_H
 #define G1WB_ESCAPES_POINTER_FLOW_H
 
@@ -17,6 +22,7 @@ enum use_kind {
   COPY_FROM     /* memcpy(to, p, n), if it gets no barrier */
 };
 
+/* What a STORE writes. The later in this list, the likelier it is a reference. */
 enum stored_value {
   CONSTANT, /* 0 */
   COMPUTED, /* n + 1 */
@@ -52,21 +58,21 @@ struct displacement {
   }
 };
 
-/* For POINTER, relative to its pointer_sources. */
+/* What POINTER adds to its pointer_sources: 16 bytes for `slots + 2`, and "varies" too for `p++`.
+ */
 displacement displacement_of(tree pointer);
 
-/* The pointer that LVALUE is reached through, or null. *BYTES gets the place of LVALUE from there.
- */
+/* p for the LVALUE `p->items[2]`, or null if no pointer leads there. Sets the `begin` and `end` of
+ *BYTES to where LVALUE lies, counted from p. */
 tree pointer_under(tree lvalue, use *bytes);
 
 /* A place that an address flows into. */
 struct sink {
   location_t location;
   tree value;
-  tree type; /* the address's type there: a pointer, or an integer */
-  tree
-      receiver; /* the variable, parameter or result that gets it; if there is none, HERE applies */
-  use here;
+  tree type;     /* the address's type there: a pointer, or an integer */
+  tree receiver; /* the variable, parameter or result that gets it, or null */
+  use here;      /* what is done with it, if there is no receiver */
 };
 
 std::vector<sink> sinks_of(tree function);

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Passes each use back from a sink to the variables that flow into it, until nothing changes. */
 #include "escapes/pointer-uses.h"
 
 #include "front/casts.h"
@@ -13,28 +14,30 @@ namespace {
    search where functions pass `p + 1` to each other. */
 const size_t MOST_EXACT_USES = 64;
 
-/* A variable's value, displaced, goes to a sink. */
+/* `q = p + 2` is an edge from p to the sink q, with a shift of two elements. */
 struct edge_to_sink {
   tree variable;
   displacement shift;
   const sink *place;
 };
 
+/* Appends an edge from each variable that POINTER is made from. */
 void list_origins(tree pointer, displacement shift, const sink *place,
                   std::vector<edge_to_sink> *edges) {
   use member;
   tree base = TREE_CODE(pointer) == ADDR_EXPR ? pointer_under(TREE_OPERAND(pointer, 0), &member)
                                               : NULL_TREE;
   tree callee = TREE_CODE(pointer) == CALL_EXPR ? get_callee_fndecl(pointer) : NULL_TREE;
-  if (base) {
+  if (base) { /* &p->member, or &p->items[i] with a shift that varies */
     bool is_fixed =
         member.end - member.begin == int_size_in_bytes(TREE_TYPE(TREE_OPERAND(pointer, 0)));
     list_origins(base, shift + displacement{member.begin, !is_fixed}, place, edges);
-  } else if (TREE_CODE(pointer) == MODIFY_EXPR) {
+  } else if (TREE_CODE(pointer) == MODIFY_EXPR) { /* use(p = q) */
     list_origins(TREE_OPERAND(pointer, 0), shift, place, edges);
-  } else if (callee && DECL_SAVED_TREE(callee)) {
+  } else if (callee && DECL_SAVED_TREE(callee)) { /* use(helper()) */
     edges->push_back({DECL_RESULT(callee), shift, place});
   } else if (DECL_P(pointer)) {
+    /* `p = p + 1` may run any number of times. */
     bool advances = pointer == place->receiver && (shift.bytes || shift.varies);
     edges->push_back({pointer, advances ? displacement{0, true} : shift, place});
   } else {
@@ -43,7 +46,8 @@ void list_origins(tree pointer, displacement shift, const sink *place,
   }
 }
 
-/* `struct header *header = payload; header -= 1;` is used only after that step. */
+/* Whether PLACE is the step in `struct header *header = payload; header -= 1;`. Such a variable is
+   taken to be used only after it, so that `header->size = n` is no write to the payload. */
 bool steps_back_to_header(const sink &place) {
   tree step = place.value;
   if (!place.receiver || TREE_CODE(view_at(place)) != RECORD_TYPE)
@@ -53,11 +57,23 @@ bool steps_back_to_header(const sink &place) {
           displacement_of(step).bytes < 0);
 }
 
-/* Whether code that is not seen here can get the value of VARIABLE. */
+/* Whether code that is not seen here can get the value of VARIABLE: it is an extern variable, the
+   result of an extern function, or passed on as in `library(&p)`. */
 bool is_exposed(tree variable) {
   if (TREE_CODE(variable) == RESULT_DECL)
     return TREE_PUBLIC(DECL_CONTEXT(variable)) && !DECL_EXTERNAL(DECL_CONTEXT(variable));
   return TREE_ADDRESSABLE(variable) || DECL_NONLOCAL(variable) || TREE_PUBLIC(variable);
+}
+
+/* Whether a use that was FOUND behind PLACE is to be blamed on the pointers that flow into it. */
+bool counts_at(const sink &place, const use &found) {
+  /* After `struct node *n = p;` a `library((long *)n)` gets its own warning, at that cast. What
+     remains is `n->name = s` or `n->next = v`, which are wrong if p is of another type. */
+  tree view = view_at(place);
+  if (holds_references(view))
+    return found.kind == STORE && (found.is_member || holds_references(found.type));
+  /* A library is trusted not to write through a `const void *` or a `uintptr_t`. */
+  return found.kind != OUT_OF_SIGHT || (POINTER_TYPE_P(place.type) && !TYPE_READONLY(view));
 }
 
 } // namespace
@@ -115,21 +131,15 @@ std::vector<use> use_finder::uses_at(const sink &place) const {
   if (!place.receiver || is_exposed(place.receiver))
     all.push_back(place.here);
 
-  tree function = place.receiver ? decl_function_context(place.receiver) : NULL_TREE;
-  bool is_plain_on_purpose =
-      annotation(function, ATTR_NO_BARRIER) || annotation(function, ATTR_HOOK);
-  tree view = view_at(place);
+  /* `G1WB_NO_BARRIER void move(void *p)` writes plainly on purpose, so it counts as a library. */
+  bool is_like_library = place.receiver && has_barriers_off(decl_function_context(place.receiver));
   std::vector<use> kept;
   for (use found : all) {
-    if (is_plain_on_purpose && found.kind != COPY_FROM)
-      found = place.here;
-    else if (is_plain_on_purpose)
+    if (is_like_library && found.kind == COPY_FROM)
       continue;
-    /* A pointer that shows its references is checked anew wherever it loses them. */
-    if (holds_references(view)
-            ? found.kind == STORE && (found.is_member || holds_references(found.type))
-        : found.kind == OUT_OF_SIGHT ? POINTER_TYPE_P(place.type) && !TYPE_READONLY(view)
-                                     : true)
+    if (is_like_library)
+      found = place.here;
+    if (counts_at(place, found))
       kept.push_back(found);
   }
   return kept;

@@ -1,6 +1,11 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Follows addresses through the unit's variables and into its functions, to what is done through
-   them. It takes no account of the order of statements, and sees no pointer that is in memory. */
+/* The second step of the escape warnings: follows addresses through the unit's variables and into
+   its functions, to all that may be done through them.
+
+     static void put(void *p, long n) { *(long *)p = n; }
+     put(slots, 1);    the argument's uses include the store in `put`
+
+   It takes no account of the order of statements, and loses a pointer that is stored in memory. */
 #ifndef G1WB_ESCAPES_POINTER_USES_H
 #define G1WB_ESCAPES_POINTER_USES_H
 

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Chooses the functions to check, runs the escape analysis over them, and words its findings. */
 #include "escapes/warnings.h"
 
 #include "escapes/hazards.h"
@@ -53,6 +54,7 @@ struct function_search {
   }
 };
 
+/* A `static inline` function in a header, or any static function in a system header. */
 bool is_offered_by_header(tree function) {
   const line_map_ordinary *file = NULL;
   linemap_resolve_location(line_table, DECL_SOURCE_LOCATION(function), LRK_MACRO_EXPANSION_POINT,
@@ -68,8 +70,8 @@ std::set<tree> functions_in_use(const std::vector<tree> &functions) {
     if (!is_offered_by_header(function))
       search.add(function);
   varpool_node *variable;
-  FOR_EACH_VARIABLE(variable)
-  walk_tree_without_duplicates(&DECL_INITIAL(variable->decl), function_search::visit, &search);
+  FOR_EACH_VARIABLE (variable)
+    walk_tree_without_duplicates(&DECL_INITIAL(variable->decl), function_search::visit, &search);
   for (size_t i = 0; i < search.pending.size(); i++) {
     tree function = search.pending[i];
     walk_tree_without_duplicates(&DECL_SAVED_TREE(function), function_search::visit, &search);
@@ -77,7 +79,8 @@ std::set<tree> functions_in_use(const std::vector<tree> &functions) {
   return search.found;
 }
 
-/* C lets a definition drop an annotation that its prototype has. */
+/* C lets a definition drop an annotation of its prototype:
+   `void set(ref *slot); void set(struct node **slot) {...}`. */
 void check_parameters(tree function, std::vector<finding> *findings) {
   tree declared = TYPE_ARG_TYPES(TREE_TYPE(function));
   for (tree parameter = DECL_ARGUMENTS(function); parameter && declared;
@@ -94,22 +97,22 @@ void check_escapes(const std::vector<tree> &functions) {
   std::vector<finding> findings;
   std::set<tree> in_use = functions_in_use(functions);
   for (tree function : functions) {
-    if (!in_use.count(function) || is_writer_wrapper(function))
+    if (!in_use.count(function) || is_library_wrapper(function))
       continue;
     std::vector<sink> own = sinks_of(function);
     all.insert(all.end(), own.begin(), own.end());
-    if (annotation(function, ATTR_NO_BARRIER) || annotation(function, ATTR_HOOK))
+    if (has_barriers_off(function))
       continue;
     checked.insert(checked.end(), own.begin(), own.end());
     check_parameters(function, &findings);
   }
   varpool_node *variable;
-  FOR_EACH_VARIABLE(variable)
-  if (DECL_FILE_SCOPE_P(variable->decl))
-    for (const sink &place : sinks_of_initialiser(variable->decl)) {
-      all.push_back(place);
-      checked.push_back(place);
-    }
+  FOR_EACH_VARIABLE (variable)
+    if (DECL_FILE_SCOPE_P(variable->decl))
+      for (const sink &place : sinks_of_initialiser(variable->decl)) {
+        all.push_back(place);
+        checked.push_back(place);
+      }
 
   use_finder finder(all);
   for (const sink &place : checked)

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Watches each conversion of a pointer, through GCC's convert_to_type hook. */
 #include "front/casts.h"
 
 #include "types/annotations.h"
@@ -54,9 +55,9 @@ tree type_at_risk(tree type, tree value) {
   return variably_modified_type_p(slots[0], NULL_TREE) ? NULL_TREE : slots[0];
 }
 
-/* __atomic_store((ref *)raw, &v), and so `*(_Atomic ref *)raw = v`, is folded to a call with
-   `(unsigned long *)raw` before any conversion shows. So the function's latest casts are kept, and
-   such an argument is taken for the last cast of the same operand. */
+/* GCC rewrites `__atomic_store((ref *)raw, &v)`, and so `*(_Atomic ref *)raw = v`, to a call with
+   `(unsigned long *)raw`, and does not call the hook for that. The hook next sees that argument
+   converted to `volatile void *`. It then looks here for what `raw` was last cast to. */
 class recent_casts {
 public:
   void forget() {
@@ -69,7 +70,7 @@ public:
     m_casts.push_back({root_of(value), TREE_TYPE(type)});
   }
 
-  /* For a conversion of VALUE to TYPE. */
+  /* The slot type, if converting VALUE to TYPE passes such an argument; otherwise null. */
   tree atomic_slot_type(tree type, tree value) const {
     if (!VOID_TYPE_P(TREE_TYPE(type)) || !TYPE_VOLATILE(TREE_TYPE(type)) ||
         !POINTER_TYPE_P(TREE_TYPE(value)) ||
@@ -91,8 +92,8 @@ private:
     return sources.empty() ? pointer : root_of(sources[0]);
   }
 
-  std::vector<std::pair<tree, tree>>
-      m_casts; /* the operand, and the type that it was to point to */
+  /* The operand, and the type that it was cast to point to. */
+  std::vector<std::pair<tree, tree>> m_casts;
 } latest_casts;
 
 tree convert_to_type(tree type, tree value) {
@@ -105,7 +106,8 @@ tree convert_to_type(tree type, tree value) {
     latest_casts.note(type, value);
   if (!origin)
     return target_convert_to_type(type, value);
-  /* GCC folds this later, except in a call's argument, where the exact type then stays visible. */
+  /* Left unfolded, `(void *)(ref *)raw` stays whole in a call's argument, where pointees.cc reads
+   * it. */
   if (VOID_TYPE_P(TREE_TYPE(type)))
     return build1_loc(EXPR_LOCATION(value), NOP_EXPR, remembering(type, origin), value);
   return fold_build1_loc(EXPR_LOCATION(value), NOP_EXPR, remembering(type, origin), value);

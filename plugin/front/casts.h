@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Keeps a record of casts to references that GCC would fold away while it parses.
+/* Remembers the casts to references that GCC folds away while it parses.
 
-   In `memcpy((ref *)raw, from, n)` the argument is converted to `void *` again, and the two
-   conversions cancel. Hooks need that type, since they get no untyped copy; so do atomic builtins
-   and the warnings. Each conversion still gives the type that C says, as if through a typedef. */
+   In `memcpy((ref *)raw, from, n)` the argument is converted back to `void *`, the two conversions
+   cancel, and `ref *` is lost. Hooks need that type, since they take no untyped copy. So do atomic
+   builtins and the warnings. The plugin therefore gives the result of such a conversion a variant
+   of its type, which names the lost one. To C it is the same type, as a typedef of it would be. */
 #ifndef G1WB_FRONT_CASTS_H
 #define G1WB_FRONT_CASTS_H
 
@@ -21,7 +22,8 @@ void forget_casts();
    `(char *)(struct node *)raw + 8`. */
 tree type_before_cast(tree pointer);
 
-/* The operands that POINTER is a conversion, an offset or a choice of. */
+/* What POINTER is made from in one step: p for `(T *)p` and for `p + n`, and both for `c ? p : q`.
+ */
 std::vector<tree> pointer_sources(tree pointer);
 
 /* Whether POINTER is a G1WB_UNCHECKED(...). */

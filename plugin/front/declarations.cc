@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Restores an annotation that GCC would drop, and warns where one cannot have its effect. */
 #include "front/declarations.h"
 
+#include "base/unit-facts.h"
 #include "front/declarator-text.h"
 #include "types/annotations.h"
 #include "types/slots.h"
@@ -25,7 +27,8 @@ tree slot_annotation(tree type) {
 const char BEFORE_MODE[] = "g1wb before mode";
 void (*target_insert_attributes)(tree, tree *);
 
-/* GCC calls this before it applies a declaration's ATTRIBUTES. */
+/* GCC calls this before it applies a declaration's ATTRIBUTES. In `ref x __attribute__((mode(DI)))`
+   the annotation comes from the typedef, and this is the last moment at which it can be seen. */
 void on_attributes(tree decl, tree *attributes) {
   tree annotated = DECL_P(decl) && lookup_attribute("mode", *attributes) && TYPE_P(TREE_TYPE(decl))
                        ? slot_annotation(TREE_TYPE(decl))
@@ -101,7 +104,8 @@ void mend_repeated_typedef(tree decl) {
   TYPE_NAME(TREE_TYPE(decl)) = decl;
 }
 
-/* What is compared between neighbouring declarators: `T *a` and `T *b[4]` both give T's UID. */
+/* A number that is equal for declarators which look alike, as `*a` and `*b[4]` do in `T *a,
+ *b[4];`. It is 0 for one that cannot be a reference. */
 unsigned declarator_kind(tree decl) {
   tree type = strip_array_types(TREE_TYPE(decl));
   if (!can_be_reference(type))
@@ -173,7 +177,8 @@ void check_member(tree record, tree field) {
              "g1wb: %qD puts a %<G1WB_OBJECT%> inside another object, not at its start", field);
 }
 
-/* "-" for `T *`, "-default" for `T *G1WB_REF *`, and so on. */
+/* The annotations at each level of TYPE, as a text to compare: "-" for `T *`, and "-default-" for
+   `T *G1WB_REF *`. */
 std::string annotations_in(tree type) {
   std::string own = annotation(type, ATTR_REF) ? hook_set_of(type) : "";
   bool is_derived = POINTER_TYPE_P(type) || TREE_CODE(type) == ARRAY_TYPE;

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Splits a source file into tokens, and reads them backwards from a declared name. */
 #include "front/declarator-text.h"
 
 namespace g1wb {

@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Weighs the types of a copy's destination and source, and records the result. */
 #include "front/destinations.h"
 
 #include "base/arguments.h"
 #include "front/casts.h"
+#include "front/copy-calls.h"
 #include "types/annotations.h"
 #include "types/slots.h"
 
@@ -10,17 +12,11 @@ namespace g1wb {
 
 namespace {
 
-/* An attribute of the temporary, with an index into `records`. */
+/* An attribute of the temporary. It holds an index into `records`, and also the record's two types,
+   so that GCC's garbage collector keeps them. */
 const char DESTINATION[] = "g1wb destination";
 
-/* A TREE_LIST beside each index keeps the types from GCC's garbage collector. */
 std::vector<destination> records;
-
-/* A range barrier is harmless on any bytes. A hook may follow each word that it is given, unless
-   tag=all has told it to expect anything. */
-bool barrier_takes_any_bytes() {
-  return options.barrier != BARRIER_HOOK || options.tag != TAG_ANNOTATED;
-}
 
 bool is_based_on_unchecked(tree pointer) {
   std::vector<tree> sources = pointer_sources(pointer);
@@ -37,8 +33,9 @@ bool same_elements(const pointee &left, const pointee &right) {
          TYPE_MAIN_VARIANT(left.stated) == TYPE_MAIN_VARIANT(right.stated);
 }
 
-/* memcpy(node + 1, refs, sizeof *node) fills a payload, whose slots need not be where a node's are.
-   The same goes for a copy from any other type with references. */
+/* The size of memcpy(node + 1, refs, sizeof *node) suggests that it writes one node. But the source
+   is no node, so its references need not land on a node's slots. Such a copy loses WITHIN, and with
+   that its barrier for each slot. So does a copy to `node + 1` from a source of unknown type. */
 pointee weigh_against_source(pointee target, const pointee &source) {
   bool is_contradicted = source.type ? !same_elements(target, source) : target.may_be_payload;
   if (target.where == WITHIN && is_contradicted && target.type == target.stated &&
@@ -47,7 +44,8 @@ pointee weigh_against_source(pointee target, const pointee &source) {
   return target;
 }
 
-/* In memcpy(buffer, string + 1, length) the source's type is only that of a header. */
+/* Whether the source's type says what is copied. In memcpy(buffer, string + 1, length) it does not:
+   that is the text behind a header. In memcpy(buffer, pairs + 1, n * sizeof *pairs) it does. */
 bool describes_its_bytes(const pointee &source, tree size) {
   if (!source.may_be_payload)
     return source.type;
@@ -60,7 +58,7 @@ destination untyped_destination(const pointee &source) {
   destination found = {};
   found.untyped = true;
   found.opted_out = !options.untyped_copies;
-  if (barrier_takes_any_bytes())
+  if (chosen_barrier().takes_any_bytes())
     found.slots.type = void_type_node;
   else
     found.slots = source;
@@ -97,8 +95,8 @@ void record_in_assignment(tree assignment) {
 tree record_in_expression(tree *node, int *, void *) {
   if (TREE_CODE(*node) == MODIFY_EXPR)
     record_in_assignment(*node);
-  writer_call call;
-  for (tree *argument : writer_destinations(*node, &call)) {
+  library_call call;
+  for (tree *argument : destination_arguments(*node, &call)) {
     destination found = examine_destination(*argument, call);
     if (found.slots.type || !call.atomic)
       record(argument, found);
@@ -108,7 +106,7 @@ tree record_in_expression(tree *node, int *, void *) {
 
 } // namespace
 
-destination examine_destination(tree pointer, const writer_call &call) {
+destination examine_destination(tree pointer, const library_call &call) {
   pointee source = call.origin ? find_references_at(call.origin, call.size) : pointee();
   pointee target = find_references_at(pointer, call.size);
   destination found = {};
@@ -116,7 +114,7 @@ destination examine_destination(tree pointer, const writer_call &call) {
     found.slots = weigh_against_source(target, source);
     return found;
   }
-  /* An atomic builtin is a store of the type that it is given. */
+  /* __atomic_store_n(long_pointer, ...) is a plain store of a long, and no untyped copy. */
   if (call.atomic)
     return found;
   if (!describes_its_bytes(source, call.size))
@@ -137,11 +135,11 @@ destination examine_destination(tree pointer, const writer_call &call) {
 }
 
 void record_destinations(tree function) {
-  if (!is_writer_wrapper(function))
+  if (!is_library_wrapper(function))
     walk_tree_without_duplicates(&DECL_SAVED_TREE(function), record_in_expression, NULL);
 }
 
-destination take_destination(tree argument, const writer_call &call) {
+destination take_destination(tree argument, const library_call &call) {
   tree attribute = VAR_P(argument) ? annotation(argument, DESTINATION) : NULL_TREE;
   if (!attribute)
     return call.atomic ? destination() : untyped_destination({});

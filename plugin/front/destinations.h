@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Decides in the front end what each library call such as memcpy may write, and carries the answer
-   to the tag pass in a temporary that takes the place of the argument.
+/* Decides what each call of memcpy or its like may write, while the types of its arguments can
+   still be seen. The answer travels to mark/ on a temporary that takes the place of the argument:
 
-   A copy counts as a write of references unless its types prove otherwise. So a call with no
+     memcpy(node, from, n)   becomes   memcpy(tmp = node, from, n)
+
+   A copy counts as a write of references unless its types prove otherwise. So a call that has no
    such temporary is an untyped copy, and gets a range barrier. */
 #ifndef G1WB_FRONT_DESTINATIONS_H
 #define G1WB_FRONT_DESTINATIONS_H
@@ -13,8 +15,8 @@
 namespace g1wb {
 
 struct destination {
-  /* Its type is void if the bytes may be anything, and null if they need no barrier or can be
-     given none. */
+  /* slots.type is void if the bytes may be anything. It is null if they need no barrier, or if the
+     chosen kind can give them none. */
   pointee slots;
   bool untyped;      /* the destination shows no reference; any type in SLOTS is the source's */
   bool from_text;    /* a string literal is copied */
@@ -23,13 +25,13 @@ struct destination {
 };
 
 /* In the front end. POINTER is an argument of CALL. */
-destination examine_destination(tree pointer, const writer_call &call);
+destination examine_destination(tree pointer, const library_call &call);
 
-/* In the front end: gives the writer calls of FUNCTION their temporaries. */
+/* In the front end: gives the calls in FUNCTION their temporaries. */
 void record_destinations(tree function);
 
 /* In GIMPLE: what was recorded for an ARGUMENT of CALL. Each record can be taken once. */
-destination take_destination(tree argument, const writer_call &call);
+destination take_destination(tree argument, const library_call &call);
 
 } // namespace g1wb
 

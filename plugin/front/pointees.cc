@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Goes back from a pointer, through casts, offsets and initialisers, to a type with references. */
 #include "front/pointees.h"
 
-#include "base/arguments.h"
 #include "front/casts.h"
 #include "types/annotations.h"
 #include "types/slots.h"
@@ -38,8 +38,9 @@ bool step_out(tree *part, HOST_WIDE_INT *offset) {
   return true;
 }
 
-/* The type around MEMBER whose slots a write may reach if it runs past MEMBER, as
-   memcpy(&to->length, &from->length, rest) does. A write to an array stays inside it. */
+/* The struct or union whose slots a write may reach if it runs past MEMBER, as
+   memcpy(&to->length, &from->length, rest) does. A write to `to->name[i]` is taken to stay within
+   that array, so it reaches only the other members of a union. */
 tree reachable_container(tree member) {
   bool may_overrun = true;
   for (tree inner = member; handled_component_p(inner); inner = TREE_OPERAND(inner, 0)) {
@@ -140,19 +141,20 @@ bool is_plain_data(tree pointer, tree size) {
   HOST_WIDE_INT bytes = constant_size(size);
   tree object = TREE_CODE(pointer) == ADDR_EXPR ? TREE_OPERAND(pointer, 0) : NULL_TREE;
   tree type = TREE_TYPE(object ? object : TREE_TYPE(pointer));
-  /* A `double *` points at numbers. A member `double payload[]` may be there only to align. */
+  /* A variable of type `double *` points at numbers. A member `double payload[]` is not trusted,
+     since it may be there only for its alignment. */
   if (SCALAR_FLOAT_TYPE_P(type) && DECL_P(pointer))
     return true;
   if (bytes < 0 || bytes > int_size_in_bytes(type) || AGGREGATE_TYPE_P(type))
     return false;
-  /* memcpy(int_pointer, from, 4) is an assignment. But bytes are how C spells storage for anything.
-   */
+  /* memcpy(int_pointer, from, 4) assigns an int. But memcpy(char_pointer, from, 1) may be one step
+     of a byte-wise copy of anything. */
   bool is_named = object && TREE_CODE(object) != ARRAY_REF;
   if (int_size_in_bytes(type) < word_size())
     return is_named || !is_byte(type);
-  /* A wider member is believed only beside members that do show their references. Otherwise its
-     struct may be a raw view of another, or the member may be there only to align a payload. */
-  return is_named && options.tag == TAG_ANNOTATED && bytes <= (HOST_WIDE_INT)sizeof(double) &&
+  /* memcpy(&s->count, from, 8) is plain only if `s` has annotated members too. A struct with none
+     may be a raw view of another, or `count` may be there only to align a payload. */
+  return is_named && slots_need_annotation() && bytes <= (HOST_WIDE_INT)sizeof(double) &&
          (DECL_P(object) || (TREE_CODE(object) == COMPONENT_REF &&
                              holds_references(TREE_TYPE(TREE_OPERAND(object, 0)))));
 }

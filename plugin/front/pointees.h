@@ -19,18 +19,21 @@ struct pointee {
   tree type; /* holds references; null if no type shows any */
   placement where;
   HOST_WIDE_INT offset; /* of the first byte in TYPE, for WITHIN */
-  tree stated; /* what the pointer itself points to; TYPE is wider if the bytes run past a member */
-  bool may_be_payload; /* `header + 1` is the next element, or else the bytes behind a header */
+  /* What the pointer itself points to, if that holds references. TYPE is the struct around it when
+     the bytes run past a member, as in memcpy(&pair->first, from, 2 * sizeof(ref)). */
+  tree stated;
+  /* The pointer is like `header + 1`: the next element, or else a payload of any type. */
+  bool may_be_payload;
 };
 
-/* For SIZE bytes at POINTER. */
+/* The references that the types show in SIZE bytes at POINTER. SIZE need not be a constant. */
 pointee find_references_at(tree pointer, tree size);
 
 /* For bytes in which no type shows a reference: whether they are certainly numbers or plain
    pointers, and not raw storage or the start of something larger. */
 bool is_plain_data(tree pointer, tree size);
 
-/* The same for an array that is only rearranged. */
+/* The same for the array of a sort, as in qsort(ints, n, sizeof *ints, compare). */
 bool is_plain_array(tree pointer, tree element_size);
 
 } // namespace g1wb

@@ -1,49 +1,30 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Checks a hook's signature, finds the owner if the hook takes one, and adds the call. */
 #include "kinds/hook-calls.h"
 
-#include "types/annotations.h"
+#include "base/calls.h"
+#include "mark/forbid.h"
+#include "report/report.h"
+#include "types/hook-table.h"
+#include "types/slots.h"
 
 namespace g1wb {
 
 namespace {
 
-/* The first two pairs are indexed by barrier_side. */
-enum { SLOT_ROLES = 0, RANGE_ROLES = 2, OWNER_ROLE = 4 };
-const char *const role_names[] = {"before", "after", "before_range", "after_range", "owner"};
-
-typedef std::map<std::pair<std::string, std::string>, tree> hook_table;
-
-/* The call graph holds the declarations, also those of a precompiled header. */
-hook_table collect_hooks() {
-  hook_table hooks;
-  cgraph_node *node;
-  FOR_EACH_FUNCTION (node)
-    for (tree attribute = annotation(node->decl, ATTR_HOOK); attribute;
-         attribute = lookup_attribute(ATTR_HOOK, TREE_CHAIN(attribute))) {
-      const char *set = annotation_argument(attribute, 0);
-      const char *role = annotation_argument(attribute, 1);
-      tree known = hooks.emplace(std::make_pair(set, role), node->decl).first->second;
-      if (known != node->decl)
-        error_at(DECL_SOURCE_LOCATION(known), "g1wb: both %qD and %qD are the %qs hook of set %qs",
-                 known, node->decl, role, set);
-    }
-  return hooks;
+hook_role slot_role(barrier_side side) {
+  return side == PRE_WRITE ? ROLE_BEFORE : ROLE_AFTER;
 }
 
-const hook_table &all_hooks() {
-  static const hook_table hooks = collect_hooks();
-  return hooks;
+hook_role range_role(barrier_side side) {
+  return side == PRE_WRITE ? ROLE_BEFORE_RANGE : ROLE_AFTER_RANGE;
 }
 
-tree find_hook(const std::string &set, int role) {
-  auto found = all_hooks().find({set, role_names[role]});
-  return found == all_hooks().end() ? NULL_TREE : found->second;
+bool has_hook_on(const std::string &set, barrier_side side) {
+  return find_hook(set, slot_role(side)) || find_hook(set, range_role(side));
 }
 
-bool has_hook_on(const std::string &set, int side) {
-  return find_hook(set, SLOT_ROLES + side) || find_hook(set, RANGE_ROLES + side);
-}
-
+/* The hook sets of TYPE's slots. Bytes of unknown type belong to the default set. */
 std::set<std::string> sets_in(tree type) {
   std::vector<tree> types;
   list_slot_types(VOID_TYPE_P(type) ? ptr_type_node : type, &types);
@@ -53,174 +34,146 @@ std::set<std::string> sets_in(tree type) {
   return names;
 }
 
-/* Empty for a function with no prototype, or with `...`. */
-std::vector<tree> parameter_types(tree function) {
-  std::vector<tree> types;
-  if (!stdarg_p(TREE_TYPE(function)))
-    for (tree type = TYPE_ARG_TYPES(TREE_TYPE(function)); type && !VOID_TYPE_P(TREE_VALUE(type));
-         type = TREE_CHAIN(type))
-      types.push_back(TREE_VALUE(type));
-  return types;
-}
-
-tree build_hook_call(tree hook, std::vector<tree> arguments) {
-  std::vector<tree> types = parameter_types(hook);
-  for (size_t i = 0; i < arguments.size(); i++)
-    arguments[i] = fold_convert(types[i], arguments[i]);
-  return build_call_expr_loc_array(input_location, hook, arguments.size(), arguments.data());
-}
-
-/* The address of the G1WB_OBJECT that STORE stays within, or null if that is not certain. */
-tree certain_owner(const write &store) {
-  tree object = NULL_TREE;
-  for (tree part = store.lvalue; handled_component_p(part);) {
-    part = TREE_OPERAND(part, 0);
-    if (annotation(TYPE_MAIN_VARIANT(TREE_TYPE(part)), ATTR_OBJECT))
-      object = part;
-  }
-  if (object)
-    return build_fold_addr_expr(object);
-  /* A pointer to an object may be one to the first of several. */
-  tree type = store.slots.type;
-  bool is_one_object = begins_an_object(store) && !store.untyped &&
-                       annotation(TYPE_MAIN_VARIANT(type), ATTR_OBJECT) &&
-                       TREE_CODE(store.size) == INTEGER_CST &&
-                       tree_int_cst_le(store.size, TYPE_SIZE_UNIT(type));
-  return is_one_object ? store.address : NULL_TREE;
-}
-
-} // namespace
-
-bool check_hook_role(location_t location, const char *role) {
-  for (const char *name : role_names)
-    if (strcmp(name, role) == 0)
-      return true;
-  error_at(location,
-           "g1wb: %qs is not a role; use %<before%>, %<after%>, %<before_range%>, "
-           "%<after_range%> or %<owner%>",
-           role);
-  return false;
-}
-
-void note_hook(tree decl) {
-  if (TREE_CODE(decl) == FUNCTION_DECL && annotation(decl, ATTR_HOOK))
-    cgraph_node::get_create(decl);
-}
-
-bool has_hook_before_writes() {
-  return std::any_of(all_hooks().begin(), all_hooks().end(),
-                     [](const hook_table::value_type &hook) {
-                       return has_prefix(hook.first.second.c_str(), role_names[PRE_WRITE]);
-                     });
-}
-
-hook_calls::hook_calls(const write &store, barrier_side side, insertion *around)
-    : m_store(store), m_side(side), m_around(around) {}
-
-std::set<std::string> hook_calls::sets() const {
-  return sets_in(m_store.slots.type);
-}
-
-/* A hook that is missing or unfit is an error if the destination's own type asks for it, and a
-   warning if the write only may touch a slot of its set. Returns whether anything was shown. */
-bool hook_calls::complain(const std::string &set, const char *message, ...) const {
-  tree stated = m_store.slots.stated;
-  bool is_certain = !m_store.untyped && !m_store.callee && (!stated || sets_in(stated).count(set));
+/* A hook that is missing or unfit is an error if the destination's own type has slots of its SET.
+   It is a warning if the write only may touch one. Returns whether anything was shown. */
+bool complain(const write &store, const std::string &set, const char *message, ...) {
+  tree stated = store.slots.stated;
+  bool is_certain = !store.untyped && !store.callee && (!stated || sets_in(stated).count(set));
   va_list arguments;
   va_start(arguments, message);
-  bool shown = diagnose(is_certain, user_location(input_location), message, &arguments);
+  bool shown = diagnose(is_certain, user_location(statement_location(store.where.statement)),
+                        message, &arguments);
   va_end(arguments);
   return shown;
 }
 
-bool hook_calls::wanted() const {
-  bool any = false;
-  for (const std::string &set : sets()) {
-    any |= has_hook_on(set, m_side);
-    auto_diagnostic_group group;
-    if (m_side == POST_WRITE && !has_hook_on(set, PRE_WRITE) && !has_hook_on(set, POST_WRITE) &&
-        complain(set, "g1wb: this store needs a hook of set %qs, and none is declared",
-                 set.c_str()))
-      inform(input_location, "declare a function with %<G1WB_HOOK(%s, after)%>", set.c_str());
+/* The hooks of one set, for one side of one write. */
+class set_hooks {
+public:
+  set_hooks(barrier_builder *builder, const std::string &set, const site &where)
+      : m_builder(builder), m_store(builder->store), m_set(set), m_where(where) {}
+
+  void add_for_slot(tree address, tree value);
+  void add_for_range(tree address, tree size);
+
+private:
+  void add_call(tree hook, bool is_range, tree address, tree operand);
+  tree owner_for(tree hook, tree address);
+  void complain_of_signature(tree hook, const char *expected) const;
+
+  barrier_builder *m_builder;
+  const write &m_store;
+  const std::string m_set;
+  const site &m_where;
+};
+
+void set_hooks::add_for_slot(tree address, tree value) {
+  if (tree hook = find_hook(m_set, slot_role(m_builder->side)))
+    add_call(hook, false, address, value);
+  else
+    add_for_range(address, size_int(word_size()));
+}
+
+void set_hooks::add_for_range(tree address, tree size) {
+  hook_role role = range_role(m_builder->side);
+  if (tree hook = find_hook(m_set, role)) {
+    add_call(hook, true, address, size);
+    return;
   }
-  return any;
-}
-
-bool hook_calls::have_range_hooks() const {
-  std::set<std::string> names = sets();
-  return std::all_of(names.begin(), names.end(), [&](const std::string &set) {
-    return find_hook(set, RANGE_ROLES + m_side) || !has_hook_on(set, m_side);
-  });
-}
-
-tree hook_calls::for_slot(tree slot_type, tree address, tree value) {
-  std::string set = hook_set_of(slot_type);
-  if (tree hook = find_hook(set, SLOT_ROLES + m_side))
-    return call(set, hook, false, address, value);
-  return for_range_of_set(set, address, size_int(word_size()));
-}
-
-std::vector<tree> hook_calls::for_range(tree address, tree size) {
-  std::vector<tree> calls;
-  for (const std::string &set : sets())
-    if (tree one = for_range_of_set(set, address, size))
-      calls.push_back(one);
-  return calls;
-}
-
-tree hook_calls::for_range_of_set(const std::string &set, tree address, tree size) {
-  if (tree hook = find_hook(set, RANGE_ROLES + m_side))
-    return call(set, hook, true, address, size);
   auto_diagnostic_group group;
-  if (has_hook_on(set, m_side) &&
-      complain(set, "g1wb: this write needs the %qs hook of set %qs, which is not declared",
-               role_names[RANGE_ROLES + m_side], set.c_str()))
+  if (has_hook_on(m_set, m_builder->side) &&
+      complain(m_store, m_set,
+               "g1wb: this write needs the %qs hook of set %qs, which is not declared",
+               HOOK_ROLE_NAMES[role], m_set.c_str()))
     inform(input_location, "it writes many slots, or words that may not be references");
-  return NULL_TREE;
 }
 
-tree hook_calls::wrong_signature(const std::string &set, tree hook, const char *expected) const {
+void set_hooks::complain_of_signature(tree hook, const char *expected) const {
   auto_diagnostic_group group;
-  if (complain(set, "g1wb: hook %qD, which this store needs, has the wrong signature", hook))
+  if (complain(m_store, m_set, "g1wb: hook %qD, which this store needs, has the wrong signature",
+               hook))
     inform(DECL_SOURCE_LOCATION(hook), "it should be %qs", expected);
-  return NULL_TREE;
 }
 
-tree hook_calls::call(const std::string &set, tree hook, bool range, tree address, tree operand) {
+void set_hooks::add_call(tree hook, bool is_range, tree address, tree operand) {
   std::vector<tree> types = parameter_types(hook);
   size_t count = types.size();
   if (count < 2 || count > 3 || !std::all_of(types.begin(), types.end(), can_be_reference) ||
-      !POINTER_TYPE_P(types[count - 2]) || (range && POINTER_TYPE_P(types.back())) ||
-      !VOID_TYPE_P(TREE_TYPE(TREE_TYPE(hook))))
-    return wrong_signature(set, hook,
-                           range ? "void f([T *owner,] void *begin, size_t size)"
-                                 : "void f([T *owner,] void *slot, void *value)");
-  if (count == 2)
-    return build_hook_call(hook, {address, operand});
-  tree object = owner(set, hook, address);
-  return object ? build_hook_call(hook, {object, address, operand}) : NULL_TREE;
+      !POINTER_TYPE_P(types[count - 2]) || (is_range && POINTER_TYPE_P(types.back())) ||
+      !VOID_TYPE_P(TREE_TYPE(TREE_TYPE(hook)))) {
+    complain_of_signature(hook, is_range ? "void f([T *owner,] void *begin, size_t size)"
+                                         : "void f([T *owner,] void *slot, void *value)");
+    return;
+  }
+  std::vector<tree> arguments = {address, operand};
+  if (count == 3)
+    arguments.insert(arguments.begin(), owner_for(hook, address));
+  if (!arguments[0])
+    return;
+  m_builder->add(build_converting_call(hook, arguments));
+  note_hook_call(m_store.untyped || m_store.callee);
+  report(m_where, m_builder->side, INSERTED_HOOK);
 }
 
-tree hook_calls::owner(const std::string &set, tree hook, tree address) {
-  if (tree object = certain_owner(m_store))
-    return m_around->snapshot(object);
+/* The write's own owner, or else a call of the set's `owner` hook. Null after a diagnostic. */
+tree set_hooks::owner_for(tree hook, tree address) {
+  if (m_store.owner)
+    return m_builder->snapshot(m_store.owner);
 
-  tree lookup = find_hook(set, OWNER_ROLE);
+  tree lookup = find_hook(m_set, ROLE_OWNER);
   if (!lookup) {
     auto_diagnostic_group group;
-    if (complain(set, "g1wb: hook %qD takes the owning object, which is not certain for this store",
+    if (complain(m_store, m_set,
+                 "g1wb: hook %qD takes the owning object, which is not certain for this store",
                  hook))
       inform(input_location,
              "store through a pointer to a %<G1WB_OBJECT%>, declare a lookup with "
              "%<G1WB_HOOK(%s, owner)%>, or use %<G1WB_RAW_STORE%> and call the hook yourself",
-             set.c_str());
+             m_set.c_str());
     return NULL_TREE;
   }
   std::vector<tree> types = parameter_types(lookup);
   if (types.size() != 1 || !POINTER_TYPE_P(types[0]) ||
-      !can_be_reference(TREE_TYPE(TREE_TYPE(lookup))))
-    return wrong_signature(set, lookup, "T *f(void *slot)");
-  return build_hook_call(lookup, {address});
+      !can_be_reference(TREE_TYPE(TREE_TYPE(lookup)))) {
+    complain_of_signature(lookup, "T *f(void *slot)");
+    return NULL_TREE;
+  }
+  return build_converting_call(lookup, {address});
+}
+
+} // namespace
+
+bool has_hooks(const write &store, barrier_side side) {
+  bool any = false;
+  for (const std::string &set : sets_in(store.slots.type)) {
+    any |= has_hook_on(set, side);
+    auto_diagnostic_group group;
+    if (side == POST_WRITE && !has_hook_on(set, PRE_WRITE) && !has_hook_on(set, POST_WRITE) &&
+        complain(store, set, "g1wb: this store needs a hook of set %qs, and none is declared",
+                 set.c_str()))
+      inform(statement_location(store.where.statement),
+             "declare a function with %<G1WB_HOOK(%s, after)%>", set.c_str());
+  }
+  return any;
+}
+
+bool has_range_hooks(const write &store, barrier_side side) {
+  for (const std::string &set : sets_in(store.slots.type))
+    if (has_hook_on(set, side) && !find_hook(set, range_role(side)))
+      return false;
+  return true;
+}
+
+void add_slot_hook(barrier_builder *builder, const written_slot &slot) {
+  set_hooks(builder, hook_set_of(slot.type), slot.where)
+      .add_for_slot(builder->address_of(slot), builder->value_of(slot));
+}
+
+void add_range_hooks(barrier_builder *builder) {
+  const write &store = builder->store;
+  tree size = builder->snapshot(store.size);
+  for (const std::string &set : sets_in(store.slots.type))
+    set_hooks(builder, set, store.where).add_for_range(builder->address(), size);
 }
 
 } // namespace g1wb

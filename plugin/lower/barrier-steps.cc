@@ -1,7 +1,18 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Emits the steps. For `*slot = value` the post-write barrier is:
+
+     1  if ((slot ^ value) >> region_shift == 0) goto done;
+     2  if (value == NULL) goto done;
+     3  if (slot - heap_begin >= heap_size) goto done;
+     4  if (*card == DIRTY) goto done;
+     5  *card = DIRTY;
+     6  if (queue.index != 0) queue.entries[--queue.index] = card;
+     7  else g1_wb_post(card, thread);
+
+   Start at post_slots, which calls filter (1, 2), log_card (3 to 5) and enqueue (6, 7). */
 #include "lower/barrier-steps.h"
 
-#include "base/runtime-symbols.h"
+#include "base/lvalues.h"
 #include "lower/cfg-builder.h"
 #include "optimize/addresses.h"
 
@@ -22,22 +33,36 @@ enum {
   NOT_MARKING = 990
 };
 
+/* A function of the runtime that can be called plainly, or through a stub that saves every
+ * register. */
+struct slow_call {
+  const runtime_function &function;
+  const runtime_variable &stub;
+};
+const slow_call POST_SLOT = {runtime::g1wb_post_slot, runtime::g1wb_post_slot_stub};
+const slow_call PRE_SLOT = {runtime::g1wb_pre_slot, runtime::g1wb_pre_slot_stub};
+
 struct queue_kind {
   int word; /* in the thread's record */
-  const char *slow_call;
+  slow_call when_full;
   const char *inline_step, *slow_step;
 };
-const queue_kind CARD_QUEUE = {G1WB_THREAD_CARD_QUEUE, "g1_wb_post", "6 enqueue", "7 slow call"};
-const queue_kind SATB_QUEUE = {G1WB_THREAD_SATB_QUEUE, "g1_wb_pre", "pre: enqueue",
+const queue_kind CARD_QUEUE = {G1WB_THREAD_CARD_QUEUE,
+                               {runtime::g1_wb_post, runtime::g1_wb_post_stub},
+                               "6 enqueue",
+                               "7 slow call"};
+const queue_kind SATB_QUEUE = {G1WB_THREAD_SATB_QUEUE,
+                               {runtime::g1_wb_pre, runtime::g1_wb_pre_stub},
+                               "pre: enqueue",
                                "pre: slow call"};
 
 tree word(HOST_WIDE_INT value) {
   return build_int_cst(pointer_sized_int_node, value);
 }
 
-class sequence {
+class step_emitter {
 public:
-  explicit sequence(const marker &last)
+  explicit step_emitter(const marker &last)
       : m_code(last.call), m_settings(last.settings),
         m_small(optimize && (optimize_function_for_size_p(cfun) ||
                              probably_never_executed_bb_p(cfun, m_code.done()))) {}
@@ -54,8 +79,10 @@ private:
   void leave_if_on_one_card(const planned_barrier *first, const planned_barrier *end);
   void leave_if_range_is_covered(const marker &barrier);
   void leave_unless_marking();
-  void call_stub(const char *function, tree argument, bool touches_heap);
-  void call_out_of_line(const char *function, tree slot);
+  void pre_range(const marker &barrier);
+  void post_range(const marker &barrier);
+  void call_stub(const runtime_variable &stub, tree argument, bool touches_heap);
+  void call_out_of_line(const slow_call &callee, tree slot);
   tree fresh(tree address, const char *step, tree addend = NULL_TREE);
 
   bool uses_stub() const {
@@ -74,15 +101,16 @@ private:
     return m_code.compute(RSHIFT_EXPR, value, build_int_cst(integer_type_node, bits));
   }
 
-  flow m_code;
+  cfg_builder m_code;
   marker_settings m_settings;
   const held_table *m_held = NULL;
-  bool m_small;
+  bool m_small; /* the code is cold, or optimised for size, so most of it goes out of line */
 };
 
-/* ADDRESS, plus any ADDEND, as a word that may be destroyed. STEP tells the copies apart, or GCC
-   would merge them. */
-tree sequence::fresh(tree address, const char *step, tree addend) {
+/* ADDRESS, plus any ADDEND, as a word that this step may destroy. Where the target has a recipe, an
+   asm computes it anew. STEP goes into that asm as a comment, or GCC would merge the copies again.
+ */
+tree step_emitter::fresh(tree address, const char *step, tree addend) {
   std::vector<tree> operands = addressing_operands(address);
   if (addend && operands.size() == 2)
     operands.insert(operands.end(), {addend, size_one_node});
@@ -98,7 +126,7 @@ tree sequence::fresh(tree address, const char *step, tree addend) {
 }
 
 /* Steps 1 and 2. */
-void sequence::filter(const planned_barrier &barrier, basic_block skip) {
+void step_emitter::filter(const planned_barrier &barrier, basic_block skip) {
   m_code.begin_step("1 region filter");
   tree value = as_word(barrier.source.operand);
   if (m_settings.region_filter) {
@@ -112,7 +140,7 @@ void sequence::filter(const planned_barrier &barrier, basic_block skip) {
 }
 
 /* Step 3. One unsigned comparison covers both ends of the heap. */
-tree sequence::offset_in_heap(tree address, basic_block outside) {
+tree step_emitter::offset_in_heap(tree address, basic_block outside) {
   tree offset = fresh(address, "heap", m_held ? table(G1WB_TABLE_HEAP_BEGIN) : NULL_TREE);
   if (!m_held)
     offset = m_code.compute(MINUS_EXPR, offset, table(G1WB_TABLE_HEAP_BEGIN));
@@ -121,7 +149,7 @@ tree sequence::offset_in_heap(tree address, basic_block outside) {
 }
 
 /* Steps 3 to 7. The card's load may alias the program's store, so GCC keeps it after that. */
-void sequence::log_card(tree address, basic_block outside, basic_block dirty) {
+void step_emitter::log_card(tree address, basic_block outside, basic_block dirty) {
   m_code.begin_step(m_settings.heap_check ? "3 heap check" : "4 card check");
   tree slot = m_settings.heap_check ? offset_in_heap(address, outside) : fresh(address, "card");
 
@@ -135,7 +163,8 @@ void sequence::log_card(tree address, basic_block outside, basic_block dirty) {
   m_code.branch_if(EQ_EXPR, m_code.load(raw_memory(byte, card)), dirty_value, ALREADY_DIRTY, dirty);
 
   m_code.begin_step("5 dirty the card");
-  if (m_held) /* so that the sum above is only an addressing mode */
+  /* With the table in registers, a second sum lets GCC fold the first into the load's address. */
+  if (m_held)
     card = as_pointer(m_code.compute(PLUS_EXPR, index, cards));
   m_code.store(private_memory(byte, card), dirty_value);
   if (m_settings.queue)
@@ -145,11 +174,11 @@ void sequence::log_card(tree address, basic_block outside, basic_block dirty) {
 }
 
 /* Steps 6 and 7. Storing the index before the entry needs one register less. */
-void sequence::enqueue(const queue_kind &queue, tree entry, basic_block next) {
+void step_emitter::enqueue(const queue_kind &queue, tree entry, basic_block next) {
   m_code.begin_step(queue.inline_step);
   basic_block full = m_code.new_block();
   tree thread = arch_rereads_thread_pointer() ? m_code.load(current_thread())
-                                              : m_code.call("g1wb_this_thread", {}, ptr_type_node);
+                                              : m_code.call(runtime::g1wb_this_thread, {});
   tree index_field = thread_word(thread, queue.word + G1WB_QUEUE_INDEX);
   tree index = m_code.load(as_volatile(index_field));
   m_code.branch_if(EQ_EXPR, index, word(0), QUEUE_FULL, full);
@@ -163,41 +192,41 @@ void sequence::enqueue(const queue_kind &queue, tree entry, basic_block next) {
   m_code.continue_in(full);
   m_code.begin_step(queue.slow_step);
   if (uses_stub())
-    call_stub(queue.slow_call, entry, false);
+    call_stub(queue.when_full.stub, entry, false);
   else
-    m_code.call(queue.slow_call, {entry, thread});
+    m_code.call(queue.when_full.function, {entry, thread});
   m_code.jump(next);
 }
 
-void sequence::call_stub(const char *function, tree argument, bool touches_heap) {
+void step_emitter::call_stub(const runtime_variable &stub, tree argument, bool touches_heap) {
   asm_recipe recipe = arch_stub_call();
   const char *&last_clobber = std::end(recipe.clobbers)[-1];
   gcc_assert(!last_clobber);
   if (touches_heap) /* nothing else would keep the store on its side of the call */
     last_clobber = "memory";
-  tree stub = runtime_variable((function + std::string("_stub")).c_str(),
-                               build_qualified_type(ptr_type_node, TYPE_QUAL_VOLATILE));
+  tree address = stub.decl(build_qualified_type(ptr_type_node, TYPE_QUAL_VOLATILE));
   m_code.assemble(recipe, recipe.output ? ptr_type_node : NULL_TREE,
-                  {as_pointer(argument), m_code.load(stub)});
+                  {as_pointer(argument), m_code.load(address)});
 }
 
-/* A plain call is shortest, but in a cold corner of a fast function it would cost that its frame.
- */
-void sequence::call_out_of_line(const char *function, tree slot) {
+/* A plain call is the shortest code. But one in a cold corner of a fast function would make the
+   whole function set up a frame and save registers, so there the stub is used. */
+void step_emitter::call_out_of_line(const slow_call &callee, tree slot) {
   if (uses_stub() && !optimize_function_for_size_p(cfun))
-    call_stub(function, slot, true);
+    call_stub(callee.stub, slot, true);
   else
-    m_code.call(function, {slot});
+    m_code.call(callee.function, {slot});
 }
 
 /* FIRST's card is dirty. If the later slots are on it too, their barriers have nothing to do. */
-void sequence::leave_if_on_one_card(const planned_barrier *first, const planned_barrier *end) {
+void step_emitter::leave_if_on_one_card(const planned_barrier *first, const planned_barrier *end) {
   m_code.begin_step("same card as neighbours");
   auto span =
       std::minmax_element(first, end, [](const planned_barrier &a, const planned_barrier &b) {
         return a.offset < b.offset;
       });
-  /* They are if the highest is at least their span into its card. Rounding makes that one test. */
+  /* Slots that span 16 bytes share a card if the highest lies 16 bytes or more into its card. With
+     the span rounded up to a power of two, that is one test of its address bits. */
   HOST_WIDE_INT reach = HOST_WIDE_INT_1
                         << ceil_log2(MAX(span.second->offset - span.first->offset, 1));
   tree mask = word(((HOST_WIDE_INT_1 << m_settings.card_shift) - 1) & -reach);
@@ -205,7 +234,7 @@ void sequence::leave_if_on_one_card(const planned_barrier *first, const planned_
   m_code.branch_if(NE_EXPR, bits, word(0), SAME_CARD, m_code.done());
 }
 
-reason sequence::post_slots(const std::vector<planned_barrier> &group) {
+reason step_emitter::post_slots(const std::vector<planned_barrier> &group) {
   const planned_barrier *end = group.data() + group.size();
   for (const planned_barrier *barrier = group.data(); barrier < end; barrier++) {
     m_settings = barrier->source.settings;
@@ -215,7 +244,7 @@ reason sequence::post_slots(const std::vector<planned_barrier> &group) {
     filter(*barrier, next);
     if (m_small) {
       m_code.begin_step("3-7 out of line");
-      call_out_of_line("g1wb_post_slot", barrier->source.address);
+      call_out_of_line(POST_SLOT, barrier->source.address);
       m_code.jump(next);
     } else if (is_last) {
       log_card(barrier->source.address, next, next);
@@ -232,18 +261,18 @@ reason sequence::post_slots(const std::vector<planned_barrier> &group) {
   return m_small ? INSERTED_COMPACT : group.size() > 1 ? INSERTED_SHARED : INSERTED_INLINE;
 }
 
-void sequence::leave_unless_marking() {
+void step_emitter::leave_unless_marking() {
   m_code.begin_step("pre: marking check");
-  tree flag = runtime_variable("g1wb_marking_active", pointer_sized_int_node);
+  tree flag = runtime::g1wb_marking_active.decl(pointer_sized_int_node);
   tree active = m_code.load(raw_memory(pointer_sized_int_node, build_fold_addr_expr(flag)));
   m_code.branch_if(EQ_EXPR, active, word(0), NOT_MARKING, m_code.done());
 }
 
-reason sequence::pre_slot(const marker &barrier) {
+reason step_emitter::pre_slot(const marker &barrier) {
   leave_unless_marking();
   m_code.begin_step("pre: old value");
   if (m_small || m_settings.misaligned) {
-    call_out_of_line("g1wb_pre_slot", barrier.address);
+    call_out_of_line(PRE_SLOT, barrier.address);
     m_code.jump(m_code.done());
     return INSERTED_COMPACT;
   }
@@ -259,7 +288,7 @@ reason sequence::pre_slot(const marker &barrier) {
 
 /* Most untyped copies are a few bytes of text, to a buffer on the stack or to a young object. A
    call would cost them more than the copy did. */
-void sequence::leave_if_range_is_covered(const marker &barrier) {
+void step_emitter::leave_if_range_is_covered(const marker &barrier) {
   basic_block call = m_code.new_block();
   tree begin = as_word(barrier.address);
   tree end = m_code.compute(PLUS_EXPR, begin, as_word(barrier.operand));
@@ -276,24 +305,33 @@ void sequence::leave_if_range_is_covered(const marker &barrier) {
   m_code.continue_in(call);
 }
 
-reason sequence::range(const marker &barrier) {
-  std::vector<tree> arguments = {barrier.address, barrier.operand};
-  const char *function = m_settings.signal_safe              ? "g1wb_post_unqueued"
-                         : m_settings.shape == ALIGNED_RANGE ? "g1wb_post_slots"
-                                                             : "g1wb_post_range";
-  if (m_settings.side == PRE_WRITE) {
-    leave_unless_marking();
-    bool packed = m_settings.shape == PACKED_RANGE;
-    function = m_settings.only_heap_values ? "g1wb_pre_untyped"
-               : packed                    ? "g1wb_pre_packed"
-                                           : "g1wb_pre_range";
-    if (m_settings.only_heap_values)
-      arguments.push_back(word(packed ? 1 : word_size()));
-  }
+void step_emitter::pre_range(const marker &barrier) {
+  leave_unless_marking();
   m_code.begin_step("range");
-  if (m_settings.side == POST_WRITE && m_settings.untyped && optimize && !m_small)
+  bool packed = m_settings.shape == PACKED_RANGE;
+  if (m_settings.only_heap_values)
+    m_code.call(runtime::g1wb_pre_untyped,
+                {barrier.address, barrier.operand, word(packed ? 1 : word_size())});
+  else
+    m_code.call(packed ? runtime::g1wb_pre_packed : runtime::g1wb_pre_range,
+                {barrier.address, barrier.operand});
+}
+
+void step_emitter::post_range(const marker &barrier) {
+  m_code.begin_step("range");
+  if (m_settings.untyped && optimize && !m_small)
     leave_if_range_is_covered(barrier);
-  m_code.call(function, arguments);
+  m_code.call(m_settings.signal_safe              ? runtime::g1wb_post_unqueued
+              : m_settings.shape == ALIGNED_RANGE ? runtime::g1wb_post_slots
+                                                  : runtime::g1wb_post_range,
+              {barrier.address, barrier.operand});
+}
+
+reason step_emitter::range(const marker &barrier) {
+  if (m_settings.side == PRE_WRITE)
+    pre_range(barrier);
+  else
+    post_range(barrier);
   m_code.jump(m_code.done());
   return INSERTED_RANGE;
 }
@@ -302,7 +340,7 @@ reason sequence::range(const marker &barrier) {
 
 void emit_barriers(const std::vector<planned_barrier> &group) {
   const marker &last = group.back().source;
-  sequence code(last);
+  step_emitter code(last);
   reason why = last.settings.shape != ONE_SLOT   ? code.range(last)
                : last.settings.side == PRE_WRITE ? code.pre_slot(last)
                                                  : code.post_slots(group);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* The barriers' steps, written once for every target. docs/barrier.md numbers them. */
+/* The code of the barriers, written once for every target. docs/barrier.md numbers the steps. */
 #ifndef G1WB_LOWER_BARRIER_STEPS_H
 #define G1WB_LOWER_BARRIER_STEPS_H
 
@@ -10,13 +10,13 @@ namespace g1wb {
 
 struct planned_barrier {
   marker source;
-  HOST_WIDE_INT offset; /* of its slot, from an address that the whole group shares */
-  bool non_null;
+  HOST_WIDE_INT offset;    /* of its slot, from an address that the whole group shares */
+  bool non_null;           /* the value is, so step 2 is left out */
   const held_table *table; /* or null */
 };
 
-/* Replaces markers with code, at the place of the last. A group of several is post-write barriers
-   of slots less than a card apart. */
+/* Replaces a GROUP of markers with code, at the place of the last. A group is one marker of any
+   sort, or several post-write markers of slots that are less than a card apart. */
 void emit_barriers(const std::vector<planned_barrier> &group);
 
 } // namespace g1wb

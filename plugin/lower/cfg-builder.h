@@ -4,13 +4,14 @@
 #define G1WB_LOWER_CFG_BUILDER_H
 
 #include "base/asm-recipes.h"
+#include "base/runtime-symbols.h"
 
 namespace g1wb {
 
-class flow {
+class cfg_builder {
 public:
   /* The code goes after STATEMENT, and gets its location. */
-  explicit flow(gimple *statement);
+  explicit cfg_builder(gimple *statement);
 
   /* Where the function goes on. */
   basic_block done() const {
@@ -27,8 +28,8 @@ public:
   tree convert(tree type, tree value);
   tree load(tree lvalue);
   void store(tree lvalue, tree value);
-  /* Returns its result, if it has one of type RESULT. */
-  tree call(const char *function, const std::vector<tree> &arguments, tree result = void_type_node);
+  /* Returns its result, or null if it has none. */
+  tree call(const runtime_function &function, const std::vector<tree> &arguments);
 
   /* Returns its output, of type RESULT; with a null RESULT it has none. It is volatile if it has
      no output, or has clobbers. */

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Chooses the loops for which holding the table pays, and loads it before them. */
 #include "lower/held-table.h"
 
-#include "base/runtime-symbols.h"
+#include "base/lvalues.h"
 #include "optimize/safepoints.h"
 
 namespace g1wb {

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Keeps the card table's bounds in registers through a loop. They change only in g1wb_init and
-   g1wb_shutdown, which a loop in which nothing could collect neither calls nor can wait for. */
+/* Keeps the words of g1wb_card_table in registers through a loop. They change only in g1wb_init and
+   g1wb_shutdown. If nothing in a loop could collect, it can neither call those nor wait for them.
+ */
 #ifndef G1WB_LOWER_HELD_TABLE_H
 #define G1WB_LOWER_HELD_TABLE_H
 
@@ -10,7 +11,8 @@
 namespace g1wb {
 
 /* The words of g1wb_card_table, loaded before a loop; those that stay unused are deleted later.
-   The heap's beginning is negated, since an addition can be part of an address. */
+   The heap's beginning is held negated, so that `slot - begin` is an addition, which one `lea` can
+   do. */
 struct held_table {
   tree words[G1WB_TABLE_WORDS];
 };

@@ -1,9 +1,13 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* The lowering pass: plans the markers that are left, and has sequence.cc emit their code. */
+/* Plans the code for the markers, and has barrier-steps emit it. The plan puts neighbouring slots
+   into a group, so that in `n->left = a; n->right = b;` the second barrier is skipped if the first
+   has left the same card dirty. */
+#include "lower/lower.h"
+
 #include "lower/barrier-steps.h"
 #include "optimize/addresses.h"
+#include "optimize/prune.h"
 #include "optimize/safepoints.h"
-#include "passes.h"
 
 namespace g1wb {
 
@@ -43,19 +47,22 @@ private:
     return false;
   }
 
-  /* Were this wrong, a card would be logged for nothing, and none lost. */
+  /* Whether step 2 can be left out: GCC has folded `v != 0`, or the stretch has a `v->member`. A
+     wrong yes would log a card for nothing, and lose none. */
   bool is_non_null(const marker &barrier) const {
     return barrier.is_post_slot() && barrier.settings.elide && optimize &&
            (integer_onep(barrier.nonzero) ||
             (flag_delete_null_pointer_checks && m_dereferenced.count(barrier.operand)));
   }
 
+  /* Whether BARRIER may be moved down to a later one of its group. */
   static bool can_wait(const marker &barrier) {
     return barrier.is_post_slot() && barrier.settings.elide && optimize &&
            !contains_abnormal_ssa_name_p(barrier.address) &&
            !contains_abnormal_ssa_name_p(barrier.operand);
   }
 
+  /* Slots that are further apart than a quarter of a card are too often on two. */
   static bool can_join(const group &members, const planned_barrier &barrier) {
     HOST_WIDE_INT reach = (HOST_WIDE_INT_1 << barrier.source.settings.card_shift) / 4;
     return members.size() < LARGEST_GROUP &&

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Searches the call graph for markers and hooks, and reports the shortest chain of calls to one. */
 #include "mark/forbid.h"
 
+#include "base/runtime-symbols.h"
 #include "mark/marker.h"
 #include "types/annotations.h"
 
@@ -24,10 +26,10 @@ barrier_use barrier_use_of(const cgraph_edge *call) {
     return annotation(caller, HOOKS_UNTYPED_COPY) && !annotation(caller, HOOKS_TYPED_WRITE)
                ? FOR_UNTYPED_COPY
                : FOR_REFERENCES;
-  for (const char *name : {"g1wb_post_range", "g1wb_pre_range", "g1wb_keep_alive"})
-    if (strcmp(name_of(callee), name) == 0)
-      return FOR_REFERENCES;
-  return NO_BARRIER;
+  bool is_manual_barrier = runtime::g1wb_post_range.is(callee) ||
+                           runtime::g1wb_pre_range.is(callee) ||
+                           runtime::g1wb_keep_alive.is(callee);
+  return is_manual_barrier ? FOR_REFERENCES : NO_BARRIER;
 }
 
 /* The link-time optimiser has the call graph, but not the statements. */

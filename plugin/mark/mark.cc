@@ -1,29 +1,33 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* The tag pass: puts a marker, or a hook's call, beside each write that needs a barrier. */
+/* Walks the statements of a function in high GIMPLE, and gives each write its barrier. */
+#include "mark/mark.h"
+
 #include "base/arguments.h"
 #include "mark/barrier-builder.h"
 #include "mark/classify.h"
+#include "mark/find-writes.h"
 #include "mark/marker.h"
 #include "mark/sorting.h"
-#include "passes.h"
-#include "types/annotations.h"
+#include "report/report.h"
+#include "types/slots.h"
 
 namespace g1wb {
 
 namespace {
 
-struct tagger {
+struct mark_pass {
   const source_view source;
   std::set<gimple *> raw_stores;
 
-  void tag(gimple_stmt_iterator first, gimple_stmt_iterator *last,
-           const std::vector<write> &writes);
-  void tag_statement(gimple_stmt_iterator *position);
-  void tag_omp_atomic(gimple_stmt_iterator *position);
+  void add_barriers(gimple_stmt_iterator first, gimple_stmt_iterator *last,
+                    const std::vector<write> &writes);
+  void mark_statement(gimple_stmt_iterator *position);
+  void mark_omp_atomic(gimple_stmt_iterator *position);
 };
 
-/* The store of a G1WB_RAW_STORE, if SCOPE is one. It comes after whatever its lvalue's operands do,
-   and is a call if the lvalue is _Atomic or of variable size. */
+/* G1WB_RAW_STORE(lvalue, v) expands to `{ T raw = v; lvalue = raw; }`, with an attribute on `raw`.
+   If SCOPE is such a block, this gives its last store, and otherwise null. That store is a call if
+   the lvalue is _Atomic or of variable size. */
 gimple *raw_store_in(gbind *scope) {
   tree variable = gimple_bind_vars(scope);
   while (variable && !annotation(variable, ATTR_RAW))
@@ -37,13 +41,14 @@ gimple *raw_store_in(gbind *scope) {
       break;
     if (gimple_assign_single_p(statement)
             ? gimple_assign_rhs1(statement) == variable
-            : is_gimple_call(statement) && is_writer(gimple_call_fndecl(statement)))
+            : is_gimple_call(statement) && is_library_writer(gimple_call_fndecl(statement)))
       return statement;
   }
   return NULL;
 }
 
-/* The compiler's own temporaries are not, nor is every string that is copied to the stack. */
+/* For a write that gets no barrier. The report leaves out what would be noise: stores to the
+   compiler's own temporaries, and untyped copies of text or to the stack. */
 bool is_worth_reporting(const write &store, reason why) {
   if (store.untyped)
     return why != REMOVED_AUTOMATIC && !store.no_pointer;
@@ -51,36 +56,47 @@ bool is_worth_reporting(const write &store, reason why) {
          !(DECL_ARTIFICIAL(store.lvalue) || is_macro_temporary(store.lvalue));
 }
 
-/* Even an array on the stack needs the safe sort, since a moving collector updates it. A qsort that
-   the unit defines has barriers of its own. */
+/* Whether STATEMENT is a qsort that sorting.h should replace. That holds even for an array on the
+   stack, since a moving collector updates it. It does not for a qsort that the unit defines, whose
+   stores have barriers of their own. */
 bool needs_safe_sort(const gimple *statement, const std::vector<write> &writes) {
-  writer_call match;
-  return !writes.empty() && calls_writer(statement, &match) && match.callee->effect == SORTS &&
-         !gimple_call_lhs(statement) && !writes[0].opted_out &&
+  library_call match;
+  return !writes.empty() && calls_library_writer(statement, &match) &&
+         match.callee->effect == SORTS && !gimple_call_lhs(statement) && !writes[0].opted_out &&
          classify_function() == NEEDS_BARRIER && !DECL_INITIAL(gimple_call_fndecl(statement));
 }
 
-void tagger::tag(gimple_stmt_iterator first, gimple_stmt_iterator *last,
-                 const std::vector<write> &writes) {
-  gimple *statement = gsi_stmt(first);
+bool check_address_space(const write &store) {
+  if (ADDR_SPACE_GENERIC_P(TYPE_ADDR_SPACE(TREE_TYPE(TREE_TYPE(store.address)))))
+    return true;
+  error_at(statement_location(store.where.statement),
+           "g1wb: a reference in a named address space cannot be given a barrier");
+  return false;
+}
+
+/* The WRITES are those of the statements from FIRST to LAST, which is nearly always just one. */
+void mark_pass::add_barriers(gimple_stmt_iterator first, gimple_stmt_iterator *last,
+                             const std::vector<write> &writes) {
+  const barrier_kind &kind = chosen_barrier();
   std::unique_ptr<insertion> around;
   for (const write &store : writes)
     for (barrier_side side : {PRE_WRITE, POST_WRITE}) {
-      if (side == PRE_WRITE && !options.satb && options.barrier != BARRIER_HOOK)
-        continue;
-      reason why = classify(store, side, raw_stores.count(statement), source);
-      if (why == NEEDS_BARRIER) {
+      reason why = classify(store, side, raw_stores.count(store.where.statement), source);
+      if (why != NEEDS_BARRIER) {
+        if (reporting() && side == POST_WRITE && is_worth_reporting(store, why))
+          report(store.where, side, why);
+      } else if (kind.covers(store, side) && check_address_space(store)) {
         if (!around)
-          around.reset(new insertion(statement));
-        add_barrier(statement, store, side, source, around.get());
-      } else if (reporting() && side == POST_WRITE && is_worth_reporting(store, why)) {
-        report(statement, site_of(store, side, source), why);
+          around.reset(new insertion(store.where.statement));
+        barrier_builder builder(store, side, source, around.get());
+        kind.add_barrier(&builder);
       }
     }
   if (around)
     around->commit(first, last);
 }
 
+/* `p = alloc();` becomes `tmp = alloc(); p = young(tmp);`. */
 void mark_young_result(gimple_stmt_iterator *position) {
   gcall *call = as_a<gcall *>(gsi_stmt(*position));
   tree object = gimple_call_lhs(call);
@@ -91,14 +107,15 @@ void mark_young_result(gimple_stmt_iterator *position) {
   around.commit(*position, position);
 }
 
-void tagger::tag_statement(gimple_stmt_iterator *position) {
+void mark_pass::mark_statement(gimple_stmt_iterator *position) {
   if (gcall *call = dyn_cast<gcall *>(gsi_stmt(*position))) {
     tree result = gimple_call_lhs(call);
-    /* A callee that wrote straight into the heap could collect before the barrier has run. */
+    /* In `heap->pair = make_pair()` the callee writes its result straight into the heap, and could
+       then collect before the barrier has run. So the result goes through a temporary. */
     if (result && holds_references(TREE_TYPE(result)) && !source.is_automatic(result))
       split_call_result(position);
     if (result && annotation(gimple_call_fndecl(call), ATTR_YOUNG_ALLOC) && optimize &&
-        options.elide && barrier_uses_cards() && is_gimple_reg(result) &&
+        chosen_barrier().spares_young_objects() && is_gimple_reg(result) &&
         can_be_reference(TREE_TYPE(result))) {
       mark_young_result(position);
       return;
@@ -106,12 +123,12 @@ void tagger::tag_statement(gimple_stmt_iterator *position) {
   }
   std::vector<write> writes = writes_of(gsi_stmt(*position), source);
   if (needs_safe_sort(gsi_stmt(*position), writes))
-    replace_sort(position, &writes[0]);
-  tag(*position, position, writes);
+    replace_sort(position, &writes[0], source);
+  add_barriers(*position, position, writes);
 }
 
 /* Nothing may come between the load and the store of `#pragma omp atomic`. */
-void tagger::tag_omp_atomic(gimple_stmt_iterator *position) {
+void mark_pass::mark_omp_atomic(gimple_stmt_iterator *position) {
   gimple_stmt_iterator first = *position;
   gomp_atomic_load *load = as_a<gomp_atomic_load *>(gsi_stmt(first));
   while (!is_a<gomp_atomic_store *>(gsi_stmt(*position))) {
@@ -120,20 +137,20 @@ void tagger::tag_omp_atomic(gimple_stmt_iterator *position) {
   }
   tree stored = gimple_omp_atomic_store_val(as_a<gomp_atomic_store *>(gsi_stmt(*position)));
   if (stored != gimple_omp_atomic_load_lhs(load)) /* or it only reads */
-    tag(first, position, writes_of_omp_atomic(load, source));
+    add_barriers(first, position, writes_of_omp_atomic(load, source));
 }
 
 tree visit(gimple_stmt_iterator *position, bool *handled, walk_stmt_info *walk) {
-  tagger *pass = static_cast<tagger *>(walk->info);
+  mark_pass *pass = static_cast<mark_pass *>(walk->info);
   gimple *statement = gsi_stmt(*position);
   *handled = true;
   if (gbind *scope = dyn_cast<gbind *>(statement)) {
     pass->raw_stores.insert(raw_store_in(scope));
     *handled = false;
   } else if (is_a<gomp_atomic_load *>(statement)) {
-    pass->tag_omp_atomic(position);
+    pass->mark_omp_atomic(position);
   } else if (is_gimple_assign(statement) || is_gimple_call(statement) || is_a<gasm *>(statement)) {
-    pass->tag_statement(position);
+    pass->mark_statement(position);
   } else {
     *handled = false;
   }
@@ -142,12 +159,12 @@ tree visit(gimple_stmt_iterator *position, bool *handled, walk_stmt_info *walk) 
 
 } // namespace
 
-unsigned tag_stores(function *fun) {
-  gcc_assert(!(fun->curr_properties & PROP_gimple_lcf)); /* lowering folds memcpy */
-  if (is_writer_wrapper(fun->decl))
+unsigned mark_writes(function *fun) {
+  gcc_assert(!(fun->curr_properties & PROP_gimple_lcf)); /* GCC's `lower` pass folds memcpy */
+  if (is_library_wrapper(fun->decl))
     return 0;
   gimple_seq body = gimple_body(fun->decl);
-  tagger pass = {source_view(fun), {}};
+  mark_pass pass = {source_view(fun), {}};
   walk_stmt_info walk = {};
   walk.info = &pass;
   walk_gimple_seq_mod(&body, visit, NULL, &walk);

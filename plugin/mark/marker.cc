@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Declares the marker functions, and writes and reads their calls. */
 #include "mark/marker.h"
 
-#include "base/arguments.h"
-#include "base/runtime-symbols.h"
+#include "base/externals.h"
+#include "report/report.h"
 
 namespace g1wb {
 
@@ -15,35 +16,49 @@ const char YOUNG_MARKER[] = "__g1wb_young";
 
 enum { ADDRESS, OPERAND, NONZERO, SETTINGS, SITE };
 
-/* The inliner prices a call by its arguments, and would take a barrier for a third of its size. */
+/* The inliner estimates the size of a call from its arguments. With only the five above it would
+   think a barrier a third of its real size, and inline too much. So a marker gets this many zeros
+   too. */
 const int BALLAST_ARGUMENTS = 6;
 
 static_assert(sizeof(marker_settings) == sizeof(unsigned), "the settings travel as one integer");
 
 /* SPEC tells GCC what the call does with its arguments; attr-fnspec.h explains the letters. */
 tree marker_function(const char *name, tree type, const char *spec) {
-  if (tree known = find_symbol(name))
+  if (tree known = find_external(name))
     return known;
   auto attribute = [](const char *key, const char *text, size_t length) {
     return build_tree_list(get_identifier(key), build_tree_list(NULL, build_string(length, text)));
   };
-  tree function = runtime_function(
-      name, build_type_attribute_variant(type, attribute("fn spec", spec, strlen(spec))));
-  /* Without this, a shared library would link with the marker as an undefined symbol. */
+  tree function = declare_external_function(
+      name, build_type_attribute_variant(type, attribute("fn spec", spec, strlen(spec))), false);
+  /* Under LTO, a link without the plugin lowers no marker. A shared library would then link in
+     silence, with the marker as an undefined symbol. This attribute makes that an error. */
   static const char message[] = "g1wb: link with -fplugin=g1wb.so too when using -flto";
   DECL_ATTRIBUTES(function) =
       chainon(attribute("error", message, sizeof message), DECL_ATTRIBUTES(function));
   return function;
 }
 
-bool calls(const gimple *statement, const char *name) {
-  return is_gimple_call(statement) && strcmp(name_of(gimple_call_fndecl(statement)), name) == 0;
-}
-
 tree pack(marker_settings settings) {
+  settings.version = MARKER_VERSION;
   unsigned packed;
   memcpy(&packed, &settings, sizeof packed);
   return build_int_cst(unsigned_type_node, packed);
+}
+
+marker_settings unpack(const gcall *marker) {
+  gcc_assert(gimple_call_num_args(marker) > SETTINGS &&
+             tree_fits_uhwi_p(gimple_call_arg(marker, SETTINGS)));
+  unsigned packed = tree_to_uhwi(gimple_call_arg(marker, SETTINGS));
+  marker_settings settings;
+  memcpy(&settings, &packed, sizeof packed);
+  if (settings.version > MARKER_VERSION)
+    fatal_error(gimple_location(marker),
+                "g1wb: this code was compiled for LTO by a newer g1wb (marker version %d); link it "
+                "with that plugin, or compile it again with this one",
+                int(settings.version));
+  return settings;
 }
 
 /* Everything rests on how GCC reads the fn spec, whose letters have changed between its versions.
@@ -55,26 +70,10 @@ void check_how_gcc_sees(const gcall *marker) {
   gcc_assert(spec.arg_maybe_read_p(ADDRESS) && !spec.arg_maybe_written_p(ADDRESS));
   gcc_assert(!spec.global_memory_written_p());
   gcc_assert(gimple_has_side_effects(marker) && gimple_call_nothrow_p(const_cast<gcall *>(marker)));
-  gcc_assert(gimple_call_num_args(marker) > SITE &&
-             tree_fits_uhwi_p(gimple_call_arg(marker, SETTINGS)));
+  gcc_assert(gimple_call_num_args(marker) > SITE);
 }
 
 } // namespace
-
-marker_settings current_settings(barrier_side side, marker_shape shape) {
-  marker_settings settings;
-  memset(&settings, 0, sizeof settings); /* the unused bits too */
-  settings.region_shift = options.region_shift;
-  settings.card_shift = options.card_shift;
-  settings.queue = options.barrier == BARRIER_G1;
-  settings.region_filter = options.region_filter;
-  settings.heap_check = options.heap_check;
-  settings.stub = options.slow_path == SLOW_PATH_STUB;
-  settings.elide = options.elide;
-  settings.side = side;
-  settings.shape = shape;
-  return settings;
-}
 
 tree build_marker(marker_settings settings, tree address, tree operand, tree site) {
   bool is_slot = settings.shape == ONE_SLOT;
@@ -116,15 +115,14 @@ bool read_marker(gimple *statement, marker *found) {
   gcall *call = dyn_cast<gcall *>(statement);
   if (!call || !is_marker_function(gimple_call_fndecl(call)))
     return false;
+  marker_settings settings = unpack(call);
   check_how_gcc_sees(call);
   *found = {call,
-            {},
+            settings,
             gimple_call_arg(call, ADDRESS),
             gimple_call_arg(call, OPERAND),
             gimple_call_arg(call, NONZERO),
             gimple_call_arg(call, SITE)};
-  unsigned packed = tree_to_uhwi(gimple_call_arg(call, SETTINGS));
-  memcpy(&found->settings, &packed, sizeof packed);
   return true;
 }
 
@@ -145,7 +143,8 @@ tree build_young_marker(tree object) {
 }
 
 bool is_young_marker(const gimple *statement) {
-  return calls(statement, YOUNG_MARKER);
+  return is_gimple_call(statement) &&
+         strcmp(name_of(gimple_call_fndecl(statement)), YOUNG_MARKER) == 0;
 }
 
 } // namespace g1wb

@@ -1,10 +1,16 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* A marker is a call that stands for a barrier while GCC optimises. GCC knows that it reads the
-   slot and nothing else, so its store stays on the right side of it and little else is hindered. */
+/* A marker is a call that stands for a card barrier while GCC optimises:
+
+     n->next = v;
+     __g1wb_barrier_slot(&n->next, v, v != 0, settings, site);
+
+   GCC is told that it reads the slot and nothing else. So the store stays on the right side of it,
+   and little else is hindered. kinds/ adds markers, optimize/ removes some, and lower/ turns the
+   rest into code. No marker is left in an object file, except in the bytecode for LTO. */
 #ifndef G1WB_MARK_MARKER_H
 #define G1WB_MARK_MARKER_H
 
-#include "report/report.h"
+#include "base/verdict.h"
 
 namespace g1wb {
 
@@ -15,11 +21,17 @@ enum marker_shape {
   UNTYPED_RANGE  /* nothing is known */
 };
 
-/* Plugin arguments do not reach the link-time optimiser, so each marker carries its settings. */
+/* Plugin arguments do not reach the link-time optimiser, so each marker carries its settings, as
+   one integer. Objects that were compiled with -flto keep that integer, so this layout is a format:
+
+   - A new member takes bits from `unused`, and 0 must mean what older objects meant.
+   - Raise MARKER_VERSION if an older plugin would go wrong by ignoring the change.
+   - `version` stays where it is. It is 0 in objects from before it existed, which read the same. */
+const unsigned MARKER_VERSION = 1;
 struct marker_settings {
   unsigned region_shift : 5;
   unsigned card_shift : 4;
-  unsigned queue : 1;
+  unsigned queue : 1; /* steps 6 and 7 follow step 5 */
   unsigned region_filter : 1;
   unsigned heap_check : 1;
   unsigned stub : 1;
@@ -31,10 +43,9 @@ struct marker_settings {
   unsigned untyped : 1;          /* of a copy whose destination shows no reference */
   unsigned only_heap_values : 1; /* of what it overwrites, only addresses in the heap are logged */
   unsigned signal_safe : 1;      /* a G1WB_FORBID_BARRIER function can reach it */
+  unsigned unused : 6;
+  unsigned version : 4;
 };
-
-/* Those of the command line. */
-marker_settings current_settings(barrier_side side, marker_shape shape);
 
 struct marker {
   gcall *call;
@@ -50,7 +61,7 @@ struct marker {
   }
 };
 
-/* A call, in GENERIC. */
+/* A call, in GENERIC. It sets the version. */
 tree build_marker(marker_settings settings, tree address, tree operand, tree site);
 
 /* Whether STATEMENT is a marker; if so, *FOUND describes it. */
@@ -67,8 +78,10 @@ void update_settings(const marker &barrier);
 /* Reports what became of a marker, and removes it. */
 void retire_marker(const marker &done, reason why);
 
-/* `young(object)` is its argument, and marks the moment when that was known to be young. It hides
-   how an inlined allocator computed the address, so no other object's address derives from it. */
+/* `p = young(tmp)` gives its argument back, and marks the moment when that object was known to be
+   young. It also hides the address from GCC. After an inlined `tmp = top; top += size;` GCC would
+   otherwise compute the next object's address from this one's, and that object would pass for young
+   too. */
 tree build_young_marker(tree object);
 bool is_young_marker(const gimple *statement);
 

@@ -11,13 +11,14 @@
 #ifndef G1WB_MARK_SORTING_H
 #define G1WB_MARK_SORTING_H
 
-#include "mark/writes.h"
+#include "mark/source-view.h"
+#include "mark/write.h"
 
 namespace g1wb {
 
-/* Turns the call of qsort at POSITION into that loop. Leaves POSITION at the move, and narrows
- *ARRAY, which was the write of the whole sort, to the write of the move. */
-void replace_sort(gimple_stmt_iterator *position, write *array);
+/* Turns the call of qsort at POSITION into that loop. Leaves POSITION at the move. ARRAY comes in
+   as the write of the whole sort, and is changed into the write of one move. */
+void replace_sort(gimple_stmt_iterator *position, write *array, const source_view &source);
 
 } // namespace g1wb
 

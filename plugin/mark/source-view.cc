@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Follows temporaries to their definitions, and prints expressions as C. */
 #include "mark/source-view.h"
+
+#include "types/annotations.h"
 
 namespace g1wb {
 

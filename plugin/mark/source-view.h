@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Sees through the temporaries of high GIMPLE, back to what the source said. */
+/* Sees through the temporaries of high GIMPLE, back to what the source said. By then `a->b->c = v`
+   is `tmp = a->b; tmp->c = v;`, and `items[i]` is a sum of a pointer and a product. */
 #ifndef G1WB_MARK_SOURCE_VIEW_H
 #define G1WB_MARK_SOURCE_VIEW_H
 

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Follows the definitions of an address back through offsets and copies. */
 #include "optimize/addresses.h"
 
 namespace g1wb {
@@ -9,7 +10,8 @@ gassign *assignment_of(tree value) {
   return TREE_CODE(value) == SSA_NAME ? dyn_cast<gassign *>(SSA_NAME_DEF_STMT(value)) : NULL;
 }
 
-/* Such a name may not be used later than it already is. */
+/* Whether new code may use the SSA name VALUE. It may not if the name lives across an abnormal
+   edge, as from a longjmp, since GCC cannot lengthen the life of such a name. */
 bool is_free_name(tree value) {
   return value && TREE_CODE(value) == SSA_NAME && !SSA_NAME_OCCURS_IN_ABNORMAL_PHI(value);
 }

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Takes addresses apart, in SSA form. */
+/* Takes an address in SSA form apart, to tell whether two slots are the same, or in the same
+ * object. */
 #ifndef G1WB_OPTIMIZE_ADDRESSES_H
 #define G1WB_OPTIMIZE_ADDRESSES_H
 
@@ -7,7 +8,7 @@
 
 namespace g1wb {
 
-/* An address as a base and a constant. Equal bases are the same tree. */
+/* `&n->items[2]` as n and 24. Equal bases are the same tree. */
 struct split_address {
   tree base; /* an SSA name, a declaration or a constant */
   HOST_WIDE_INT offset;
@@ -21,7 +22,8 @@ split_address split(tree address);
 /* The pointer or declaration that ADDRESS is derived from by C's pointer arithmetic. */
 tree object_of(tree address);
 
-/* The inputs for arch_fresh_address, or none if ADDRESS is no such sum. */
+/* The inputs for arch_fresh_address: {n, 8} for `&n->next`, and {p, 0, i, 8} for `&p[i]`. None if
+   ADDRESS is no such sum. */
 std::vector<tree> addressing_operands(tree address);
 
 } // namespace g1wb

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Gives a loop that writes consecutive slots one range barrier, outside it. With no marker left in
-   the loop, GCC may vectorise it or turn it into memmove. */
+/* Finds the markers whose slots advance with a loop and leave no gap, and replaces them. */
+#include "optimize/loops.h"
+
 #include "mark/marker.h"
 #include "optimize/safepoints.h"
-#include "passes.h"
 
 namespace g1wb {
 
@@ -13,7 +13,8 @@ namespace {
 const int FEWEST_SLOTS = 8;
 const int SHORT_TRIP = FEWEST_SLOTS / 2 - 1;
 
-/* Markers whose addresses advance together: in one iteration, at BASE plus each of the offsets. */
+/* Markers whose addresses advance together. `pairs[i].first = a; pairs[i].second = b;` is one run,
+   with the base `pairs`, the offsets 0 and 8, and a step of 16. */
 struct run {
   tree base;
   HOST_WIDE_INT step;
@@ -21,7 +22,8 @@ struct run {
   std::vector<marker> markers;
   std::set<HOST_WIDE_INT> offsets;
 
-  /* Whether they leave no gap, in which a range barrier would take other data for references. */
+  /* Whether they cover every word. In a gap, a range barrier would take other data for references.
+   */
   bool is_dense() const {
     HOST_WIDE_INT next = *offsets.begin();
     for (HOST_WIDE_INT offset : offsets)
@@ -81,14 +83,14 @@ std::vector<run> dense_runs(class loop *loop) {
   return runs;
 }
 
-/* BLOCK is a new one, which ends in no jump. */
+/* Appends the computation of VALUE to BLOCK, which must not end in a jump. */
 tree compute_at_end(basic_block block, tree value) {
   gimple_stmt_iterator end = gsi_last_bb(block);
   return force_gimple_operand_gsi(&end, unshare_expr(value), true, NULL_TREE, false,
                                   GSI_CONTINUE_LINKING);
 }
 
-/* Short trips go to a copy of the loop, which keeps its markers. */
+/* `if (repeats >= fewest_repeats) loop; else copy;`. The copy keeps its markers. */
 void add_copy_for_short_trips(class loop *loop, tree repeats, HOST_WIDE_INT fewest_repeats) {
   tree is_long = build2(GE_EXPR, boolean_type_node, repeats, size_int(fewest_repeats));
   profile_probability likely = profile_probability::likely();
@@ -96,7 +98,7 @@ void add_copy_for_short_trips(class loop *loop, tree repeats, HOST_WIDE_INT fewe
   class loop *copy =
       loop_version(loop, is_long, NULL, likely, likely.invert(), likely, likely.invert(), true);
   free_original_copy_tables();
-  if (copy) /* the copy is not worth preparing for, as a long loop would be */
+  if (copy) /* tells GCC that the copy is short, and not worth unrolling or loading ahead for */
     scale_loop_profile(copy, profile_probability::always(), SHORT_TRIP);
   update_ssa(TODO_update_ssa);
 }

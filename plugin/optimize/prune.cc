@@ -1,20 +1,23 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Removes the markers that optimisation has shown to be needless. It runs several times, since a
-   marker keeps its slot in memory and its store alive. */
+/* The removal rules. docs/performance.md has an example of each, and docs/soundness.md says why
+   they are safe. */
+#include "optimize/prune.h"
+
 #include "mark/marker.h"
 #include "optimize/addresses.h"
 #include "optimize/safepoints.h"
-#include "passes.h"
 
 namespace g1wb {
 
 namespace {
 
-/* How many merges of control flow are followed back to their allocations. */
+/* `p = c ? new_a() : new_b()` is young if both are. At most this many such merges are followed. */
 const size_t MOST_MERGES = 16;
 
-/* The heap is at least one aligned region, and does not begin at 0. A static array may be the heap,
-   and a variable that is defined elsewhere may be a linker's symbol for it. */
+/* Whether VALUE is a small constant, or the address of a function, a string, a local or a small
+   static variable. "Small" is less than a region: the heap is whole regions and does not begin at
+   0, but a larger static array may be the heap. So may a variable that is defined elsewhere, such
+   as a linker's symbol. */
 bool is_outside_heap(tree value, unsigned region_shift) {
   unsigned HOST_WIDE_INT region_size = HOST_WIDE_INT_1U << region_shift;
   tree object = object_of(value);
@@ -87,7 +90,8 @@ bool clears_word(gimple *statement, split_address *slot) {
 
 typedef std::vector<std::pair<marker, reason>> verdicts;
 
-/* Backwards, so that it is known which slots are written again. */
+/* It goes backwards, so that in `n->next = a; n->next = b;` it knows at the first marker that the
+   slot is written again. */
 void judge_block(basic_block block, young_objects *young, verdicts *needless) {
   std::set<split_address> written_later;
   for (gimple_stmt_iterator i = gsi_last_bb(block); !gsi_end_p(i); gsi_prev(&i)) {

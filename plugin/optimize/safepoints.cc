@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The list of statements that could collect, and the numbering of the stretches between them. */
 #include "optimize/safepoints.h"
 
 #include "mark/marker.h"
@@ -44,8 +45,9 @@ bool could_collect(gimple *statement) {
   return gimple_has_side_effects(call) || stmt_could_throw_p(cfun, call);
 }
 
-/* An epoch is named for where it begins: a block's index for its start, -1 - index for its last
-   collection, and numbers past all indices for its earlier ones. */
+/* An epoch's number says where it begins. At the start of block i it is i. After the last statement
+   of block i that could collect, it is -1 - i. After an earlier one, it is a fresh number above all
+   i. */
 epoch_map::epoch_map(function *fun)
     : m_start(last_basic_block_for_fn(fun), UNVISITED), m_collects(m_start.size()) {
   int next_number = m_start.size();

@@ -11,8 +11,16 @@ namespace g1wb {
 /* Whether this thread could collect, or let another thread do so, during STATEMENT. */
 bool could_collect(gimple *statement);
 
-/* Numbers the stretches of a function between such statements. If one point dominates another and
-   both have the same number, then no way from the first to the second could collect. */
+/* Gives each point of a function an epoch, a number that changes wherever a collection could
+   happen:
+
+     p = young(alloc());   // epoch 1
+     p->left = a;          // epoch 1, so p is still young
+     print(a);
+     p->right = b;         // epoch 2
+
+   If one point dominates another and both have the same epoch, no way between them could collect.
+ */
 class epoch_map {
 public:
   explicit epoch_map(function *fun);

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Merges one unit's line into the report file, under a lock, and quotes JSON strings. */
 #include "report/report-file.h"
 
 #include <sys/file.h>
@@ -61,7 +62,8 @@ std::string merge(const std::string &old, const std::string &identity, const std
   return OPENING + lines + "\n" + CLOSING;
 }
 
-/* Opens and locks the file that is at PATH now; one that was replaced meanwhile is tried again. */
+/* Opens and locks the file at PATH. Another compiler may replace it while this one waits for the
+   lock; the file that was opened then has no name left, and this tries again. */
 int open_locked(const char *path) {
   for (;;) {
     int file = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);

@@ -1,4 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The words for each reason, and the list of this unit's entries. docs/formats.md has the format.
+ */
 #include "report/report.h"
 
 #include "base/arguments.h"
@@ -42,29 +44,31 @@ const char *const side_names[] = {"pre", "post"};
 struct entry {
   std::string file;
   int line, column;
-  site where;
+  std::string function, slot;
+  barrier_side side;
   std::string emitted_in;
   reason why;
 };
 
 std::vector<entry> entries;
 
-/* The sites that have markers, by number. Their reason changes once a copy has been reported. */
+/* The sites that have markers, by number. One that still has NEEDS_BARRIER at the end was never
+   reported: GCC deleted its markers, or they went into the LTO output. */
 std::vector<entry> open_sites;
 
-entry make_entry(const gimple *store, const site &where, reason why) {
-  expanded_location place = expand_location(gimple_location(store));
-  return {place.file ? place.file : "",   place.line, place.column, where,
-          name_of(current_function_decl), why};
+entry make_entry(const site &where, barrier_side side, reason why) {
+  expanded_location place = expand_location(gimple_location(where.statement));
+  return {
+      place.file ? place.file : "",   place.line, place.column, where.function, where.slot, side,
+      name_of(current_function_decl), why};
 }
 
 std::string to_json(const entry &store) {
   const reason_text &text = reason_texts[store.why];
   return "{\"file\":" + json_string(store.file) + ",\"line\":" + std::to_string(store.line) +
          ",\"column\":" + std::to_string(store.column) +
-         ",\"function\":" + json_string(store.where.function) +
-         ",\"slot\":" + json_string(store.where.slot) +
-         ",\"barrier\":" + json_string(side_names[store.where.side]) +
+         ",\"function\":" + json_string(store.function) + ",\"slot\":" + json_string(store.slot) +
+         ",\"barrier\":" + json_string(side_names[store.side]) +
          ",\"outcome\":" + json_string(text.outcome) + ",\"reason\":" + json_string(text.name) +
          ",\"emitted_in\":" + json_string(store.emitted_in) + "}";
 }
@@ -75,33 +79,34 @@ bool reporting() {
   return options.report || dump_enabled_p();
 }
 
-void report(const gimple *store, const site &where, reason why) {
+void report(const site &where, barrier_side side, reason why) {
   const reason_text &text = reason_texts[why];
   if (dump_enabled_p())
-    dump_printf_loc(MSG_OPTIMIZED_LOCATIONS, store,
-                    "g1wb: %s-write barrier %s (%s) for %s in %s: %s\n", side_names[where.side],
+    dump_printf_loc(MSG_OPTIMIZED_LOCATIONS, where.statement,
+                    "g1wb: %s-write barrier %s (%s) for %s in %s: %s\n", side_names[side],
                     text.outcome, text.name, where.slot.c_str(), where.function.c_str(),
                     text.explanation);
   if (options.report)
-    entries.push_back(make_entry(store, where, why));
+    entries.push_back(make_entry(where, side, why));
 }
 
-/* The number also keeps GCC from merging two sites, which would then look deleted. */
-tree open_site(const gimple *store, const site &where) {
-  std::string name = std::to_string(open_sites.size()) + " " + std::to_string(where.side) + " " +
+/* The number also makes each string unique. GCC could otherwise merge the markers of two sites, and
+   one of them would be reported as dead code. */
+tree open_site(const site &where, barrier_side side) {
+  std::string name = std::to_string(open_sites.size()) + " " + std::to_string(side) + " " +
                      where.function + " " + where.slot;
-  open_sites.push_back(make_entry(store, where, NEEDS_BARRIER));
+  open_sites.push_back(make_entry(where, side, NEEDS_BARRIER));
   return build_string_literal(name.size() + 1, name.c_str());
 }
 
-void report_marker(const gimple *marker, tree name, reason why) {
+void report_marker(gimple *marker, tree name, reason why) {
   if (!reporting())
     return;
   char *rest;
   size_t number = strtoul(c_getstr(name), &rest, 10);
   barrier_side side = static_cast<barrier_side>(strtoul(rest, &rest, 10));
   const char *slot = strchr(rest + 1, ' ');
-  report(marker, {side, std::string(rest + 1, slot - rest - 1), slot + 1}, why);
+  report({marker, std::string(rest + 1, slot - rest - 1), slot + 1}, side, why);
   if (!in_lto_p)
     open_sites[number].why = why;
 }

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Writes the unit's settings as assembler text: a note, a named copy of it, and symbols that make
+   the linker refuse objects whose settings disagree. */
 #include "report/unit-record.h"
 
-#include "../../runtime/abi.h"
 #include "base/arguments.h"
 #include "base/runtime-symbols.h"
 #include "types/annotations.h"
@@ -14,7 +15,8 @@ const char *const shared_settings[] = {G1WB_SHARED_SETTINGS};
 
 std::string record;
 
-/* Under LTO the text of several units ends up in one assembler file. */
+/* BODY in SECTION, unless the assembler has seen NAME before. Under LTO the text of several units
+   ends up in one assembler file. */
 std::string once(const std::string &name, const std::string &section, const std::string &body) {
   std::string guard = ".L" + name;
   return "\t.ifndef " + guard + "\n\t.set " + guard + ", 1\n\t.pushsection " + section + "\n" +
@@ -30,7 +32,7 @@ std::string settings_text() {
   return text + "unit=" + lbasename(main_input_filename);
 }
 
-/* As octal escapes, a file name cannot be taken for assembly. */
+/* Odd bytes become octal escapes, so that no file name can be taken for assembly. */
 std::string string_directive(const std::string &text) {
   std::string quoted;
   for (unsigned char byte : text) {
@@ -50,13 +52,16 @@ std::string settings_note(const std::string &text) {
                   "\t.balign 4\n");
 }
 
-/* The linker keeps one group for each value of a setting. Two values define the symbol twice, and
-   its name is the explanation. */
+std::string as_symbol(std::string word) {
+  std::replace(word.begin(), word.end(), '-', '_');
+  return word;
+}
+
+/* The linker keeps one COMDAT group for each value of a setting, and each defines the same symbol.
+   So two values give "multiple definition of `g1wb_objects_disagree_on_card_size'". */
 std::string link_guard(const char *key) {
-  std::string setting = key;
-  std::replace(setting.begin(), setting.end(), '-', '_');
-  std::string group = "g1wb_" + setting + "_" + option_value(key);
-  std::string symbol = "g1wb_objects_disagree_on_" + setting;
+  std::string group = "g1wb_" + as_symbol(key) + "_" + as_symbol(option_value(key));
+  std::string symbol = "g1wb_objects_disagree_on_" + as_symbol(key);
   return once(group, "." + group + ", \"G\", %progbits, " + group + ", comdat",
               "\t.globl " + symbol + "\n\t.hidden " + symbol + "\n" + symbol + ":\n\t.byte 0\n");
 }
@@ -69,24 +74,22 @@ std::string linked_settings(const std::string &text) {
                   string_directive(text) + "\t.size " + name + ", . - " + name + "\n");
 }
 
-/* `if (function) function(arguments);`, since only some barriers need the runtime. */
-tree call_if_linked(const char *name, std::vector<tree> arguments) {
-  std::vector<tree> types(arguments.size(), ptr_type_node);
-  tree function =
-      runtime_function(name, build_function_type_array(void_type_node, types.size(), types.data()));
-  declare_weak(function);
-  tree address = build_fold_addr_expr(function);
-  return build3(
-      COND_EXPR, void_type_node,
-      build2(NE_EXPR, boolean_type_node, address, build_zero_cst(TREE_TYPE(address))),
-      build_call_expr_loc_array(UNKNOWN_LOCATION, function, arguments.size(), arguments.data()),
-      NULL_TREE);
+/* `if (function) function(arguments);`, since a program with hooks may be linked without the
+ * runtime. */
+tree call_if_linked(const runtime_function &function, const std::vector<tree> &arguments) {
+  declare_weak(function.decl());
+  tree address = build_fold_addr_expr(function.decl());
+  tree call = function.call(arguments);
+  SET_EXPR_LOCATION(call, UNKNOWN_LOCATION);
+  return build3(COND_EXPR, void_type_node,
+                build2(NE_EXPR, boolean_type_node, address, build_zero_cst(TREE_TYPE(address))),
+                call, NULL_TREE);
 }
 
 bool unit_creates_the_heap() {
   cgraph_node *node;
   FOR_EACH_FUNCTION (node)
-    if (strcmp(name_of(node->decl), "g1wb_init") == 0)
+    if (runtime::g1wb_init.is(node->decl))
       return true;
   return false;
 }
@@ -103,10 +106,11 @@ void announce_when_loaded() {
   varpool_node::finalize_decl(link);
   tree literal = build_string_literal(text.size() + 1, text.c_str());
   cgraph_build_static_cdtor(
-      'I', call_if_linked("g1wb_unit_loaded", {build_fold_addr_expr(link), literal}),
+      'I', call_if_linked(runtime::g1wb_unit_loaded, {build_fold_addr_expr(link), literal}),
       MAX_RESERVED_INIT_PRIORITY);
-  cgraph_build_static_cdtor('D', call_if_linked("g1wb_unit_unloaded", {build_fold_addr_expr(link)}),
-                            MAX_RESERVED_INIT_PRIORITY);
+  cgraph_build_static_cdtor(
+      'D', call_if_linked(runtime::g1wb_unit_unloaded, {build_fold_addr_expr(link)}),
+      MAX_RESERVED_INIT_PRIORITY);
 }
 
 void prepare_unit_record() {

@@ -5,8 +5,9 @@
 
 namespace g1wb {
 
-/* After parsing. A shared object should export no name of ours, and may be loaded after g1wb_init.
-   So its units get a constructor that tells the runtime their settings. */
+/* After parsing. Under -fPIC, adds a constructor that tells the runtime this unit's settings. A
+   shared object needs that since it may be loaded after g1wb_init, and should export no name of
+   ours. */
 void announce_when_loaded();
 
 /* Before the IPA passes: decides whether the unit needs a record, and hands a copy to LTO. */

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Registers the attributes with GCC, and checks each use of one as it is parsed. */
 #include "types/annotations.h"
 
 #include "base/arguments.h"
-#include "kinds/hook-calls.h"
+#include "base/unit-facts.h"
 
 namespace g1wb {
 
@@ -56,7 +57,8 @@ tree handle_ref(tree *node, tree name, tree arguments, int flags, bool *no_add) 
     inform(location, "%<G1WB_REF%> needs a data pointer, or an integer type of the same size");
     return NULL_TREE;
   }
-  /* These flags say that it stands inside a declarator, right after its `*`. */
+  /* With one of these flags it stands right after a `*`, as in `T **G1WB_REF p`, and is meant so.
+   */
   if (decl || !(flags & (ATTR_FLAG_DECL_NEXT | ATTR_FLAG_ARRAY_NEXT | ATTR_FLAG_FUNCTION_NEXT)))
     warn_of_wrong_level(location, slot);
 
@@ -68,7 +70,8 @@ tree handle_ref(tree *node, tree name, tree arguments, int flags, bool *no_add) 
         TYPE_ATTRIBUTES(*type));
   else
     *type = annotate(*type, attribute);
-  /* The declaration gets it too, to restore it from if `mode` replaces the type. */
+  /* The declaration keeps a copy. `__attribute__((mode))` may yet replace the type, and
+     front/declarations then restores the annotation from that copy. */
   *no_add = !decl || is_function;
   return NULL_TREE;
 }
@@ -78,6 +81,17 @@ tree handle_object(tree *node, tree, tree, int flags, bool *no_add) {
   if (*no_add)
     error("g1wb: %<G1WB_OBJECT%> belongs right after %<struct%> or %<union%>, in its definition");
   return NULL_TREE;
+}
+
+bool check_hook_role(location_t location, const char *role) {
+  for (const char *name : HOOK_ROLE_NAMES)
+    if (strcmp(name, role) == 0)
+      return true;
+  error_at(location,
+           "g1wb: %qs is not a role; use %<before%>, %<after%>, %<before_range%>, "
+           "%<after_range%> or %<owner%>",
+           role);
+  return false;
 }
 
 tree handle_function(tree *node, tree name, tree arguments, int, bool *no_add) {
@@ -97,14 +111,16 @@ tree handle_function(tree *node, tree name, tree arguments, int, bool *no_add) {
   if (is_attribute_p(ATTR_HOOK, name) &&
       !check_hook_role(location, TREE_STRING_POINTER(TREE_VALUE(TREE_CHAIN(arguments)))))
     return NULL_TREE;
-  if (is_attribute_p(ATTR_HOOK, name) && barrier_uses_cards())
+  if (is_attribute_p(ATTR_HOOK, name) && !chosen_barrier().calls_hooks() &&
+      !chosen_barrier().is_off())
     warning_at(location, 0,
                "g1wb: hook %qD will not run without %<-fplugin-arg-g1wb-barrier=hook%>", decl);
   *no_add = false;
   return NULL_TREE;
 }
 
-/* The name, the least and most arguments, four flags (decl, type, function type, identity). */
+/* The name; the least and most arguments; whether it needs a declaration, a type or a function
+   type; whether it makes a distinct type; the handler. */
 const attribute_spec specs[] = {
     {ATTR_REF, 0, 1, false, false, false, false, handle_ref, NULL},
     {ATTR_OBJECT, 0, 0, false, true, false, false, handle_object, NULL},
@@ -117,7 +133,7 @@ const attribute_spec specs[] = {
     {ATTR_HOOK, 2, 2, false, false, false, false, handle_function, NULL},
 };
 
-/* It is never used. <g1wb/annotations.h> asks for it, to learn that the barrier is a hook. */
+/* No declaration has this one. <g1wb/annotations.h> tests `__has_attribute(g1wb_hook_mode)`. */
 const attribute_spec hook_mode = {"g1wb_hook_mode", 0, 0, false, false, false, false, NULL, NULL};
 
 } // namespace
@@ -125,7 +141,7 @@ const attribute_spec hook_mode = {"g1wb_hook_mode", 0, 0, false, false, false, f
 void register_annotations(void *, void *) {
   for (const attribute_spec &spec : specs)
     register_attribute(&spec);
-  if (options.barrier == BARRIER_HOOK)
+  if (chosen_barrier().calls_hooks())
     register_attribute(&hook_mode);
 }
 
@@ -146,9 +162,20 @@ const char *annotation_argument(tree attribute, int index) {
   return argument ? TREE_STRING_POINTER(TREE_VALUE(argument)) : NULL;
 }
 
+bool is_slot_type(const_tree type) {
+  if (annotation(type, ATTR_REF))
+    return true;
+  return options.tag != TAG_ANNOTATED && can_be_reference(type) &&
+         (POINTER_TYPE_P(type) || options.tag == TAG_WORDS);
+}
+
+bool slots_need_annotation() {
+  return options.tag == TAG_ANNOTATED;
+}
+
 bool unit_has_references() {
   static bool seen;
-  seen = seen || options.tag != TAG_ANNOTATED || is_fact(REFERENCE_SEEN);
+  seen = seen || !slots_need_annotation() || is_fact(REFERENCE_SEEN);
   return seen;
 }
 
@@ -162,6 +189,16 @@ bool can_be_reference(const_tree type) {
 std::string hook_set_of(const_tree slot_type) {
   const char *name = annotation_argument(annotation(slot_type, ATTR_REF), 0);
   return name ? name : "default";
+}
+
+bool has_barriers_off(const_tree function) {
+  return annotation(function, ATTR_NO_BARRIER) || annotation(function, ATTR_HOOK);
+}
+
+bool is_macro_temporary(const_tree variable) {
+  const char *name = name_of(variable);
+  return has_prefix(name, "__atomic_") || strcmp(name, "g1wb_value_") == 0 ||
+         strcmp(name, "g1wb_raw_") == 0;
 }
 
 } // namespace g1wb

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* The attributes behind the macros of <g1wb/annotations.h>. */
+/* The attributes behind the macros of <g1wb/annotations.h>, and which types they make references.
+ */
 #ifndef G1WB_TYPES_ANNOTATIONS_H
 #define G1WB_TYPES_ANNOTATIONS_H
 
@@ -17,6 +18,10 @@ const char ATTR_EARLYRET[] = "g1wb_earlyret";
 const char ATTR_NO_EARLYRET[] = "g1wb_no_earlyret";
 const char ATTR_HOOK[] = "g1wb_hook";
 
+/* The second argument of G1WB_HOOK. */
+enum hook_role { ROLE_BEFORE, ROLE_AFTER, ROLE_BEFORE_RANGE, ROLE_AFTER_RANGE, ROLE_OWNER };
+const char *const HOOK_ROLE_NAMES[] = {"before", "after", "before_range", "after_range", "owner"};
+
 void register_annotations(void *, void *);
 
 /* The attribute NAME of a declaration or type, or null. */
@@ -29,6 +34,13 @@ inline tree annotation(const_tree node, const char *name) {
 /* The string that is argument INDEX of an attribute, or null. */
 const char *annotation_argument(tree attribute, int index);
 
+/* Whether an lvalue of TYPE is a reference slot, by its annotation or by the `tag` argument. */
+bool is_slot_type(const_tree type);
+
+/* False under tag=all and tag=words. Plain pointers are slots there, so a slot may hold anything.
+ */
+bool slots_need_annotation();
+
 /* Whether any type in this unit is a reference. If none is, the plugin leaves its stores alone. */
 bool unit_has_references();
 
@@ -40,6 +52,12 @@ tree annotate(tree type, tree attribute);
 
 /* The name in G1WB_REF_IN(name), or "default". */
 std::string hook_set_of(const_tree slot_type);
+
+/* Whether FUNCTION's own stores get no barrier: it is G1WB_NO_BARRIER, or a hook. */
+bool has_barriers_off(const_tree function);
+
+/* Whether a macro of <stdatomic.h>, or G1WB_RAW_STORE, declared VARIABLE for itself. */
+bool is_macro_temporary(const_tree variable);
 
 } // namespace g1wb
 

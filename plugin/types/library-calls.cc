@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The table of library functions that write, and the search in it. */
 #include "types/library-calls.h"
-
-#include "types/annotations.h"
 
 namespace g1wb {
 
@@ -12,7 +11,7 @@ const int WIDE = -2;       /* as a count: the size is in wide characters */
 const int WCHAR_BYTES = 4; /* the C library's, whatever -fshort-wchar says */
 
 /* The name and effect; then destination, second, origin, value, size and count. */
-const writer writers[] = {
+const library_function library_functions[] = {
     {"memcpy", WRITES_BYTES, 0, NO, 1, NO, 2, NO},
     {"memmove", WRITES_BYTES, 0, NO, 1, NO, 2, NO},
     {"mempcpy", WRITES_BYTES, 0, NO, 1, NO, 2, NO},
@@ -72,7 +71,7 @@ bool is_atomic_name(const char *name) {
 }
 
 /* *SUFFIX gets the size that ends an atomic builtin's name, or 0. */
-const writer *find_by_name(const char *name, int *suffix) {
+const library_function *find_by_name(const char *name, int *suffix) {
   if (has_prefix(name, "__builtin_"))
     name += strlen("__builtin_");
 
@@ -80,17 +79,17 @@ const writer *find_by_name(const char *name, int *suffix) {
   *suffix = is_atomic_name(name) ? atoi(strrchr(name, '_') + 1) : 0;
   if (*suffix)
     stem = strstr(name, "fetch") ? "fetch" : stem.substr(0, stem.rfind('_'));
-  for (const writer &entry : writers)
+  for (const library_function &entry : library_functions)
     if (stem == entry.name && (entry.size == NO) == (*suffix != 0))
       return &entry;
   return NULL;
 }
 
 /* `void *copy(void *, const void *, size_t) __asm__("memcpy")` is memcpy too. */
-const writer *find_writer(tree function, int *suffix) {
+const library_function *find_by_decl(tree function, int *suffix) {
   if (!TREE_PUBLIC(function))
     return NULL;
-  const writer *entry = find_by_name(name_of(function), suffix);
+  const library_function *entry = find_by_name(name_of(function), suffix);
   if (entry || !DECL_ASSEMBLER_NAME_SET_P(function))
     return entry;
   const char *label = IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(function));
@@ -102,8 +101,9 @@ bool is_void_pointer(tree type, bool to_const) {
          bool(TYPE_READONLY(TREE_TYPE(type))) == to_const;
 }
 
-/* void *(void *, const void *, size_t) */
-bool is_type_of_memmove(tree type) {
+} // namespace
+
+bool has_type_of_memmove(tree type) {
   tree list = type ? TYPE_ARG_TYPES(type) : NULL_TREE;
   return list && list_length(list) == 4 && is_void_pointer(TREE_TYPE(type), false) &&
          is_void_pointer(TREE_VALUE(list), false) &&
@@ -111,41 +111,12 @@ bool is_type_of_memmove(tree type) {
          useless_type_conversion_p(size_type_node, TREE_VALUE(chain_index(2, list)));
 }
 
-bool copies_by_pointer;
-
-/* Finds the address of memcpy or memmove, where that is not called on the spot. */
-tree find_copy_as_value(tree *node, int *walk_subtrees, void *visited) {
-  if (TREE_CODE(*node) == CALL_EXPR && get_callee_fndecl(*node)) {
-    *walk_subtrees = 0;
-    for (int i = 0; i < call_expr_nargs(*node); i++)
-      if (walk_tree(&CALL_EXPR_ARG(*node, i), find_copy_as_value, visited,
-                    static_cast<hash_set<tree> *>(visited)))
-        return *node;
-  }
-  return TREE_CODE(*node) == FUNCTION_DECL && is_writer(*node) &&
-                 is_type_of_memmove(TREE_TYPE(*node))
-             ? *node
-             : NULL_TREE;
-}
-
-} // namespace
-
-void look_for_copy_pointers(const std::vector<tree> &functions) {
-  hash_set<tree> visited;
-  for (tree function : functions)
-    copies_by_pointer |=
-        walk_tree(&DECL_SAVED_TREE(function), find_copy_as_value, &visited, &visited) != NULL_TREE;
-  varpool_node *variable;
-  FOR_EACH_VARIABLE(variable)
-  copies_by_pointer |=
-      walk_tree(&DECL_INITIAL(variable->decl), find_copy_as_value, &visited, &visited) != NULL_TREE;
-}
-
-bool match_writer(tree callee, tree type, const std::vector<tree> &arguments, writer_call *call) {
+bool match_library_call(tree callee, tree type, const std::vector<tree> &arguments,
+                        library_call *call) {
   int suffix;
-  const writer *entry = callee                     ? find_writer(callee, &suffix)
-                        : is_type_of_memmove(type) ? find_by_name("memmove", &suffix)
-                                                   : NULL;
+  const library_function *entry = callee                      ? find_by_decl(callee, &suffix)
+                                  : has_type_of_memmove(type) ? find_by_name("memmove", &suffix)
+                                                              : NULL;
   if (!entry)
     return false;
 
@@ -171,34 +142,9 @@ bool match_writer(tree callee, tree type, const std::vector<tree> &arguments, wr
   return true;
 }
 
-std::vector<tree *> writer_destinations(tree node, writer_call *call) {
-  std::vector<tree *> destinations;
-  if (TREE_CODE(node) != CALL_EXPR || !CALL_EXPR_FN(node))
-    return destinations;
-  tree *first = CALL_EXPR_ARGP(node);
-  if (match_writer(get_callee_fndecl(node),
-                   copies_by_pointer ? TREE_TYPE(TREE_TYPE(CALL_EXPR_FN(node))) : NULL_TREE,
-                   {first, first + call_expr_nargs(node)}, call))
-    for (int position : {call->callee->destination, call->callee->second})
-      if (position != NO)
-        destinations.push_back(first + position);
-  return destinations;
-}
-
-bool is_writer(tree function) {
+bool is_library_writer(tree function) {
   int suffix;
-  return function && find_writer(function, &suffix);
-}
-
-/* glibc's macro reads a word or less with a loop of byte stores, which would get no barrier. C
-   allows `#undef` of any such macro, and this does the same. */
-void keep_writers_as_calls() {
-  tree name = unit_has_references() ? maybe_get_identifier("fread_unlocked") : NULL_TREE;
-  cpp_hashnode *node = name ? CPP_HASHNODE(GCC_IDENT_TO_HT_IDENT(name)) : NULL;
-  if (node && cpp_user_macro_p(node) && in_system_header_at(node->value.macro->line)) {
-    node->type = NT_VOID;
-    node->value.answers = NULL;
-  }
+  return function && find_by_decl(function, &suffix);
 }
 
 } // namespace g1wb

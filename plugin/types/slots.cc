@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Walks the members and elements of a type, to count and place its slots. */
 #include "types/slots.h"
 
-#include "base/arguments.h"
-#include "types/annotations.h"
+#include "base/unit-facts.h"
 
 namespace g1wb {
 
@@ -104,13 +104,6 @@ struct slot_search {
 
 } // namespace
 
-bool is_slot_type(const_tree type) {
-  if (annotation(type, ATTR_REF))
-    return true;
-  return options.tag != TAG_ANNOTATED && can_be_reference(type) &&
-         (POINTER_TYPE_P(type) || options.tag == TAG_WORDS);
-}
-
 slot_layout layout_of(tree type) {
   if (!TYPE_P(type))
     return {};
@@ -121,7 +114,7 @@ slot_layout layout_of(tree type) {
   if (!RECORD_OR_UNION_TYPE_P(type) || !COMPLETE_TYPE_P(type))
     return {};
 
-  /* By UID, which stays unique after GCC has collected a type. */
+  /* The key is the UID, since GCC may free a type and make another at its address. */
   static std::map<unsigned, slot_layout> known;
   auto found = known.find(TYPE_UID(type));
   if (found == known.end())

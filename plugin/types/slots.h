@@ -3,23 +3,21 @@
 #ifndef G1WB_TYPES_SLOTS_H
 #define G1WB_TYPES_SLOTS_H
 
-#include "base/gcc-api.h"
+#include "types/annotations.h"
 
 namespace g1wb {
 
 struct slot_layout {
   bool holds_references;
-  /* The slots within sizeof(type), as far as MANY_SLOTS. Counting never walks array elements. */
+  /* How many slots lie within sizeof(type). Counting stops at MANY_SLOTS. */
   unsigned count;
   bool in_union; /* some slot may hold another member's bits */
   bool packed;   /* some slot may be misaligned */
-  bool flexible; /* more slots may follow sizeof(type) */
+  bool flexible; /* it ends in `ref items[]`, so slots may follow sizeof(type) */
 };
 
 /* Copies of this many slots or more get one range barrier. */
 const unsigned MANY_SLOTS = 9;
-
-bool is_slot_type(const_tree type);
 
 slot_layout layout_of(tree type);
 
@@ -27,7 +25,8 @@ inline bool holds_references(tree type) {
   return layout_of(type).holds_references;
 }
 
-/* Whether this unit has a type with a misaligned slot, which memory of unknown type may then be. */
+/* Whether any type in this unit has a misaligned slot. If one has, memory of unknown type may hold
+   such an object, and a barrier cannot look at aligned words only. */
 void note_misaligned_slots();
 bool unit_has_misaligned_slots();
 
@@ -38,8 +37,8 @@ struct slot {
   bool in_union;
 };
 
-/* The slots that overlap SIZE bytes at OFFSET in an object of TYPE, as far as MANY_SLOTS of them.
-   An object whose slots have no fixed positions gives MANY_SLOTS placeholders. */
+/* The slots that overlap SIZE bytes at OFFSET in an object of TYPE. A result of MANY_SLOTS entries
+   means only "too many, or at no fixed positions", and its entries are not to be used. */
 std::vector<slot> slots_within(tree type, HOST_WIDE_INT offset, HOST_WIDE_INT size);
 
 /* Appends one type for each member of TYPE that is a slot or an array of them. */
@@ -48,7 +47,8 @@ void list_slot_types(tree type, std::vector<tree> *types);
 /* Whether a slot of TYPE may overlap SIZE bytes at OFFSET. */
 bool overlaps_slot(tree type, HOST_WIDE_INT offset, HOST_WIDE_INT size);
 
-/* The innermost union around LVALUE whose slots it may overlap, or null. */
+/* The innermost union in which LVALUE may share its bytes with a slot, or null. For
+   `union { ref r; long n; } u`, it gives that union for `u.n`. */
 tree overlapped_union(tree lvalue);
 
 } // namespace g1wb

@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "mark/writes.h"
+/* Turns assignments, asm outputs and library calls into writes, and gives each its site and owner.
+ */
+#include "mark/find-writes.h"
 
 #include "front/destinations.h"
-#include "types/annotations.h"
+#include "mark/owners.h"
 #include "types/slots.h"
 
 namespace g1wb {
@@ -17,7 +19,9 @@ tree addressable_part(tree lvalue) {
   return lvalue;
 }
 
-/* Whether a member of a union, which is no slot itself, could carry a reference or part of one. */
+/* For an LVALUE that is no slot but shares a union with one: whether it could carry a reference, or
+   part of one. `u.bits = n` and `u.halves[0] = n` could; `u.real = 1.5` and `u.small_int = 3` could
+   not. */
 bool could_pun_reference(tree lvalue) {
   tree type = TREE_TYPE(lvalue);
   return AGGREGATE_TYPE_P(type) || VECTOR_TYPE_P(type) || can_be_reference(type) ||
@@ -63,12 +67,12 @@ void add_assignment(tree lvalue, tree value, std::vector<write> *writes) {
   writes->push_back(found);
 }
 
-void add_writer_call(gcall *call, const source_view &source, std::vector<write> *writes) {
-  writer_call match;
-  if (!calls_writer(call, &match))
+void add_library_call(gcall *call, const source_view &source, std::vector<write> *writes) {
+  library_call match;
+  if (!calls_library_writer(call, &match))
     return;
 
-  const writer &callee = *match.callee;
+  const library_function &callee = *match.callee;
   for (int position : {callee.destination, callee.second}) {
     if (position == NO_ARGUMENT)
       continue;
@@ -107,8 +111,10 @@ void add_writer_call(gcall *call, const source_view &source, std::vector<write> 
   }
 }
 
-/* A write to one member of a union may cut a packed member's slot in two, and that slot does not
-   lie within the bytes that are written. So the pre-write barrier covers the whole union. */
+/* In `union { long n; struct PACKED { char c; ref r; } s; } u`, the store `u.n = 0` destroys all
+   but one byte of `r`. The pre-write barrier must log that slot, though it does not lie within the
+   bytes that are written. So this adds a write of the whole union, which needs only that barrier.
+ */
 void add_packed_union(tree lvalue, std::vector<write> *writes) {
   tree outermost = NULL_TREE;
   while (handled_component_p(lvalue)) {
@@ -128,16 +134,30 @@ void add_packed_union(tree lvalue, std::vector<write> *writes) {
   writes->push_back(found);
 }
 
+/* "n->next", "*pair" or "items[i]": the name of all that STORE writes. */
+std::string name_in_source(const write &store, const source_view &source) {
+  const pointee &place = store.slots;
+  bool is_whole_array =
+      place.where == WITHIN && TREE_CODE(place.type) == ARRAY_TYPE && !place.offset;
+  tree type = place.stated && !store.untyped && !is_whole_array ? place.stated : place.type;
+  return source.text(build2(MEM_REF, type, store.address, null_pointer_node));
+}
+
+void set_site_and_owner(write *store, gimple *statement, const source_view &source) {
+  store->where = {statement, name_of(cfun->decl), name_in_source(*store, source)};
+  store->owner = certain_owner(*store);
+}
+
 } // namespace
 
-bool calls_writer(const gimple *statement, writer_call *match) {
+bool calls_library_writer(const gimple *statement, library_call *match) {
   if (!is_gimple_call(statement) || gimple_call_internal_p(statement))
     return false;
   std::vector<tree> arguments;
   for (unsigned i = 0; i < gimple_call_num_args(statement); i++)
     arguments.push_back(gimple_call_arg(statement, i));
-  return match_writer(gimple_call_fndecl(statement), gimple_call_fntype(statement), arguments,
-                      match);
+  return match_library_call(gimple_call_fndecl(statement), gimple_call_fntype(statement), arguments,
+                            match);
 }
 
 std::vector<write> writes_of(gimple *statement, const source_view &source) {
@@ -146,13 +166,15 @@ std::vector<write> writes_of(gimple *statement, const source_view &source) {
     for (unsigned i = 0; i < gimple_asm_noutputs(assembly); i++)
       add_assignment(TREE_VALUE(gimple_asm_output_op(assembly, i)), NULL_TREE, &writes);
   if (gcall *call = dyn_cast<gcall *>(statement))
-    add_writer_call(call, source, &writes);
+    add_library_call(call, source, &writes);
   if (gimple_get_lhs(statement) && !gimple_clobber_p(statement))
     add_assignment(gimple_get_lhs(statement),
                    gimple_assign_single_p(statement) ? gimple_assign_rhs1(statement) : NULL_TREE,
                    &writes);
   if (!writes.empty())
     add_packed_union(writes[0].lvalue, &writes);
+  for (write &store : writes)
+    set_site_and_owner(&store, statement, source);
   return writes;
 }
 
@@ -166,6 +188,7 @@ std::vector<write> writes_of_omp_atomic(gomp_atomic_load *load, const source_vie
   found.slots = one_object(is_slot_type(type) ? type : TREE_TYPE(found.lvalue));
   found.size = TYPE_SIZE_UNIT(type);
   found.atomic = true;
+  set_site_and_owner(&found, load, source);
   return {found};
 }
 

@@ -1,0 +1,77 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The interface of a kind of barrier, which `barrier=NAME` chooses. The stages ask the chosen kind
+   what it needs, and none of them tests for a name.
+
+   A kind is one file in plugin/kinds/, which derives a class and defines one object of it. That
+   object registers itself. docs/architecture.md has a whole example. */
+#ifndef G1WB_BASE_BARRIER_KIND_H
+#define G1WB_BASE_BARRIER_KIND_H
+
+#include "base/verdict.h"
+
+namespace g1wb {
+
+/* Stages before mark/ include this header too, and need only the names of these. */
+struct write;          /* mark/write.h */
+class barrier_builder; /* mark/barrier-builder.h */
+
+class barrier_kind {
+public:
+  explicit barrier_kind(const char *name);
+  virtual ~barrier_kind() = default;
+
+  const char *name() const {
+    return m_name;
+  }
+
+  /* Adds the barrier on one side of one write. BUILDER has the write, and takes the code. */
+  virtual void add_barrier(barrier_builder *builder) const = 0;
+
+  /* Whether add_barrier is to be called for this SIDE of STORE, which classify has let stand. */
+  virtual bool covers(const write &, barrier_side side) const {
+    return side == POST_WRITE || has_pre_write_barrier();
+  }
+
+  /* Whether it needs the value that a write overwrites. Then `memset(p, 0, n)` matters too. */
+  virtual bool has_pre_write_barrier() const {
+    return false;
+  }
+
+  /* Whether it is safe on bytes that may be anything. If not, a `memcpy(to, from, n)` whose types
+     show no reference is not offered to it, and the user is warned where references get there. */
+  virtual bool takes_any_bytes() const {
+    return true;
+  }
+
+  /* Whether it adds markers, so that optimize/ and lower/ have work to do. */
+  virtual bool uses_markers() const {
+    return false;
+  }
+
+  /* Whether optimize/ may remove its barriers on new objects. mark/ then notes each call of a
+     G1WB_YOUNG_ALLOC function. */
+  virtual bool spares_young_objects() const {
+    return false;
+  }
+
+  /* Whether it calls the program's G1WB_HOOK functions. Then slots of different hook sets must not
+     be mixed up, and the program may be linked without the runtime. */
+  virtual bool calls_hooks() const {
+    return false;
+  }
+
+  /* Whether the user has turned barriers off. */
+  virtual bool is_off() const {
+    return false;
+  }
+
+private:
+  const char *m_name;
+};
+
+/* In the order of their names. */
+const std::vector<const barrier_kind *> &all_barrier_kinds();
+
+} // namespace g1wb
+
+#endif

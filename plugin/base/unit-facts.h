@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Remembers what parsing has seen, such as "a reference was declared". A variable of the plugin
+   would not do, since a precompiled header would not restore it. GCC's identifiers are restored, so
+   a fact is kept as an identifier, with a space in it that no program can spell. */
+#ifndef G1WB_BASE_UNIT_FACTS_H
+#define G1WB_BASE_UNIT_FACTS_H
+
+#include "base/gcc-api.h"
+
+namespace g1wb {
+
+inline void note_fact(const std::string &fact) {
+  get_identifier(("g1wb: " + fact).c_str());
+}
+
+/* GCC frees unused identifiers some time after parsing. Ask before that, and keep the answer. */
+inline bool is_fact(const std::string &fact) {
+  return maybe_get_identifier(("g1wb: " + fact).c_str());
+}
+
+} // namespace g1wb
+
+#endif

@@ -1,0 +1,93 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* barrier=hook: the program's own functions are the barrier. Their calls are added before GCC
+   optimises, so it inlines them as it would calls written by hand. This file chooses between slot
+   hooks and range hooks, and hook-calls.cc makes the calls. */
+#include "base/asm-builder.h"
+#include "base/barrier-kind.h"
+#include "kinds/hook-calls.h"
+#include "types/hook-table.h"
+#include "types/slots.h"
+
+namespace g1wb {
+
+namespace {
+
+/* A slot hook may follow the value that it is given, so it gets only words that are surely
+   references. A union's word may be another member, and what an untyped copy overwrites may be
+   anything. */
+std::vector<written_slot> slots_for_slot_hook(const barrier_builder &builder) {
+  const write &store = builder.store;
+  if (layout_of(store.slots.type).in_union || store.in_union ||
+      (store.untyped && builder.side == PRE_WRITE))
+    return {};
+  return certain_slots(store, builder.source);
+}
+
+/* A set with no range hook can still take a short copy, as a copy to an array. That is certain for
+   memcpy(slots, from, 2 * sizeof(ref)). In memcpy(node, from, 2 * sizeof *node) it is a guess,
+   since `node` may be the start of a larger struct. */
+std::vector<written_slot> slots_for_want_of_range_hook(const barrier_builder &builder) {
+  const write &store = builder.store;
+  tree element = store.slots.stated;
+  if (!element || store.untyped || store.in_union || layout_of(element).in_union)
+    return {};
+  std::vector<written_slot> slots = slots_as_array(store, builder.source);
+  bool is_certain = tree_int_cst_equal(store.size, TYPE_SIZE_UNIT(element)) ||
+                    (store.slots.where == ELEMENTS && is_slot_type(element));
+  auto_diagnostic_group group;
+  if (!slots.empty() && !is_certain &&
+      warning_at(user_location(input_location), 0,
+                 "g1wb: this copy runs past a %qT, and is taken for a copy of an array of them",
+                 element))
+    inform(user_location(input_location), "declare a range hook, which needs no such guess");
+  return slots;
+}
+
+/* `asm volatile("" : : "r"(pointer) : "memory")`. A conservative collector may stop a thread
+   between a copy and its hook. Until the hook has run, it can find the copied references only
+   through their origin, so GCC must keep the pointer to that alive. */
+tree keep_reachable(tree pointer) {
+  tree use = build5(ASM_EXPR, void_type_node, asm_string(""), NULL_TREE, asm_operand("r", pointer),
+                    build_tree_list(NULL_TREE, asm_string("memory")), NULL_TREE);
+  ASM_VOLATILE_P(use) = TREE_SIDE_EFFECTS(use) = 1;
+  return use;
+}
+
+class hook_kind : public barrier_kind {
+public:
+  hook_kind() : barrier_kind("hook") {}
+
+  void add_barrier(barrier_builder *builder) const override {
+    const write &store = builder->store;
+    std::vector<written_slot> slots = slots_for_slot_hook(*builder);
+    if (slots.empty() && !has_range_hooks(store, builder->side))
+      slots = slots_for_want_of_range_hook(*builder);
+    for (const written_slot &slot : slots)
+      add_slot_hook(builder, slot);
+    if (slots.empty())
+      add_range_hooks(builder);
+    if (!slots_need_annotation() && store.origin && builder->side == POST_WRITE)
+      builder->add(keep_reachable(builder->snapshot(store.origin)));
+  }
+
+  bool covers(const write &store, barrier_side side) const override {
+    return has_hooks(store, side);
+  }
+  bool has_pre_write_barrier() const override {
+    return some_set_has_hook(ROLE_BEFORE) || some_set_has_hook(ROLE_BEFORE_RANGE);
+  }
+
+  /* A hook may follow each word that it is given, unless tag=all has told it to expect anything. */
+  bool takes_any_bytes() const override {
+    return !slots_need_annotation();
+  }
+  bool calls_hooks() const override {
+    return true;
+  }
+};
+
+const hook_kind instance;
+
+} // namespace
+
+} // namespace g1wb

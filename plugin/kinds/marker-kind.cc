@@ -1,0 +1,81 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Chooses between markers for single slots and one for a range, and fills in their settings. */
+#include "kinds/marker-kind.h"
+
+#include "base/arguments.h"
+#include "mark/barrier-builder.h"
+#include "report/report.h"
+#include "types/slots.h"
+
+namespace g1wb {
+
+namespace {
+
+/* The slots that get a marker each. If there are none, the write gets one for its range. */
+std::vector<written_slot> individual_slots(const barrier_builder &builder) {
+  const write &store = builder.store;
+  /* `u->bits = word`, in a union with a reference. */
+  if (store.slots.where == NEAR && store.value)
+    return {{ptr_type_node, 0, store.where}};
+  /* `u->pair = *other` overwrites the slots of u's other members, wherever those are. */
+  if (store.in_union && builder.side == PRE_WRITE)
+    return {};
+  /* memcpy(slots, from, 2 * sizeof(ref)) need not be to an array. But each of its words gets a
+     marker, so whatever is there is covered. */
+  if (store.slots.where == ELEMENTS && is_slot_type(store.slots.type))
+    return slots_as_array(store, builder.source);
+  return certain_slots(store, builder.source);
+}
+
+marker_shape shape_of_range(const barrier_builder &builder) {
+  if (builder.is_misaligned())
+    return PACKED_RANGE;
+  return VOID_TYPE_P(builder.store.slots.type) ? UNTYPED_RANGE : ALIGNED_RANGE;
+}
+
+} // namespace
+
+void marker_kind::add_barrier(barrier_builder *builder) const {
+  std::vector<written_slot> slots = individual_slots(*builder);
+  for (const written_slot &slot : slots) {
+    /* The pre-write barrier loads the old value itself, and only while marking is active. */
+    tree value = builder->side == POST_WRITE ? builder->value_of(slot) : null_pointer_node;
+    builder->add(build_marker(settings_for(*builder, ONE_SLOT), builder->address_of(slot), value,
+                              open_site(slot.where, builder->side)));
+  }
+  if (slots.empty())
+    builder->add(build_marker(settings_for(*builder, shape_of_range(*builder)), builder->address(),
+                              builder->snapshot(builder->store.size),
+                              open_site(builder->store.where, builder->side)));
+}
+
+marker_settings marker_kind::settings_for(const barrier_builder &builder,
+                                          marker_shape shape) const {
+  const write &store = builder.store;
+  marker_settings settings = {};
+  settings.region_shift = options.region_shift;
+  settings.card_shift = options.card_shift;
+  settings.queue = enqueues_cards();
+  settings.region_filter = options.region_filter;
+  /* heap-check=off promises that `p->next` is in the heap. It says nothing of `global.next`. */
+  settings.heap_check = options.heap_check || DECL_P(get_base_address(store.lvalue));
+  settings.stub = options.slow_path == SLOW_PATH_STUB;
+  settings.elide = options.elide;
+  settings.side = builder.side;
+  settings.shape = shape;
+  settings.misaligned = builder.is_misaligned();
+  settings.untyped = store.untyped;
+  /* Under region-filter=off a reference may be compressed, and look like no address. */
+  settings.only_heap_values = store.untyped && slots_need_annotation() && options.region_filter;
+  return settings;
+}
+
+bool marker_kind::has_pre_write_barrier() const {
+  return options.satb;
+}
+
+bool marker_kind::spares_young_objects() const {
+  return options.elide;
+}
+
+} // namespace g1wb

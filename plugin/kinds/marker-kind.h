@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* What barrier=g1 and barrier=card share. Both add a marker for each slot, or one for a range, and
+   leave the code to lower/. */
+#ifndef G1WB_KINDS_MARKER_KIND_H
+#define G1WB_KINDS_MARKER_KIND_H
+
+#include "base/barrier-kind.h"
+#include "mark/marker.h"
+
+namespace g1wb {
+
+class marker_kind : public barrier_kind {
+public:
+  using barrier_kind::barrier_kind;
+
+  void add_barrier(barrier_builder *builder) const override;
+  bool has_pre_write_barrier() const override;
+  bool spares_young_objects() const override;
+  bool uses_markers() const override {
+    return true;
+  }
+
+private:
+  /* Whether a card that has just become dirty is put into the thread's queue. */
+  virtual bool enqueues_cards() const = 0;
+
+  marker_settings settings_for(const barrier_builder &builder, marker_shape shape) const;
+};
+
+} // namespace g1wb
+
+#endif

@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Finds the writes that a statement of high GIMPLE makes. */
+#ifndef G1WB_MARK_FIND_WRITES_H
+#define G1WB_MARK_FIND_WRITES_H
+
+#include "mark/source-view.h"
+#include "mark/write.h"
+#include "types/library-calls.h"
+
+namespace g1wb {
+
+/* The writes of STATEMENT that may touch a slot. Most statements have one or none. */
+std::vector<write> writes_of(gimple *statement, const source_view &source);
+
+/* The same for `#pragma omp atomic`, which is a load and a store. */
+std::vector<write> writes_of_omp_atomic(gomp_atomic_load *load, const source_view &source);
+
+/* Whether STATEMENT calls memcpy or its like; if so, *MATCH describes the call. */
+bool calls_library_writer(const gimple *statement, library_call *match);
+
+} // namespace g1wb
+
+#endif
