@@ -27,7 +27,7 @@ help:
 	@echo '  check-cc    run the tests for CC only'
 	@echo '  check-long  other compilers, large programs, build systems and packages'
 	@echo '  bench       measure, and write the figures under build/bench'
-	@echo '  lint        clang-format, clang-tidy, shellcheck, and warnings as errors'
+	@echo '  lint        clang-format, clang-tidy, shellcheck, the order of includes, and warnings'
 	@echo '  install, uninstall  [PREFIX=/usr/local] [DESTDIR=] [LIBDIR=] [PLUGINDIR=]'
 	@echo '  dist        write g1wb-$(VERSION).tar.gz'
 	@echo '  clean'

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: MIT
-# lint.sh PLUGIN-FLAGS...: layout, static analysis and warnings as errors.
+# lint.sh PLUGIN-FLAGS...: formatting, the order of includes, static analysis and warnings as errors.
 # Test inputs that are wrong on purpose, or that use what only GCC has, say "NOLINT-FILE".
 set -euo pipefail
 
@@ -30,6 +30,9 @@ echo "lint: licence lines"
 if { grep -rL --exclude=\*.json SPDX-License-Identifier "${folders[@]}" || true; } | grep .; then
   exit 1
 fi
+
+echo "lint: layout"
+mk/check-layout.sh
 
 echo "lint: warnings as errors"
 sources '*.cc' | grep -v '^testsuite/' | in_parallel "${HOSTCXX:-g++}" "$@" -Werror -fsyntax-only {}

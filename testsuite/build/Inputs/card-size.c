@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: MIT */
+/* Makes a heap and one store, and prints the card size that the runtime found. */
 #include <g1wb.h>
 
 #include <stdio.h>

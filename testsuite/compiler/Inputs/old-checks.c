@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: MIT */
+/* Takes a forced return through the calls that version 0.1.0 emitted. */
 #include "../../../runtime/entry-points.h"
 
 int main(void) {

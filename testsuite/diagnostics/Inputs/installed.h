@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: MIT */
+/* A header that the tests include as a system header. */
 #include <g1wb.h>
 
 struct node {

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: MIT */
+/* Stores a reference to a static object into the heap of an example collector. */
 #include "../../../examples/collector/gc.h"
 
 struct cell {

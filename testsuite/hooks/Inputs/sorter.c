@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: MIT */
+/* Sorts references under hooks. */
 #include <g1wb/annotations.h>
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: MIT */
+/* Records each write, and compares each collection's cards with those records. */
 #include "model.h"
 
 #include <assert.h>

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: MIT */
+/* Declares a program's variables, and chooses random paths into them. */
 #include "places.h"
 
 #include "text.h"

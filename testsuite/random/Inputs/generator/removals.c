@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: MIT */
+/* The statements that tempt the plugin to remove a barrier. */
 #include "statements.h"
 #include "text.h"
 

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: MIT */
+/* The statements that write a slot, one function for each form. */
 #include "statements.h"
 #include "text.h"
 

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: MIT */
+/* Seeded random numbers, and the strings that the program is printed from. */
 #include "text.h"
 
 #include <stdarg.h>

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: MIT */
+/* Makes random structs, unions and arrays, and prints them with their layouts. */
 #include "types.h"
 
 #include "text.h"
