@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Loads the plugin, and places its work in GCC's pipeline. The folders are the stages, and each
-   includes only those above it. docs/architecture.md follows one store through them.
+/* Loads the plugin, and places its work in GCC's pipeline. Each folder includes only those above
+   it. docs/architecture.md follows one store through them.
 
      base/      GCC's API, the arguments, the runtime's symbols, the interface of a kind of barrier
      types/     which types hold references, and which library functions write
@@ -133,7 +133,8 @@ void parse_and_examine() {
   front_end_parse_file();
   if (seen_error())
     return;
-  unit_has_misaligned_slots(); /* asked now, while GCC still has the fact; it keeps the answer */
+  /* It keeps its first answer, which must be had before GCC frees unused identifiers. */
+  unit_has_misaligned_slots();
   std::vector<tree> functions;
   cgraph_node *node;
   FOR_EACH_FUNCTION (node)
@@ -141,8 +142,8 @@ void parse_and_examine() {
       functions.push_back(node->decl);
   std::reverse(functions.begin(), functions.end()); /* into the order of the source */
 
-  /* Other kinds cover a copy through a function pointer as an untyped one, and need no types for
-   * it. */
+  /* barrier=hook needs the types of `copy(to, from, n)` if `copy` may point to memcpy. A kind that
+     takes any bytes covers that call as an untyped copy. */
   if (!chosen_barrier().takes_any_bytes())
     look_for_copy_pointers(functions);
   if (unit_has_references())

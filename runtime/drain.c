@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-/* Takes cards in batches, from the backlog or by a sweep of the table, cleans them and visits them.
- */
+/* Takes cards in batches, from the backlog or by a sweep of the table, cleans them and
+   visits them. */
 #include "drain.h"
 
 #include "backlogs.h"
@@ -35,15 +35,15 @@ static struct batch *open_batches;
 static unsigned waiting_for_refiners;
 static bool refiners_stopped;
 /* Counted, so that a sleeper notices g1wb_refine_stop even if g1wb_refine_resume comes before it
- * wakes. */
+   wakes. */
 static unsigned cancellations;
 
 static int membarrier(int command) {
   return syscall(SYS_membarrier, command, 0, 0) == 0 ? 0 : errno;
 }
 
-/* Cleans each card. It drops an entry that is a repeat, or whose region has changed its kind since.
- */
+/* Cleans each card. It drops an entry that is a repeat, or whose region has changed its
+   kind since. */
 static void clean_cards(struct g1wb_buffer *buffers) {
   for (struct g1wb_buffer *buffer = buffers; buffer; buffer = buffer->next)
     for (void **entry = buffer->entries + buffer->first; entry < buffer->entries + buffer->capacity;

@@ -23,8 +23,8 @@ static int create(const struct g1wb_config *config, const struct g1wb_settings *
     return error;
   g1wb_settings = *settings;
   g1wb_buffers_configure(config->buffer_entries ? config->buffer_entries : DEFAULT_BUFFER_ENTRIES);
-  /* A backlog with more entries than there are cards has stale ones, and a sweep is then cheaper.
-   */
+  /* A backlog with more entries than there are cards has stale ones, and a sweep is
+     then cheaper. */
   g1wb_post_reset(g1wb_card_count());
   /* A value can be logged any number of times. Their backlog stops at the size of spill.c's bitmap,
      which takes the rest. */

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-/* Starts and stops marking, logs the values that stores overwrite, and gives them to the collector.
- */
+/* Starts and stops marking, logs the values that stores overwrite, and gives them to
+   the collector. */
 #include "marking.h"
 
 #include "backlogs.h"

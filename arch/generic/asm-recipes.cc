@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* For a target with no folder of its own: it gets plain GIMPLE, and a plain call on the slow path.
- */
+/* For a target with no folder of its own: it gets plain GIMPLE, and a plain call on the
+   slow path. */
 #include "base/asm-recipes.h"
 
 namespace g1wb {

@@ -7,7 +7,7 @@ namespace g1wb {
 const bool arch_has_stubs = true;
 
 /* The thread pointer is %fs or %gs, which is part of each address unless -mno-tls-direct-seg-refs
- * is given. */
+   is given. */
 bool arch_rereads_thread_pointer() {
   return TARGET_TLS_DIRECT_SEG_REFS && !TARGET_X32;
 }

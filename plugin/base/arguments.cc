@@ -194,6 +194,11 @@ bool parse_options(const plugin_name_args *plugin) {
     error("g1wb: %s has no stub; use %<slow-path=call%>", G1WB_TARGET);
     valid = false;
   }
+  const barrier_kind &kind = chosen_barrier();
+  if (valid && parsed.satb && !kind.calls_hooks() && !kind.has_pre_write_barrier()) {
+    error("g1wb: %<barrier=%s%> has no pre-write barrier for %<satb=on%>", kind.name());
+    valid = false;
+  }
   return valid;
 }
 

@@ -12,9 +12,9 @@ enum tag_choice { TAG_ANNOTATED, TAG_ALL, TAG_WORDS };
 enum slow_path_choice { SLOW_PATH_STUB, SLOW_PATH_CALL };
 enum earlyret_choice { EARLYRET_ANNOTATED, EARLYRET_ALL, EARLYRET_OFF };
 
-/* One module reads each member, and the others ask that module. */
+/* Each member is read in the one place that is named here. Other code asks there. */
 struct plugin_options {
-  /* kinds/marker-kind */
+  /* kinds/ */
   int region_shift, card_shift, region_filter, heap_check, satb, slow_path, elide;
 
   int tag;            /* types/annotations */

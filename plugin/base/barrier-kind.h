@@ -27,12 +27,15 @@ public:
   /* Adds the barrier on one side of one write. BUILDER has the write, and takes the code. */
   virtual void add_barrier(barrier_builder *builder) const = 0;
 
-  /* Whether add_barrier is to be called for this SIDE of STORE, which classify has let stand. */
+  /* Whether add_barrier is to be called for this SIDE of STORE. No kind is asked about a write that
+     mark/classify.cc rules out: one to a local, one that the user has suppressed, or the
+     POST_WRITE side of `n->next = NULL`. */
   virtual bool covers(const write &, barrier_side side) const {
     return side == POST_WRITE || has_pre_write_barrier();
   }
 
-  /* Whether it needs the value that a write overwrites. Then `memset(p, 0, n)` matters too. */
+  /* Whether it needs the value that a write overwrites. Then `memset(p, 0, n)` matters too.
+     satb=on is refused if this is false. */
   virtual bool has_pre_write_barrier() const {
     return false;
   }

@@ -106,8 +106,8 @@ gimple_seq check_inserter::check(const gimple *place) {
 }
 
 /* In `x = acquire();`, where x has a cleanup, a check between the call and the assignment would
-   leak what was acquired. If the call at POSITION is such a one, this moves on to the assignment.
- */
+   leak what was acquired. If the call at POSITION is such a one, this moves on to
+   the assignment. */
 bool advance_to_guarded_variable(gimple_stmt_iterator *position) {
   gimple_stmt_iterator step = *position;
   for (tree value = gimple_get_lhs(gsi_stmt(step)); value;) {

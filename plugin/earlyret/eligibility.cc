@@ -91,7 +91,7 @@ bool gets_checks(tree function) {
   if (!earlyret_is_on() || obstacle(function))
     return false;
   /* A G1WB_FORBID_BARRIER function may be a signal handler, and a check may take the runtime's
-   * lock. */
+     lock. */
   return annotation(function, ATTR_EARLYRET) ||
          (earlyret_is_for_all() && !DECL_ARTIFICIAL(function) && !DECL_IN_SYSTEM_HEADER(function) &&
           !annotation(function, ATTR_FORBID_BARRIER));

@@ -114,6 +114,8 @@ bool use_finder::add(tree variable, use found) {
   if (known.size() >= MOST_EXACT_USES) {
     found.begin = 0;
     found.end = UNBOUNDED;
+    /* `p->name = s` at an unknown offset would be reported for any struct with a slot. So it counts
+       as the store of a number, which is quiet for a struct. */
     if (found.is_member)
       found.type = integer_type_node;
     if (std::count(known.begin(), known.end(), found))
@@ -131,7 +133,8 @@ std::vector<use> use_finder::uses_at(const sink &place) const {
   if (!place.receiver || is_exposed(place.receiver))
     all.push_back(place.here);
 
-  /* `G1WB_NO_BARRIER void move(void *p)` writes plainly on purpose, so it counts as a library. */
+  /* `G1WB_NO_BARRIER void move(void *p)` writes plainly on purpose, so it counts as a library.
+     Its `memcpy(to, p, n)` is no use of p at all, since reading was never the danger there. */
   bool is_like_library = place.receiver && has_barriers_off(decl_function_context(place.receiver));
   std::vector<use> kept;
   for (use found : all) {

@@ -9,7 +9,7 @@
 #ifndef G1WB_ESCAPES_POINTER_USES_H
 #define G1WB_ESCAPES_POINTER_USES_H
 
-#include "escapes/pointer-flow.h"
+#include "escapes/sinks.h"
 
 namespace g1wb {
 

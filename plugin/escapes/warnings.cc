@@ -2,7 +2,7 @@
 /* Chooses the functions to check, runs the escape analysis over them, and words its findings. */
 #include "escapes/warnings.h"
 
-#include "escapes/hazards.h"
+#include "escapes/origins.h"
 #include "types/annotations.h"
 #include "types/library-calls.h"
 

@@ -107,7 +107,7 @@ tree convert_to_type(tree type, tree value) {
   if (!origin)
     return target_convert_to_type(type, value);
   /* Left unfolded, `(void *)(ref *)raw` stays whole in a call's argument, where pointees.cc reads
-   * it. */
+     it. */
   if (VOID_TYPE_P(TREE_TYPE(type)))
     return build1_loc(EXPR_LOCATION(value), NOP_EXPR, remembering(type, origin), value);
   return fold_build1_loc(EXPR_LOCATION(value), NOP_EXPR, remembering(type, origin), value);

@@ -22,8 +22,8 @@ void forget_casts();
    `(char *)(struct node *)raw + 8`. */
 tree type_before_cast(tree pointer);
 
-/* What POINTER is made from in one step: p for `(T *)p` and for `p + n`, and both for `c ? p : q`.
- */
+/* What POINTER is made from in one step: p for `(T *)p` and for `p + n`, and both for
+   `c ? p : q`. */
 std::vector<tree> pointer_sources(tree pointer);
 
 /* Whether POINTER is a G1WB_UNCHECKED(...). */

@@ -16,8 +16,8 @@ std::vector<tree *> destination_arguments(tree node, library_call *call);
 void look_for_copy_pointers(const std::vector<tree> &functions);
 
 /* Before each function is parsed. glibc's fread_unlocked macro reads a word or less with a loop of
-   byte stores, which would get no barrier. C lets a program `#undef` any such macro, and this does.
- */
+   byte stores, which would get no barrier. C lets a program `#undef` any such macro, and
+   this does. */
 void undefine_fread_macro();
 
 } // namespace g1wb

@@ -3,7 +3,6 @@
 #include "kinds/hook-calls.h"
 
 #include "base/calls.h"
-#include "mark/forbid.h"
 #include "report/report.h"
 #include "types/hook-table.h"
 #include "types/slots.h"
@@ -111,7 +110,6 @@ void set_hooks::add_call(tree hook, bool is_range, tree address, tree operand) {
   if (!arguments[0])
     return;
   m_builder->add(build_converting_call(hook, arguments));
-  note_hook_call(m_store.untyped || m_store.callee);
   report(m_where, m_builder->side, INSERTED_HOOK);
 }
 

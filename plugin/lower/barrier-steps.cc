@@ -34,7 +34,7 @@ enum {
 };
 
 /* A function of the runtime that can be called plainly, or through a stub that saves every
- * register. */
+   register. */
 struct slow_call {
   const runtime_function &function;
   const runtime_variable &stub;
@@ -108,8 +108,8 @@ private:
 };
 
 /* ADDRESS, plus any ADDEND, as a word that this step may destroy. Where the target has a recipe, an
-   asm computes it anew. STEP goes into that asm as a comment, or GCC would merge the copies again.
- */
+   asm computes it anew. STEP goes into that asm as a comment, or GCC would merge the
+   copies again. */
 tree step_emitter::fresh(tree address, const char *step, tree addend) {
   std::vector<tree> operands = addressing_operands(address);
   if (addend && operands.size() == 2)

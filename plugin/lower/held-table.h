@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Keeps the words of g1wb_card_table in registers through a loop. They change only in g1wb_init and
-   g1wb_shutdown. If nothing in a loop could collect, it can neither call those nor wait for them.
- */
+   g1wb_shutdown. If nothing in a loop could collect, it can neither call those nor wait
+   for them. */
 #ifndef G1WB_LOWER_HELD_TABLE_H
 #define G1WB_LOWER_HELD_TABLE_H
 

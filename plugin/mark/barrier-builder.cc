@@ -3,6 +3,7 @@
 #include "mark/barrier-builder.h"
 
 #include "base/lvalues.h"
+#include "mark/forbid.h"
 #include "types/slots.h"
 
 namespace g1wb {
@@ -48,6 +49,7 @@ bool barrier_builder::is_misaligned() const {
 }
 
 void barrier_builder::add(tree code) {
+  note_barrier_calls(code, store.untyped || store.callee);
   if (store.callee)
     code =
         build3(COND_EXPR, void_type_node, is_library_copy(snapshot(store.callee)), code, NULL_TREE);

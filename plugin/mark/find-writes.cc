@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Turns assignments, asm outputs and library calls into writes, and gives each its site and owner.
- */
+/* Turns assignments, asm outputs and library calls into writes, and gives each its site
+   and owner. */
 #include "mark/find-writes.h"
 
 #include "front/destinations.h"
@@ -113,8 +113,8 @@ void add_library_call(gcall *call, const source_view &source, std::vector<write>
 
 /* In `union { long n; struct PACKED { char c; ref r; } s; } u`, the store `u.n = 0` destroys all
    but one byte of `r`. The pre-write barrier must log that slot, though it does not lie within the
-   bytes that are written. So this adds a write of the whole union, which needs only that barrier.
- */
+   bytes that are written. So this adds a write of the whole union, which needs only
+   that barrier. */
 void add_packed_union(tree lvalue, std::vector<write> *writes) {
   tree outermost = NULL_TREE;
   while (handled_component_p(lvalue)) {

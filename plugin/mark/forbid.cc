@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Searches the call graph for markers and hooks, and reports the shortest chain of calls to one. */
+/* Searches the call graph for barriers, and reports the shortest chain of calls to one. */
 #include "mark/forbid.h"
 
 #include "base/runtime-symbols.h"
@@ -13,6 +13,7 @@ namespace {
 /* Attributes of a function, which the link-time optimiser sees too. */
 const char HOOKS_UNTYPED_COPY[] = "g1wb hooks an untyped copy";
 const char HOOKS_TYPED_WRITE[] = "g1wb hooks a typed write";
+const char IS_BARRIER[] = "g1wb calls it as a barrier";
 
 /* An untyped copy probably writes no reference, so its barrier is no error. */
 enum barrier_use { NO_BARRIER, FOR_UNTYPED_COPY, FOR_REFERENCES };
@@ -22,7 +23,7 @@ barrier_use barrier_use_of(const cgraph_edge *call) {
   tree callee = call->callee->ultimate_alias_target()->decl;
   if (is_marker_function(callee))
     return is_untyped_marker_function(callee) ? FOR_UNTYPED_COPY : FOR_REFERENCES;
-  if (annotation(callee, ATTR_HOOK))
+  if (annotation(callee, ATTR_HOOK) || annotation(callee, IS_BARRIER))
     return annotation(caller, HOOKS_UNTYPED_COPY) && !annotation(caller, HOOKS_TYPED_WRITE)
                ? FOR_UNTYPED_COPY
                : FOR_REFERENCES;
@@ -95,13 +96,26 @@ void report_chain(const std::vector<cgraph_edge *> &chain) {
          chain.back()->caller->decl);
 }
 
+void add_attribute(tree function, const char *name) {
+  if (!annotation(function, name))
+    DECL_ATTRIBUTES(function) =
+        tree_cons(get_identifier(name), NULL_TREE, DECL_ATTRIBUTES(function));
+}
+
+tree note_call(tree *node, int *, void *untyped) {
+  tree callee = TREE_CODE(*node) == CALL_EXPR ? get_callee_fndecl(*node) : NULL_TREE;
+  if (!callee || fndecl_built_in_p(callee) || is_marker_function(callee))
+    return NULL_TREE;
+  if (!annotation(callee, ATTR_HOOK))
+    add_attribute(callee, IS_BARRIER);
+  add_attribute(cfun->decl, *static_cast<bool *>(untyped) ? HOOKS_UNTYPED_COPY : HOOKS_TYPED_WRITE);
+  return NULL_TREE;
+}
+
 } // namespace
 
-void note_hook_call(bool untyped) {
-  const char *name = untyped ? HOOKS_UNTYPED_COPY : HOOKS_TYPED_WRITE;
-  if (!annotation(cfun->decl, name))
-    DECL_ATTRIBUTES(cfun->decl) =
-        tree_cons(get_identifier(name), NULL_TREE, DECL_ATTRIBUTES(cfun->decl));
+void note_barrier_calls(tree code, bool untyped) {
+  walk_tree(&code, note_call, &untyped, NULL);
 }
 
 void check_forbidden_barriers() {

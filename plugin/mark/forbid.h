@@ -4,11 +4,13 @@
 #ifndef G1WB_MARK_FORBID_H
 #define G1WB_MARK_FORBID_H
 
+#include "base/gcc-api.h"
+
 namespace g1wb {
 
-/* The current function has been given a call of a hook. The call graph alone would not show whether
-   that is for an UNTYPED copy, which is allowed, or for another write. */
-void note_hook_call(bool untyped);
+/* The current function has been given the CODE of a barrier. The call graph alone would not show
+   which of its calls are barriers, nor whether one is for an UNTYPED copy, which is allowed. */
+void note_barrier_calls(tree code, bool untyped);
 
 void check_forbidden_barriers();
 

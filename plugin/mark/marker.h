@@ -41,7 +41,7 @@ struct marker_settings {
   unsigned misaligned : 1;
   unsigned merged : 1;           /* made from the markers of a loop, which were reported then */
   unsigned untyped : 1;          /* of a copy whose destination shows no reference */
-  unsigned only_heap_values : 1; /* of what it overwrites, only addresses in the heap are logged */
+  unsigned only_heap_values : 1; /* an old value is logged only if it is an address in the heap */
   unsigned signal_safe : 1;      /* a G1WB_FORBID_BARRIER function can reach it */
   unsigned unused : 6;
   unsigned version : 4;

@@ -22,22 +22,22 @@ struct write {
   tree origin;  /* the address of the memory that is copied, if any is */
 
   /* The type that holds the slots, and how the bytes lie in it. slots.type is void if that is
-   * unknown. */
+     unknown. */
   pointee slots;
 
-  bool untyped;    /* `memcpy(bytes, from, n)`: any type in `slots` is that of the source */
+  bool untyped;    /* `memcpy(bytes, from, n)`: any type in `slots` is that of `origin` */
   bool opted_out;  /* by G1WB_UNCHECKED or untyped-copies=off */
   bool in_union;   /* slots of other members may be overwritten too */
   bool misaligned; /* it is in a packed struct, though its own type is aligned */
   bool atomic;
-  bool no_pointer; /* it stores zeros, a fill byte or a floating-point value */
+  bool no_pointer; /* it stores zeros, a fill byte, a floating-point value or a string literal */
 
   /* For `copy(to, from, n)` through a pointer: that pointer. It is a write only if the pointer
      turns out to be memcpy or memmove. Otherwise null. */
   tree callee;
 
-  /* For a compare-and-swap: the write happened only if `result COMPARISON OUTCOME`. Otherwise null.
-   */
+  /* For a compare-and-swap: the write happened only if `result COMPARISON OUTCOME`.
+     Otherwise null. */
   tree outcome;
   tree_code comparison;
 };

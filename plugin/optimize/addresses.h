@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Takes an address in SSA form apart, to tell whether two slots are the same, or in the same
- * object. */
+   object. */
 #ifndef G1WB_OPTIMIZE_ADDRESSES_H
 #define G1WB_OPTIMIZE_ADDRESSES_H
 

@@ -22,8 +22,8 @@ struct run {
   std::vector<marker> markers;
   std::set<HOST_WIDE_INT> offsets;
 
-  /* Whether they cover every word. In a gap, a range barrier would take other data for references.
-   */
+  /* Whether they cover every word. In a gap, a range barrier would take other data
+     for references. */
   bool is_dense() const {
     HOST_WIDE_INT next = *offsets.begin();
     for (HOST_WIDE_INT offset : offsets)

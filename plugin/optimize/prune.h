@@ -11,7 +11,7 @@ namespace g1wb {
 unsigned prune_markers(function *fun);
 
 /* The same for the last time. It then removes the young(...) markers, which hide addresses from
- * GCC. */
+   GCC. */
 unsigned settle_young_objects(function *fun);
 
 } // namespace g1wb

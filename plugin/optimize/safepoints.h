@@ -19,8 +19,8 @@ bool could_collect(gimple *statement);
      print(a);
      p->right = b;         // epoch 2
 
-   If one point dominates another and both have the same epoch, no way between them could collect.
- */
+   If one point dominates another and both have the same epoch, no way between them
+   could collect. */
 class epoch_map {
 public:
   explicit epoch_map(function *fun);

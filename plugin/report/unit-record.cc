@@ -75,7 +75,7 @@ std::string linked_settings(const std::string &text) {
 }
 
 /* `if (function) function(arguments);`, since a program with hooks may be linked without the
- * runtime. */
+   runtime. */
 tree call_if_linked(const runtime_function &function, const std::vector<tree> &arguments) {
   declare_weak(function.decl());
   tree address = build_fold_addr_expr(function.decl());

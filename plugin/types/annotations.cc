@@ -57,8 +57,8 @@ tree handle_ref(tree *node, tree name, tree arguments, int flags, bool *no_add) 
     inform(location, "%<G1WB_REF%> needs a data pointer, or an integer type of the same size");
     return NULL_TREE;
   }
-  /* With one of these flags it stands right after a `*`, as in `T **G1WB_REF p`, and is meant so.
-   */
+  /* With one of these flags it stands right after a `*`, as in `T **G1WB_REF p`, and is
+     meant so. */
   if (decl || !(flags & (ATTR_FLAG_DECL_NEXT | ATTR_FLAG_ARRAY_NEXT | ATTR_FLAG_FUNCTION_NEXT)))
     warn_of_wrong_level(location, slot);
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* The attributes behind the macros of <g1wb/annotations.h>, and which types they make references.
- */
+/* The attributes behind the macros of <g1wb/annotations.h>, and which types they
+   make references. */
 #ifndef G1WB_TYPES_ANNOTATIONS_H
 #define G1WB_TYPES_ANNOTATIONS_H
 
@@ -37,8 +37,8 @@ const char *annotation_argument(tree attribute, int index);
 /* Whether an lvalue of TYPE is a reference slot, by its annotation or by the `tag` argument. */
 bool is_slot_type(const_tree type);
 
-/* False under tag=all and tag=words. Plain pointers are slots there, so a slot may hold anything.
- */
+/* False under tag=all and tag=words. Plain pointers are slots there, so a slot may
+   hold anything. */
 bool slots_need_annotation();
 
 /* Whether any type in this unit is a reference. If none is, the plugin leaves its stores alone. */

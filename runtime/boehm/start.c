@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* Starts incremental mode, when the program is loaded or else at its GC_INIT, and says if that
- * fails. */
+   fails. */
 #include "start.h"
 
 #include <gc/gc.h>

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-/* libgc's reallocation copies pointers and dirties nothing, and its result may be marked already.
- */
+/* libgc's reallocation copies pointers and dirties nothing, and its result may be
+   marked already. */
 #include "start.h"
 
 #include <gc/gc.h>

@@ -21,8 +21,8 @@ int g1wb_marking_stop(void);
 typedef void g1wb_value_visitor(void *value, void *data);
 
 /* Other mutators are stopped, and no g1wb_marking_poll is running. Visits the values logged by
-   every thread, and returns the count. Logged values are not roots, so drain before moving objects.
- */
+   every thread, and returns the count. Logged values are not roots, so drain before
+   moving objects. */
 size_t g1wb_marking_drain(g1wb_value_visitor *visit, void *data);
 
 /* Mutators keep running. The same for the values handed over so far. */
@@ -31,8 +31,8 @@ size_t g1wb_marking_poll(g1wb_value_visitor *visit, void *data);
 /* Logs a value that was read from a weak reference, if marking is active. */
 void g1wb_keep_alive(void *value);
 
-/* Logs each aligned word that these heap bytes touch, before a write that the compiler cannot see.
- */
+/* Logs each aligned word that these heap bytes touch, before a write that the compiler
+   cannot see. */
 void g1wb_pre_range(void *begin, size_t size);
 
 /* The pre-write barrier's slow path, as g1_wb_post is the post-write barrier's. */

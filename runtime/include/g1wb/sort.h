@@ -159,8 +159,8 @@ G1WB_SORT_FUNCTION_ int g1wb_sort_plan_(void *state_, void *offset_, void *lengt
   return 1;
 }
 
-/* By whole words, so that a collector in another thread never reads half of an aligned reference.
- */
+/* By whole words, so that a collector in another thread never reads half of an
+   aligned reference. */
 G1WB_SORT_FUNCTION_ void g1wb_sort_swap_(char *a_, char *b_, g1wb_size_ size_) {
   const char *end_ = a_ + size_;
   g1wb_size_ word_, other_;

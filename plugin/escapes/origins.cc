@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Goes back from a sink, through casts and offsets, to a pointer that shows references. In the
    examples `n` points to `struct node { long tag; ref next; }`. */
-#include "escapes/hazards.h"
+#include "escapes/origins.h"
 
-#include "escapes/reference-pointer.h"
+#include "escapes/heuristics.h"
 #include "front/casts.h"
 #include "types/annotations.h"
 #include "types/slots.h"
@@ -15,10 +15,12 @@ namespace {
 hazard trace(tree pointer, displacement shift, const sink &place, const use_finder &finder);
 
 /* For the address of MEMBER, which is no slot by its type. A slot may be written there all the
- * same. */
+   same. */
 hazard trace_member(tree member, displacement shift, const sink &place, const use_finder &finder) {
   use bytes = {STORE, 0, 0, TREE_TYPE(member), COPIED, true};
   tree base = pointer_under(member, &bytes);
+  /* Quiet: `&local.tag`, which no pointer leads to; `&n->tag + k`; `&n->inner_struct`; and
+     `&n->numbers[1]`. */
   if (!base || shift.varies || AGGREGATE_TYPE_P(bytes.type) || TREE_CODE(member) != COMPONENT_REF)
     return NO_HAZARD;
   /* `&n->tag + 1` steps onto the next member. */
@@ -36,7 +38,8 @@ hazard trace_member(tree member, displacement shift, const sink &place, const us
   return trace(base, {}, {place.location, base, TREE_TYPE(base), NULL_TREE, bytes}, finder);
 }
 
-/* POINTER is the value at PLACE, or a part of it to which the rest adds SHIFT. */
+/* POINTER starts as the value at PLACE, and each step strips a cast or an offset from it. For
+   `library((char *)n + 8)` it ends as `n`, with a SHIFT of 8. */
 hazard trace(tree pointer, displacement shift, const sink &place, const use_finder &finder) {
   tree to = view_at(place);
   tree object = TREE_CODE(pointer) == ADDR_EXPR ? TREE_OPERAND(pointer, 0) : NULL_TREE;
@@ -57,6 +60,7 @@ hazard trace(tree pointer, displacement shift, const sink &place, const use_find
   /* With `union { ref r; long bits; } u`, `&u->bits` is the address of a slot too. */
   bool puns_slot = object && can_be_reference(from) && overlapped_union(object);
   bool shows_references = holds_references(from) || puns_slot;
+  /* `(long *)slots` and `(struct raw *)n` are converted. `(other_ref *)slots` is still a slot. */
   bool is_converted = can_be_reference(from) ? !is_slot_type(to) || differ_in_hook_set(from, to)
                                              : TYPE_MAIN_VARIANT(from) != TYPE_MAIN_VARIANT(to);
   if (shows_references && is_converted)

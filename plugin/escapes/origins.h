@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* The third step of the escape warnings: decides whether a pointer to references is in danger at a
    sink. It goes back from the sink to the pointer that still shows them. Then conversions.h judges
-   by the types alone, and reference-pointer.h by what is done through the pointer. */
-#ifndef G1WB_ESCAPES_HAZARDS_H
-#define G1WB_ESCAPES_HAZARDS_H
+   by the types alone, and heuristics.h by what is done through the pointer. */
+#ifndef G1WB_ESCAPES_ORIGINS_H
+#define G1WB_ESCAPES_ORIGINS_H
 
 #include "escapes/conversions.h"
 #include "escapes/pointer-uses.h"

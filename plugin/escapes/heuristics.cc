@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* The heuristics of the escape warnings, each with a line of C. In those lines `slots` is a `ref
- *`, `n` points to `struct node { long tag; ref next; }`, `v` is a reference, and `k` is a number.
- */
-#include "escapes/reference-pointer.h"
+/* The heuristics of the escape warnings, each with a line of C. Those lines use these names:
+
+     struct node { long tag; ref next; } *n;
+     ref v, *slots;
+     size_t k;  */
+#include "escapes/heuristics.h"
 
 #include "escapes/pointer-uses.h"
 #include "types/slots.h"
@@ -31,7 +33,8 @@ public:
   hazard judge_kept_view() const;
 
 private:
-  /* In these, FOUND counts from the sink, and BYTES is the same use counted from the pointer. */
+  /* FOUND and BYTES are one use, counted from two places. After `char *p = (char *)n + 8;` the
+     store `p[1] = c` has FOUND at byte 1 of p, and BYTES at byte 9 of n. */
   bool may_be_carved() const;
   bool harms_carved_slots(const use &found) const;
   bool harms_slots(const use &found, const use &bytes) const;
@@ -85,18 +88,25 @@ reference_pointer::reference_pointer(tree pointer, tree from, displacement shift
 /* Whether the pointer may be the end of an array of slots, where the same block goes on with other
    data. Runtimes lay out tables so: `unsigned *lengths = (unsigned *)&slots[k];`. */
 bool reference_pointer::may_be_carved() const {
-  /* Not `(unsigned *)slots`, which is the first slot. Nor `(void **)&slots[k]` or `(void
-   *)&slots[k]`, which are the usual ways to pass one slot. */
+  /* (unsigned *)slots      not carved: it is the first slot
+     (void **)&slots[k]     not carved: it is the usual way to pass one slot
+     (void *)&slots[k]      the same  */
   if (!m_is_indexed || POINTER_TYPE_P(m_to) || VOID_TYPE_P(m_to))
     return false;
-  /* A constant index names a slot in `(long *)&slots[1]` and `(struct raw *)&slots[1]`, and always
-     in
-     `(unsigned *)&table->items[1]`. */
+  /* A constant index names a slot in these, so they are not carved:
+
+       (long *)&slots[1]
+       (struct raw *)&slots[1]
+       (unsigned *)&table->items[1]  */
   if (!m_index_varies &&
       (can_be_reference(m_to) || AGGREGATE_TYPE_P(m_to) || (m_object && !m_shift.bytes)))
     return false;
-  /* Words and bytes could carry a reference. They count as carved in `long *hashes = (long
-   *)&slots[k]`, where a variable names the new array, and not in `library((long *)&slots[k])`. */
+  /* Words, bytes and pointer members could carry a reference. They count as carved only where a
+     variable names the new array:
+
+       long *hashes = (long *)&slots[k];         carved
+       library((long *)&slots[k]);               not carved
+       ((struct raw *)&slots[k])->pointer = p;   not carved  */
   bool could_carry_reference = can_be_reference(m_to) || is_byte(m_to) ||
                                (m_place.here.kind == STORE && POINTER_TYPE_P(m_place.here.type));
   return !could_carry_reference ||
@@ -133,8 +143,9 @@ bool reference_pointer::harms_slots(const use &found, const use &bytes) const {
      stores of pointers have barriers. */
   if ((is_byte(m_to) || VOID_TYPE_P(m_to)) && !slots_need_annotation())
     return false;
-  /* `library((void *)&slots[k])` and `library((char *)slots)` are reported. `library((void
-   *)slots)` is not, since that is how a whole array is passed to realloc or fwrite. */
+  /* library((void *)&slots[k])   reported
+     library((char *)slots)       reported
+     library((void *)slots)       quiet: that is how a whole array goes to realloc or fwrite  */
   bool is_one_slot = m_is_indexed || (m_object && can_be_reference(TREE_TYPE(m_object)));
   return is_one_slot || !VOID_TYPE_P(m_to);
 }
@@ -152,8 +163,8 @@ tree reference_pointer::slot_type_at(const use &bytes) const {
    inheritance and allocation. So an overlap is not enough: what is written must be able to carry a
    reference. */
 bool reference_pointer::harms_struct(const use &found, const use &bytes) const {
-  /* `library((long *)n)` is reported. `library((char *)n)` and `library((struct base *)n)` are not.
-   */
+  /* `library((long *)n)` is reported. `library((char *)n)` and `library((struct base *)n)`
+     are not. */
   if (found.kind == OUT_OF_SIGHT)
     return can_be_reference(m_to) && !becomes_reference() && overlaps(bytes);
   /* `((struct raw *)n)->pointer = p` is reported if that member lies on a slot. Storing NULL there
@@ -196,12 +207,12 @@ bool reference_pointer::runs_other_hook(const use &bytes) const {
 
 hazard reference_pointer::judge_use(const use &found) const {
   use bytes = m_shift.applied_to(found);
-  /* `library((void **)&local)` is harmless. But `copy(to, &local, size)` may fill the heap from it.
-   */
+  /* `library((void **)&local)` is harmless. But `copy(to, &local, size)` may fill the heap
+     from it. */
   if (m_is_automatic && found.kind != COPY_FROM)
     return NO_HAZARD;
-  /* `copy(slots, from, size)` or `copy(to, slots, size)`, where copy's own memcpy gets no barrier.
-   */
+  /* `copy(slots, from, size)` or `copy(to, slots, size)`, where copy's own memcpy gets
+     no barrier. */
   if (found.kind == COPY_FROM || found.kind == COPY_INTO)
     return overlaps(bytes) && (m_is_struct || !may_be_carved()) ? UNTYPED_COPY : NO_HAZARD;
   if (found.kind == STORE && holds_references(found.type))

@@ -10,11 +10,11 @@
      helper((void *)n);                 warned about if helper writes a slot with no barrier
      lengths = (unsigned *)&slots[k];   quiet: other data is carved from the same block
      ((size_t *)slots)[-1] = k;         quiet: a header  */
-#ifndef G1WB_ESCAPES_REFERENCE_POINTER_H
-#define G1WB_ESCAPES_REFERENCE_POINTER_H
+#ifndef G1WB_ESCAPES_HEURISTICS_H
+#define G1WB_ESCAPES_HEURISTICS_H
 
 #include "escapes/conversions.h"
-#include "escapes/pointer-flow.h"
+#include "escapes/sinks.h"
 
 namespace g1wb {
 

@@ -5,8 +5,8 @@
      void *p = slots;     `slots` flows into the variable p
      helper(p);           p flows into the parameter of helper
      ((long *)p)[1] = n;  p is used for a store of bytes 8 to 16  */
-#ifndef G1WB_ESCAPES_POINTER_FLOW_H
-#define G1WB_ESCAPES_POINTER_FLOW_H
+#ifndef G1WB_ESCAPES_SINKS_H
+#define G1WB_ESCAPES_SINKS_H
 
 #include "base/gcc-api.h"
 
@@ -58,12 +58,12 @@ struct displacement {
   }
 };
 
-/* What POINTER adds to its pointer_sources: 16 bytes for `slots + 2`, and "varies" too for `p++`.
- */
+/* What POINTER adds to its pointer_sources: 16 bytes for `slots + 2`, and "varies" too
+   for `p++`. */
 displacement displacement_of(tree pointer);
 
-/* p for the LVALUE `p->items[2]`, or null if no pointer leads there. Sets the `begin` and `end` of
- *BYTES to where LVALUE lies, counted from p. */
+/* p for the LVALUE `p->items[2]`, or null if no pointer leads there. Sets `begin` and `end` in
+   BYTES to where LVALUE lies, counted from p. */
 tree pointer_under(tree lvalue, use *bytes);
 
 /* A place that an address flows into. */

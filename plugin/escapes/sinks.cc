@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Walks a function's GENERIC, and makes a sink of each assignment, argument and store. */
-#include "escapes/pointer-flow.h"
+#include "escapes/sinks.h"
 
 #include "base/arguments.h"
 #include "base/runtime-symbols.h"
@@ -29,6 +29,9 @@ HOST_WIDE_INT constant_part(tree sum) {
   return 0;
 }
 
+/* 0                          CONSTANT
+   (long)pointer, from[i]     COPIED: a pointer, or an element as a copying loop reads it
+   k + 1, object->count       COMPUTED: an integer member is taken for a number  */
 stored_value kind_of_value(tree value) {
   if (!value || !TREE_TYPE(value)) /* the bounds of an OpenMP loop may have no type */
     return COMPUTED;
@@ -90,15 +93,15 @@ void sink_list::add_store(tree lvalue, tree value) {
   use store = {
       STORE, 0, 0, TREE_TYPE(lvalue), kind_of_value(value), TREE_CODE(lvalue) == COMPONENT_REF};
   tree pointer = pointer_under(lvalue, &store);
-  /* `*(weak_ref *)p = v` gets a barrier. It can only go wrong by running the hook of another set.
-   */
+  /* `*(weak_ref *)p = v` gets a barrier. It can only go wrong by running the hook of
+     another set. */
   bool has_barrier = holds_references(store.type) || overlapped_union(lvalue);
   if (pointer && (!has_barrier || (chosen_barrier().calls_hooks() && holds_references(store.type))))
     add_use(pointer, TREE_TYPE(pointer), store);
 }
 
-/* The type that a library call was believed to write at POINTER, where that belief is wrong if
-   slots flow there. Otherwise null. The cases:
+/* Some calls get their barrier, or none, by the type that POINTER has there. That goes wrong if
+   POINTER really is the address of slots. This gives that type for such a call, and otherwise null:
 
      qsort(longs, n, sizeof(long), compare)     it gets no barrier
      memcpy(doubles, from, n)                   nor does this
@@ -132,6 +135,7 @@ bool sink_list::add_library_call(tree call) {
     if (tree type = trusted_type(*pointer, copy, found))
       add_use(*pointer, build_pointer_type(type),
               {STORE, 0, MAX(int_size_in_bytes(type), 1), type, COPIED, false});
+    /* With a `long *p`, `__atomic_store_n(p, k, order)` has no barrier, and counts as `*p = k`. */
     if (copy.atomic ? found.slots.type != NULL_TREE : !found.is_uncovered)
       continue;
     bytes.kind = copy.atomic ? STORE : COPY_INTO;
@@ -178,8 +182,8 @@ void sink_list::add_call(tree call) {
 void sink_list::add_asm(tree statement) {
   for (tree output = ASM_OUTPUTS(statement); output; output = TREE_CHAIN(output))
     add_store(TREE_VALUE(output), NULL_TREE);
-  /* asm("mov %1, (%0)" : : "r"(p), "r"(v) : "memory") may write through p. One with no text cannot.
-   */
+  /* asm("mov %1, (%0)" : : "r"(p), "r"(v) : "memory") may write through p. One with no
+     text cannot. */
   tree text = ASM_STRING(statement);
   if (TREE_CODE(text) == STRING_CST && !*TREE_STRING_POINTER(text))
     return;
