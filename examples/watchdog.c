@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 /* A tiny script interpreter. Its function never ends and holds a lock, until a watchdog thread
-   forces it to return an error object. Build it with the example collector:
+   forces it to return an error object. Build it with:
 
-     g1wb-gcc -O2 -pthread watchdog.c collector/gc.c */
-#include "collector/gc.h"
+     gcc -O2 $(pkg-config --cflags g1wb-gc) watchdog.c $(pkg-config --libs g1wb-gc) */
+#include <g1wb/gc.h>
 
 #include <semaphore.h>
 #include <stdio.h>
@@ -12,7 +12,6 @@
 
 typedef struct number *G1WB_REF number_ref;
 struct number {
-  struct gc_header header;
   long value;
 };
 
@@ -27,15 +26,17 @@ enum { TIMED_OUT = -1 };
 static pthread_mutex_t interpreter_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static number_ref box(long value) {
-  number_ref number = gc_allocate(sizeof *number, 0);
+  number_ref number = g1wb_gc_alloc_bytes(sizeof *number);
+  if (!number)
+    abort();
   number->value = value;
   return number;
 }
 
-/* Collecting here moves the object that a forced return is carrying. */
+/* The object that a forced return is carrying is a root, so a cleanup handler may collect. */
 static void tidy_up(const int *unused) {
   (void)unused;
-  gc_collect(true);
+  g1wb_gc_collect();
 }
 
 G1WB_EARLYRET static number_ref call_script(const struct instruction *code, number_ref *result) {
@@ -51,13 +52,13 @@ G1WB_EARLYRET static number_ref call_script(const struct instruction *code, numb
     else if (now->opcode == RETURN)
       break;
   }
-  *result = box(accumulator); /* into a root, since the cleanup is still to come */
+  *result = box(accumulator);
   return NULL;
 }
 
 struct watch {
   g1wb_thread_id interpreter;
-  number_ref error; /* nothing collects while a script loops, so it stays valid until the request */
+  number_ref error; /* this struct is on the interpreter's stack, which pins it */
   sem_t finished;
 };
 
@@ -73,7 +74,6 @@ static void *watchdog(void *data) {
 
 static long run(const struct instruction *code) {
   number_ref result = NULL;
-  GC_ROOT(result);
   struct watch watch = {.interpreter = g1wb_thread_self(), .error = box(TIMED_OUT)};
   sem_init(&watch.finished, 0, 0);
   pthread_t thread;
@@ -89,7 +89,8 @@ static long run(const struct instruction *code) {
 }
 
 int main(void) {
-  gc_init((struct gc_options){.heap_size = 16 << 20, .nursery_size = 1 << 20});
+  if (g1wb_gc_init(&(struct g1wb_gc_config){0}) != 0)
+    return EXIT_FAILURE;
   static const struct instruction runaway[] = {{ADD, 1, 0}, {JUMP, 0, 0}};
   static const struct instruction count[] = {{ADD, 7, 0}, {JUMP_IF_BELOW, 100, 0}, {RETURN, 0, 0}};
 

@@ -20,6 +20,7 @@ BUILD := $(PLUGIN_BUILD)/$(WORD_BITS)$(VARIANT)
 
 WARNINGS := -Wall -Wextra
 SONAME := libg1wb.so.0
+GC_SONAME := libg1wb-gc.so.0
 # A plain `make` uses every core; with -j, the user's choice stands.
 JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
@@ -29,7 +30,7 @@ all:
 	@$(MAKE) --no-print-directory $(JOBS) products
 
 PLUGIN := $(PLUGIN_BUILD)/g1wb.so
-LIBRARIES := $(BUILD)/libg1wb.a $(BUILD)/$(SONAME)
+LIBRARIES := $(addprefix $(BUILD)/,libg1wb.a $(SONAME) libg1wb-gc.a $(GC_SONAME))
 HAVE_LIBGC := $(shell echo 'int main(void) { return 0; }' | \
   $(CC) -include gc/gc.h -xc - -lgc -o /dev/null 2>/dev/null && echo yes)
 ifdef HAVE_LIBGC
@@ -67,6 +68,7 @@ $(PLUGIN): $(PLUGIN_OBJECTS)
 RUNTIME_SOURCES := $(wildcard runtime/*.c arch/$(ARCH)/*.c arch/$(ARCH)/*.S)
 RUNTIME_OBJECTS := $(addprefix $(BUILD)/,$(addsuffix .o,$(basename $(RUNTIME_SOURCES))))
 BOEHM_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard runtime/boehm/*.c))
+GC_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard runtime/gc/*.c))
 RUNTIME_FLAGS := -std=c11 -D_GNU_SOURCE -fPIC -fvisibility=hidden -pthread $(WARNINGS) \
   -Iruntime/include
 ARCH_FLAGS_x86 := -fcf-protection
@@ -89,7 +91,14 @@ $(BUILD)/%.o: %.S mk/build.mk
 # It runs before the stub has saved the vector registers.
 $(BUILD)/arch/x86/state-size.o: OWN_FLAGS = -fno-sanitize=all
 
+# The collector's modules become one object, so that their short names are not seen outside it.
+$(BUILD)/g1wb-gc.o: $(GC_OBJECTS)
+	@echo "  LINK  $@"
+	@$(CC) $(filter -m%,$(CFLAGS)) -r -nostdlib $^ -o $@
+	@$(OBJCOPY) --wildcard --keep-global-symbol='g1wb_gc_*' --keep-global-symbol='__*' $@
+
 $(BUILD)/libg1wb.a: $(RUNTIME_OBJECTS)
+$(BUILD)/libg1wb-gc.a: $(BUILD)/g1wb-gc.o
 $(BUILD)/libg1wb-boehm.a: $(BOEHM_OBJECTS)
 $(BUILD)/%.a:
 	@echo "  AR    $@"
@@ -97,7 +106,10 @@ $(BUILD)/%.a:
 
 # nodelete: threads that outlive a dlclose still run the library's exit handler.
 $(BUILD)/$(SONAME): $(RUNTIME_OBJECTS)
+$(BUILD)/$(GC_SONAME): $(BUILD)/g1wb-gc.o $(BUILD)/$(SONAME)
+$(BUILD)/$(GC_SONAME): private OWN_FLAGS = -Wl,-rpath,'$$ORIGIN'
+$(BUILD)/%.so.0:
 	@echo "  LINK  $@"
-	@$(CC) $(CFLAGS) $(LDFLAGS) -shared -pthread -Wl,-soname,$(SONAME),-z,nodelete,-z,now $^ -o $@
+	@$(CC) $(CFLAGS) $(LDFLAGS) -shared -pthread -Wl,-soname,$(@F),-z,nodelete,-z,now $(OWN_FLAGS) $^ -o $@
 
--include $(PLUGIN_OBJECTS:.o=.d) $(RUNTIME_OBJECTS:.o=.d) $(BOEHM_OBJECTS:.o=.d)
+-include $(PLUGIN_OBJECTS:.o=.d) $(RUNTIME_OBJECTS:.o=.d) $(BOEHM_OBJECTS:.o=.d) $(GC_OBJECTS:.o=.d)

@@ -21,7 +21,7 @@ libdir=$(absolute "${G1WB_LIBDIR:-$prefix/lib}")
 plugin=$(absolute "${G1WB_PLUGINDIR:-$libdir/g1wb/$compiler}")/g1wb.so
 home=$libdir/g1wb/$compiler/$bits
 include=$prefix/include
-soname=libg1wb.so.0
+gc_arguments=(satb=on region-size=256K)
 # sccache does not look into the plugin, so a flag changes with it.
 checksum=$([[ $action != install ]] || cksum <"$built_plugin" | cut -d' ' -f1)
 build_flag=-fplugin-arg-g1wb-build=$checksum
@@ -39,7 +39,7 @@ fi
 # Lists "FILE-IN-A-HOME PUBLIC-PATH", one pair a line.
 links() {
   local name
-  for name in libg1wb.a libg1wb.so $soname libg1wb-boehm.a pkgconfig/g1wb{,-boehm}.pc \
+  for name in libg1wb{,-gc}.{a,so,so.0} libg1wb-boehm.a pkgconfig/g1wb{,-gc,-boehm}.pc \
     cmake/g1wb/g1wb-config{,-version}.cmake; do
     echo "$name $libdir/$name"
   done
@@ -114,9 +114,10 @@ write_script() {
 write_cmake() {
   {
     printf 'set(_g1wb_%s [==[%s]==])\n' plugin "$plugin" include "$include" home "$home" \
-      version "$version" bits "$bits" rpath "$rpath" build_flag "$build_flag"
+      version "$version" bits "$bits" rpath "$rpath" build_flag "$build_flag" \
+      gc_arguments "$(IFS=';' && echo "${gc_arguments[*]}")"
     cat "tools/$1"
-    printf 'unset(_g1wb_%s)\n' plugin include home version bits rpath build_flag
+    printf 'unset(_g1wb_%s)\n' plugin include home version bits rpath build_flag gc_arguments
   } | put 644 /dev/stdin "$home/cmake/g1wb/$1"
 }
 
@@ -145,12 +146,17 @@ install() {
     put "$mode" "$file" "$path"
   done < <(shared_files)
   put 755 "$built_plugin" "$plugin"
-  put 644 "$build/libg1wb.a" "$home/libg1wb.a"
-  put 755 "$build/$soname" "$home/$soname"
-  ln -sf $soname "$root$home/libg1wb.so"
+  for file in libg1wb libg1wb-gc; do
+    put 644 "$build/$file.a" "$home/$file.a"
+    put 755 "$build/$file.so.0" "$home/$file.so.0"
+    ln -sf $file.so.0 "$root$home/$file.so"
+  done
   write_specs
   write_pc g1wb 'GC write barriers that the compiler inserts' '' \
     "${rpath:+-Wl,-rpath,\${libdir\} }-lg1wb"
+  write_pc g1wb-gc 'A generational, moving collector on those barriers' \
+    "$(printf -- ' -fplugin-arg-g1wb-%s' "${gc_arguments[@]}")" \
+    "${rpath:+-Wl,-rpath,\${libdir\} }-lg1wb-gc -lg1wb"
   if [[ -e $build/libg1wb-boehm.a ]]; then
     put 644 "$build/libg1wb-boehm.a" "$home/libg1wb-boehm.a"
     write_pc g1wb-boehm "libgc's generational mode, with barriers instead of mprotect" \

@@ -37,7 +37,7 @@ mk/check-layout.sh
 echo "lint: warnings as errors"
 sources '*.cc' | grep -v '^testsuite/' | in_parallel "${HOSTCXX:-g++}" "$@" -Werror -fsyntax-only {}
 sources '*.c' | grep -E '^(arch|runtime|examples)/' |
-  in_parallel gcc "${c_flags[@]}" -std=c11 -DG1WB_WITHOUT_PLUGIN -Werror -O2 -S -o /dev/null {}
+  in_parallel gcc "${c_flags[@]}" -std=c11 -DG1WB_WITHOUT_PLUGIN=1 -Werror -O2 -S -o /dev/null {}
 
 echo "lint: clang-tidy"
 sources '*.c' | xargs -d '\n' grep -L NOLINT-FILE |

@@ -23,6 +23,7 @@
 #include "front/copy-calls.h"
 #include "front/declarations.h"
 #include "front/destinations.h"
+#include "front/visit-slots.h"
 #include "lower/lower.h"
 #include "mark/forbid.h"
 #include "mark/mark.h"
@@ -152,6 +153,7 @@ void parse_and_examine() {
     if (unit_has_references())
       record_destinations(function);
     mark_acquisitions(function);
+    expand_slot_visits(function);
   }
   for (tree function : functions)
     note_hook_with_checks(function);

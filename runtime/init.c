@@ -17,8 +17,7 @@ enum { DEFAULT_BUFFER_ENTRIES = 256, MOST_BUFFER_ENTRIES = 1 << 20 };
 static int create(const struct g1wb_config *config, const struct g1wb_settings *settings) {
   if (g1wb_has_heap())
     return EBUSY;
-  int error = g1wb_table_create(config->heap, config->heap_size, settings->region_size,
-                                settings->card_size);
+  int error = g1wb_table_create(config, settings->region_size, settings->card_size);
   if (error)
     return error;
   g1wb_settings = *settings;

@@ -6,6 +6,7 @@
 #include "backlogs.h"
 #include "lock.h"
 #include "settings.h"
+#include "slow-path.h"
 #include "spill.h"
 #include "table.h"
 #include "thread.h"
@@ -87,14 +88,14 @@ size_t g1wb_marking_drain(g1wb_value_visitor *visit, void *data) {
 }
 
 void g1_wb_pre(void *value, struct g1wb_thread *thread) {
-  if (!value || !is_marking())
-    return;
-  int saved_errno = errno;
-  thread = g1wb_thread_attach(); /* the caller may only have had a stand-in to pass */
-  g1wb_lock();
-  g1wb_queue_push(thread ? &thread->overwritten : NULL, &g1wb_value_backlog, value);
-  g1wb_unlock();
-  errno = saved_errno;
+  (void)thread; /* the caller may only have had a stand-in to pass */
+  if (value && is_marking())
+    g1wb_enqueue_slowly(&g1wb_value_backlog, value);
+}
+
+int g1wb_set_marking_limit(size_t values, void (*relieve)(void *data), void *data) {
+  return g1wb_set_back_pressure(&g1wb_value_backlog,
+                                (struct g1wb_back_pressure){values, relieve, data});
 }
 
 static inline void log_value(void *value) {

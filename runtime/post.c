@@ -3,65 +3,25 @@
 #include "post.h"
 
 #include "backlogs.h"
-#include "lock.h"
 #include "settings.h"
+#include "slow-path.h"
 #include "table.h"
 #include "thread.h"
-
-#include <errno.h>
-
-static struct back_pressure {
-  size_t limit;
-  void (*relieve)(void *data);
-  void *data;
-} back_pressure;
-
-/* True during the callback, whose own stores may reach the slow path and must not call it again. */
-static G1WB_THREAD_LOCAL bool relieving;
 
 void g1wb_post_reset(size_t backlog_bound) {
   g1wb_backlog_reset(&g1wb_card_backlog, backlog_bound);
   g1wb_sweep_needed = false;
-  back_pressure = (struct back_pressure){0};
 }
 
 int g1wb_set_backlog_limit(size_t cards, void (*relieve)(void *data), void *data) {
-  g1wb_lock();
-  int error = g1wb_has_heap() ? 0 : EINVAL;
-  if (!error)
-    back_pressure = (struct back_pressure){cards, relieve, data};
-  g1wb_unlock();
-  return error;
-}
-
-/* The callback runs in the middle of a barrier. The code around that may have stored references
-   that it has not logged yet, and GCC assumes that the barrier returns. So the callback must not be
-   left by cancellation or by a forced return. */
-static void relieve(const struct back_pressure *pressure) {
-  int cancel_state;
-  pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
-  int held = g1wb_earlyret_hold();
-  relieving = true;
-  pressure->relieve(pressure->data);
-  relieving = false;
-  g1wb_earlyret_restore(held);
-  pthread_setcancelstate(cancel_state, NULL);
+  return g1wb_set_back_pressure(&g1wb_card_backlog,
+                                (struct g1wb_back_pressure){cards, relieve, data});
 }
 
 void g1_wb_post(uint8_t *card, struct g1wb_thread *thread) {
-  if ((uintptr_t)card - (uintptr_t)g1wb_card_table.cards >= g1wb_card_count())
-    return;
-  int saved_errno = errno;
-  thread = g1wb_thread_attach(); /* the caller may only have had a stand-in to pass */
-  g1wb_lock();
-  g1wb_queue_push(thread ? &thread->cards : NULL, &g1wb_card_backlog, card);
-  struct back_pressure pressure = back_pressure;
-  bool over_limit = g1wb_card_backlog.length > pressure.limit;
-  g1wb_unlock();
-
-  if (over_limit && pressure.relieve && !relieving)
-    relieve(&pressure);
-  errno = saved_errno;
+  (void)thread; /* the caller may only have had a stand-in to pass */
+  if ((uintptr_t)card - (uintptr_t)g1wb_card_table.cards < g1wb_card_count())
+    g1wb_enqueue_slowly(&g1wb_card_backlog, card);
 }
 
 /* Steps 5 to 7. */

@@ -37,6 +37,11 @@ struct g1wb_backlog {
      entry, so a forked child may find an entry that was never written. Cards need no such care,
      since the child sweeps the table instead. */
   bool starts_null;
+  struct g1wb_back_pressure {
+    size_t limit;
+    void (*relieve)(void *data);
+    void *data;
+  } back_pressure;
   uint64_t entries_received;
   uint64_t buffers_received;
   uint64_t slow_calls;
@@ -65,7 +70,7 @@ size_t g1wb_queue_length(const struct g1wb_queue *queue);
 /* Removes the oldest buffers, until they hold `wanted` entries or none are left. */
 struct g1wb_buffer *g1wb_backlog_take(struct g1wb_backlog *backlog, size_t wanted);
 
-/* Discards the entries and restarts the counters. */
+/* Discards the entries and the back-pressure, and restarts the counters. */
 void g1wb_backlog_reset(struct g1wb_backlog *backlog, size_t bound);
 
 /* Gives back a list of buffers. */

@@ -12,9 +12,10 @@ struct g1wb_layout g1wb_layout;
 /* A sweep reads this many words of cards at once; the table is padded to match. */
 enum { SWEEP_WORDS = 4, SWEEP_BYTES = SWEEP_WORDS * sizeof(uintptr_t) };
 
-int g1wb_table_create(void *heap, size_t heap_size, size_t region_size, size_t card_size) {
-  uintptr_t begin = (uintptr_t)heap;
-  if (!heap || !heap_size || (begin | heap_size) % region_size || heap_size - 1 > ~begin)
+int g1wb_table_create(const struct g1wb_config *config, size_t region_size, size_t card_size) {
+  uintptr_t begin = (uintptr_t)config->heap;
+  size_t heap_size = config->heap_size;
+  if (!begin || !heap_size || (begin | heap_size) % region_size || heap_size - 1 > ~begin)
     return EINVAL;
 
   size_t card_bytes = (heap_size / card_size + SWEEP_BYTES - 1) / SWEEP_BYTES * SWEEP_BYTES;
@@ -23,7 +24,11 @@ int g1wb_table_create(void *heap, size_t heap_size, size_t region_size, size_t c
       mmap(NULL, table_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (cards == MAP_FAILED)
     return ENOMEM;
-  memset(cards, G1WB_CARD_CLEAN, card_bytes);
+  _Static_assert(G1WB_CARD_DIRTY == 0, "untouched memory holds the cards of young regions");
+  if (config->starts_young)
+    memset(cards + card_bytes, 0xff, table_bytes - card_bytes);
+  else
+    memset(cards, G1WB_CARD_CLEAN, card_bytes);
 
   g1wb_layout = (struct g1wb_layout){.region_shift = (unsigned)__builtin_ctzl(region_size),
                                      .card_shift = (unsigned)__builtin_ctzl(card_size),

@@ -15,7 +15,7 @@ struct g1wb_layout {
 };
 extern struct g1wb_layout g1wb_layout;
 
-int g1wb_table_create(void *heap, size_t heap_size, size_t region_size, size_t card_size);
+int g1wb_table_create(const struct g1wb_config *config, size_t region_size, size_t card_size);
 void g1wb_table_destroy(void);
 
 /* The first dirty card of an old region at or after `card`, or null. */

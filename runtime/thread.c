@@ -33,6 +33,15 @@ void g1wb_flush(void) {
   g1wb_unlock();
 }
 
+void g1wb_set_buffering(int on) {
+  struct g1wb_thread *thread = g1wb_thread_attach();
+  if (!thread)
+    return;
+  thread->is_unbuffered = !on;
+  if (!on)
+    g1wb_flush();
+}
+
 void g1wb_thread_set_return_pending(struct g1wb_thread *thread, bool pending) {
   uintptr_t was_pending = atomic_exchange(&thread->return_pending, pending);
   atomic_fetch_add(&g1wb_pending_returns, pending - was_pending);

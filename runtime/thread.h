@@ -20,7 +20,8 @@ struct g1wb_thread {
   struct g1wb_queue overwritten;
   _Atomic uintptr_t return_pending;
   struct g1wb_return_request request;
-  g1wb_thread_id id; /* 0 once the thread has ended, and only its request is left */
+  bool is_unbuffered; /* its queues stay empty */
+  g1wb_thread_id id;  /* 0 once the thread has ended, and only its request is left */
   struct g1wb_thread *next;
   struct g1wb_thread **link; /* what points to this record */
 };

@@ -24,6 +24,7 @@
 #include <gimple.h>
 #include <cfghooks.h>
 #include <context.h>
+#include <tree-iterator.h>
 #include <tree-pass.h>
 #include <stringpool.h>
 #include <attribs.h>

@@ -60,7 +60,7 @@ private:
   bool m_is_indexed;         /* &slots[k] or slots + 1, in any spelling */
   bool m_index_varies;       /* it may be the array's end */
   bool m_is_behind;          /* n + 1 */
-  bool m_is_automatic;       /* &local, whose slots would get no barrier anyway */
+  bool m_is_root;            /* &local or &roots->member, whose slots would get no barrier anyway */
   tree m_object = NULL_TREE; /* x, if the pointer is &x */
 };
 
@@ -78,7 +78,8 @@ reference_pointer::reference_pointer(tree pointer, tree from, displacement shift
   }
   if (TREE_CODE(pointer) == ADDR_EXPR)
     m_object = TREE_OPERAND(pointer, 0);
-  m_is_automatic = m_object ? auto_var_p(get_base_address(m_object)) : alloca_call_p(pointer);
+  m_is_root = m_object ? auto_var_p(get_base_address(m_object)) : alloca_call_p(pointer);
+  m_is_root |= m_object && is_member_of_roots(m_object);
   if (m_object && TREE_CODE(m_object) == ARRAY_REF) {
     m_is_indexed = true;
     m_index_varies |= !is_certain_element(m_object);
@@ -209,7 +210,7 @@ hazard reference_pointer::judge_use(const use &found) const {
   use bytes = m_shift.applied_to(found);
   /* `library((void **)&local)` is harmless. But `copy(to, &local, size)` may fill the heap
      from it. */
-  if (m_is_automatic && found.kind != COPY_FROM)
+  if (m_is_root && found.kind != COPY_FROM)
     return NO_HAZARD;
   /* `copy(slots, from, size)` or `copy(to, slots, size)`, where copy's own memcpy gets
      no barrier. */
@@ -230,8 +231,8 @@ hazard reference_pointer::judge_kept_view() const {
   bool is_kept =
       m_place.receiver ? !is_macro_temporary(m_place.receiver) : m_place.here.kind == OUT_OF_SIGHT;
   bool is_writable_word = can_be_reference(m_to) && !TYPE_READONLY(m_to);
-  bool is_at_heap_slot = !m_is_struct && is_slot_type(m_from) && m_shift.bytes >= 0 &&
-                         !may_be_carved() && !m_is_automatic;
+  bool is_at_heap_slot =
+      !m_is_struct && is_slot_type(m_from) && m_shift.bytes >= 0 && !may_be_carved() && !m_is_root;
   if (!is_kept || !is_writable_word || !is_at_heap_slot || becomes_reference())
     return NO_HAZARD;
   return !is_slot_type(m_to)                ? PLAIN_WRITE

@@ -56,6 +56,13 @@ bool is_trusted(tree function) {
   return function && (fndecl_built_in_p(function) || annotation(function, ATTR_HOOK));
 }
 
+/* `visit((void **)&n->next, data)` in a trace function: the collector's own store needs no barrier.
+ */
+bool is_collectors_visitor(tree function_type) {
+  tree name = TYPE_IDENTIFIER(function_type);
+  return name && id_equal(name, "g1wb_gc_visitor");
+}
+
 bool is_address_of_automatic(tree pointer) {
   while (CONVERT_EXPR_P(pointer) || TREE_CODE(pointer) == POINTER_PLUS_EXPR)
     pointer = TREE_OPERAND(pointer, 0);
@@ -171,6 +178,7 @@ void sink_list::add_call(tree call) {
     bool untyped = POINTER_TYPE_P(type) && VOID_TYPE_P(TREE_TYPE(type));
     bool harmless = declared || format ? untyped && (declared ? is_trusted(callee) : prints)
                                        : is_trusted(callee);
+    harmless |= i == 0 && is_collectors_visitor(callee_type);
     if (!harmless &&
         (parameter || POINTER_TYPE_P(TREE_TYPE(first[i])) || TREE_CODE(first[i]) == CONSTRUCTOR))
       add_flow(first[i], type, parameter);

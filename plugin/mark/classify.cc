@@ -7,6 +7,21 @@
 
 namespace g1wb {
 
+namespace {
+
+/* A copy's lvalue is only what its pointer was made from. `memcpy((ref *)(vm + 1), from, n)` writes
+   behind the struct, so there the copy's own type must show the roots. */
+bool is_within_roots(const write &store) {
+  if (!is_gimple_call(store.where.statement))
+    return is_member_of_roots(store.lvalue) || is_roots_type(TREE_TYPE(store.lvalue));
+  if (store.untyped || store.slots.where == NEAR)
+    return false;
+  return is_member_of_roots(store.lvalue) ||
+         (store.slots.where == WITHIN && is_roots_type(store.slots.type));
+}
+
+} // namespace
+
 reason classify_function() {
   if (has_barriers_off(cfun->decl))
     return SUPPRESSED_FUNCTION;
@@ -16,6 +31,8 @@ reason classify_function() {
 reason classify(const write &store, barrier_side side, bool raw, const source_view &source) {
   if (source.is_automatic(store.lvalue))
     return REMOVED_AUTOMATIC;
+  if (is_within_roots(store))
+    return REMOVED_ROOTS;
   if (raw)
     return SUPPRESSED_RAW_STORE;
   if (classify_function() != NEEDS_BARRIER)

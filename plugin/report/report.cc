@@ -27,6 +27,7 @@ const reason_text reason_texts[] = {
     {"inserted", "hook", "a call of the program's hook"},
     {"removed", "null", "the value is NULL, or of a type that holds no pointer"},
     {"removed", "automatic", "the slot is in an automatic variable or a register"},
+    {"removed", "roots", "the slot is in a G1WB_ROOTS struct"},
     {"removed", "outside-heap", "the value is not in the heap"},
     {"removed", "young", "the object is young, and nothing could have collected since"},
     {"removed", "overwritten", "the slot is written again before anything could collect"},

@@ -76,10 +76,11 @@ tree handle_ref(tree *node, tree name, tree arguments, int flags, bool *no_add) 
   return NULL_TREE;
 }
 
-tree handle_object(tree *node, tree, tree, int flags, bool *no_add) {
+tree handle_struct(tree *node, tree name, tree, int flags, bool *no_add) {
   *no_add = !RECORD_OR_UNION_TYPE_P(*node) || !(flags & ATTR_FLAG_TYPE_IN_PLACE);
   if (*no_add)
-    error("g1wb: %<G1WB_OBJECT%> belongs right after %<struct%> or %<union%>, in its definition");
+    error("g1wb: %qs belongs right after %<struct%> or %<union%>, in its definition",
+          is_attribute_p(ATTR_ROOTS, name) ? "G1WB_ROOTS" : "G1WB_OBJECT");
   return NULL_TREE;
 }
 
@@ -123,7 +124,8 @@ tree handle_function(tree *node, tree name, tree arguments, int, bool *no_add) {
    type; whether it makes a distinct type; the handler. */
 const attribute_spec specs[] = {
     {ATTR_REF, 0, 1, false, false, false, false, handle_ref, NULL},
-    {ATTR_OBJECT, 0, 0, false, true, false, false, handle_object, NULL},
+    {ATTR_OBJECT, 0, 0, false, true, false, false, handle_struct, NULL},
+    {ATTR_ROOTS, 0, 0, false, true, false, false, handle_struct, NULL},
     {ATTR_RAW, 0, 0, true, false, false, false, NULL, NULL},
     {ATTR_NO_BARRIER, 0, 0, false, false, false, false, handle_function, NULL},
     {ATTR_FORBID_BARRIER, 0, 0, false, false, false, false, handle_function, NULL},
@@ -189,6 +191,17 @@ bool can_be_reference(const_tree type) {
 std::string hook_set_of(const_tree slot_type) {
   const char *name = annotation_argument(annotation(slot_type, ATTR_REF), 0);
   return name ? name : "default";
+}
+
+bool is_roots_type(tree type) {
+  return annotation(TYPE_MAIN_VARIANT(strip_array_types(type)), ATTR_ROOTS);
+}
+
+bool is_member_of_roots(tree lvalue) {
+  for (; handled_component_p(lvalue); lvalue = TREE_OPERAND(lvalue, 0))
+    if (TREE_CODE(lvalue) == COMPONENT_REF && is_roots_type(TREE_TYPE(TREE_OPERAND(lvalue, 0))))
+      return true;
+  return false;
 }
 
 bool has_barriers_off(const_tree function) {

@@ -10,6 +10,7 @@ namespace g1wb {
 
 const char ATTR_REF[] = "g1wb_ref";
 const char ATTR_OBJECT[] = "g1wb_object";
+const char ATTR_ROOTS[] = "g1wb_roots";
 const char ATTR_RAW[] = "g1wb_raw";
 const char ATTR_NO_BARRIER[] = "g1wb_no_barrier";
 const char ATTR_FORBID_BARRIER[] = "g1wb_forbid_barrier";
@@ -52,6 +53,12 @@ tree annotate(tree type, tree attribute);
 
 /* The name in G1WB_REF_IN(name), or "default". */
 std::string hook_set_of(const_tree slot_type);
+
+/* Whether TYPE is a G1WB_ROOTS struct, or an array of them. */
+bool is_roots_type(tree type);
+
+/* Whether LVALUE is a member of such a struct, at any depth: `vm->frames[i].code`. */
+bool is_member_of_roots(tree lvalue);
 
 /* Whether FUNCTION's own stores get no barrier: it is G1WB_NO_BARRIER, or a hook. */
 bool has_barriers_off(const_tree function);

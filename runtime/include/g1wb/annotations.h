@@ -28,6 +28,10 @@ __asm__(".error \"g1wb: clang inserts no barriers; use GCC, or define G1WB_WITHO
    which a hook may then be given as the owner of a slot. */
 #define G1WB_OBJECT G1WB_ATTRIBUTE_(g1wb_object)
 
+/* After `struct` or `union`: the collector scans every such struct as roots, so a store into one
+   gets no barrier. */
+#define G1WB_ROOTS G1WB_ATTRIBUTE_(g1wb_roots)
+
 /* The annotations below stand before a function's return type. */
 
 /* Its own stores get no barrier, even when it is inlined. */
@@ -68,6 +72,18 @@ __asm__(".error \"g1wb: clang inserts no barriers; use GCC, or define G1WB_WITHO
    annotation, and a copy to it gets no barrier. Whoever writes a reference through it calls
    g1wb_post_range. The plugin knows it by its last argument, which has no other effect. */
 #define G1WB_UNCHECKED(address) __builtin_assume_aligned((const void *)(address), 1, 0x6731)
+
+/* A statement: calls `visit(slot, data)` for each reference slot of `*pointer`, in the order of
+   their addresses. It is an error if a union or a flexible array leaves the slots in doubt. */
+#define G1WB_VISIT_SLOTS(pointer, visit, data)                                                     \
+  do {                                                                                             \
+    void *g1wb_object_ = G1WB_UNCHECKED(pointer);                                                  \
+    void (*g1wb_visit_)(void **, void *) = (visit);                                                \
+    void *g1wb_data_ = (data);                                                                     \
+    g1wb_visit_slots_needs_the_plugin(g1wb_object_, g1wb_visit_, g1wb_data_,                       \
+                                      (__typeof__(pointer) *)0);                                   \
+  } while (0)
+void g1wb_visit_slots_needs_the_plugin(void *, void (*)(void **, void *), void *, ...);
 
 #if __has_attribute(g1wb_hook_mode) && !defined __cplusplus
 #include "sort.h"

@@ -15,14 +15,15 @@ struct g1wb_config {
   void *heap;            /* one reservation, aligned to the region size */
   size_t heap_size;      /* a whole number of regions */
   size_t buffer_entries; /* cards in a queue buffer: 256 by default, 1048576 at most */
-  size_t reserved[5];    /* lets the structure grow under programs that are already linked */
+  size_t starts_young; /* nonzero: so does every region, and its cards take no memory until used */
+  size_t reserved[4];  /* lets the structure grow under programs that are already linked */
 };
 
 /* The sizes that the program was compiled for. They can be read before g1wb_init. */
 size_t g1wb_region_size(void);
 size_t g1wb_card_size(void);
 
-/* Every region starts old and every card clean. No other thread may be storing references.
+/* By default every region starts old, with clean cards. No other thread may be storing references.
    EINVAL: a bad configuration. EBUSY: already initialised. ENOMEM: no room for the table.
    ENOEXEC: loaded objects disagree on a setting, which is named on stderr. If no object records
    its settings, it says so there, and takes the defaults. */
@@ -69,6 +70,11 @@ int g1wb_set_backlog_limit(size_t cards, void (*relieve)(void *data), void *data
 
 /* Hands over this thread's partly filled buffers. */
 void g1wb_flush(void);
+
+/* With 0, this thread hands over each entry at once, until it calls this with 1. That is slow, but
+   the thread then need not be stopped for a drain. It is for one that waits in a system call, and
+   may copy plain bytes into the heap. */
+void g1wb_set_buffering(int on);
 
 /* Logs every old card that the bytes touch, after a write that the compiler cannot see. */
 void g1wb_post_range(void *begin, size_t size);

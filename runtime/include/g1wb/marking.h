@@ -28,6 +28,10 @@ size_t g1wb_marking_drain(g1wb_value_visitor *visit, void *data);
 /* Mutators keep running. The same for the values handed over so far. */
 size_t g1wb_marking_poll(g1wb_value_visitor *visit, void *data);
 
+/* As g1wb_set_backlog_limit, for a mutator that finds more than `values` values waiting. `relieve`
+   may poll them. EINVAL: no heap. */
+int g1wb_set_marking_limit(size_t values, void (*relieve)(void *data), void *data);
+
 /* Logs a value that was read from a weak reference, if marking is active. */
 void g1wb_keep_alive(void *value);
 

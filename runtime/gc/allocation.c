@@ -1,0 +1,116 @@
+/* SPDX-License-Identifier: MIT */
+/* The allocator's slow path: finds room, and collects if it must. */
+#include "cycle.h"
+#include "mutators.h"
+#include "nursery.h"
+#include "pause.h"
+
+#include <errno.h>
+#include <string.h>
+
+/* A thread's buffer is cleared just before it is filled, so it should fit in the first cache. An
+   object of more than a quarter of that gets a span of its own, and the buffer stays. */
+enum { BUFFER_SIZE = 16 << 10, LEAST_BUFFER_SIZE = 256 };
+
+/* Finalizers free memory only for the collection after them, and may make more of their kind. */
+enum { MOST_FULL_COLLECTIONS = 3 };
+
+/* A pause scans all of a young object that survives, but only the dirty cards of an old one. */
+enum { LARGEST_YOUNG_WITH_SLOTS = 1 << 20 };
+_Static_assert(LARGEST_YOUNG_WITH_SLOTS >= G1WB_GC_YOUNG_SIZE_ + HEADER_SIZE, "gc.h promises it");
+
+struct request {
+  size_t size; /* with the header */
+  unsigned kind;
+  struct span span;
+  bool is_buffer;
+};
+
+/* Tails that have never been used, or were given back, are zero already and stay untouched. */
+static void clear_regions(const struct region *first, const char *end) {
+  for (const struct region *region = first; begin_of(region) < end; region++)
+    memset(begin_of(region), 0, (size_t)(MIN(region->top, end) - begin_of(region)));
+}
+
+static bool take_own_regions(struct request *request) {
+  bool starts_old = request->kind != BYTES && request->size > LARGEST_YOUNG_WITH_SLOTS;
+  struct region *region =
+      take_regions(regions_for(request->size), starts_old ? OLD : YOUNG, RESERVE_REGIONS);
+  if (!region)
+    return false;
+  char *begin = begin_of(region);
+  clear_regions(region, begin + request->size);
+  region->top = begin + request->size;
+  region->live_bytes = request->size;
+  *(word *)begin = request->size + request->kind;
+  note_start(begin);
+  if (!starts_old)
+    add_to_nursery(region);
+  request->span = (struct span){begin, region->top, begin};
+  return true;
+}
+
+static bool take_room(struct request *request) {
+  if (request->size > heap.region_size / 2)
+    return take_own_regions(request);
+  request->is_buffer = request->size <= BUFFER_SIZE / 4 && !(config.debug & G1WB_GC_STRESS);
+  /* Many threads must not use up the nursery with buffers that they hardly fill. */
+  size_t share = MAX(nursery_budget() / mutator_count, LEAST_BUFFER_SIZE) & ~(size_t)7;
+  return take_span(request->size, request->is_buffer ? MIN(share, BUFFER_SIZE) : 0, &request->span);
+}
+
+/* Finalizers run before the room is taken, since the object must still be young when it is
+   returned. */
+static bool collect_and_take_room(struct request *request) {
+  bool has_collected = sit_out_pause();
+  if (!has_collected && (!nursery_budget() || config.debug & G1WB_GC_STRESS)) {
+    run_pause(YOUNG_PAUSE, 0);
+    has_collected = true;
+  }
+  run_finalizers();
+  if (take_room(request))
+    return true;
+  run_pause(YOUNG_PAUSE, 0);
+  run_finalizers();
+  for (int count = 0; count < MOST_FULL_COLLECTIONS; count++) {
+    if (take_room(request))
+      return true;
+    run_pause(FULL_PAUSE, request->size);
+    if (!run_finalizers())
+      break;
+  }
+  return take_room(request);
+}
+
+static void *allocate(void *data) {
+  struct request *request = data;
+  lock_heap();
+  bool has_room = collect_and_take_room(request);
+  struct span span = request->span;
+  if (has_room) {
+    pay_for_allocation((size_t)(span.end - span.begin));
+    if (request->is_buffer)
+      g1wb_gc_buffer_ = (struct g1wb_gc_buffer_){(uintptr_t)span.begin + request->size,
+                                                 is_stop_requested() ? 0 : (uintptr_t)span.end};
+  }
+  unlock_heap();
+  if (!has_room)
+    return NULL;
+  memset(span.begin, 0, (size_t)(span.dirty_end - span.begin));
+  *(word *)span.begin = request->size + request->kind;
+  return span.begin + HEADER_SIZE;
+}
+
+void *g1wb_gc_alloc_slowly_(size_t size, unsigned kind) {
+  check_may_call(kind == TRACED  ? "g1wb_gc_alloc"
+                 : kind == SLOTS ? "g1wb_gc_alloc_slots"
+                                 : "g1wb_gc_alloc_bytes");
+  int saved_errno = errno;
+  void *object = NULL;
+  if (size <= heap.size - RESERVE_REGIONS * heap.region_size - HEADER_SIZE) {
+    struct request request = {.size = HEADER_SIZE + MAX((size + 7) & ~(size_t)7, 8), .kind = kind};
+    object = with_registers_saved(allocate, &request);
+  }
+  errno = object ? saved_errno : ENOMEM;
+  return object;
+}

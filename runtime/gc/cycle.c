@@ -1,0 +1,208 @@
+/* SPDX-License-Identifier: MIT */
+/* Moves from phase to phase, and paces the steps by how fast the old regions grow. */
+#include "cycle.h"
+
+#include "candidates.h"
+#include "evacuation.h"
+#include "marker.h"
+#include "nursery.h"
+#include "remembered.h"
+
+enum {
+  /* Without a nursery_size it is between these, and shrinks when much of it survives. */
+  LEAST_NURSERY = 2 << 20,
+  MOST_NURSERY = 8 << 20,
+
+  /* Marking begins when the old regions have grown by this percentage, and by LEAST_GROWTH. It also
+     begins after allocating IDLE_TURNOVER times their size, since they may have died meanwhile. */
+  GROWTH_PERCENT = 50,
+  LEAST_GROWTH = 4 << 20,
+  IDLE_TURNOVER = 64,
+
+  /* For each byte that becomes old, this many are marked, swept or searched. */
+  WORK_PER_OLD_BYTE = 12,
+
+  /* A candidate is at most this full, and together they free this much of the old regions. */
+  CANDIDATE_PERCENT = 75,
+  WORTHWHILE_PERCENT = 10,
+
+  /* The pause that ends marking scans at most this much. If more is left, marking goes on. */
+  FINAL_MARKING_BYTES = 256 << 10,
+
+  /* A cycle under G1WB_GC_STRESS takes many pauses even in a tiny heap. */
+  STRESS_STEP_BYTES = 256
+};
+
+static enum { IDLE, MARKING, MARKING_FINALIZABLE, SWEEPING, REMEMBERING, MIXED } phase;
+static bool is_marker_idle;
+
+static size_t nursery_size;
+static size_t budget;
+static size_t allocated_since_pause;
+static uint64_t allocated_while_idle;
+static size_t old_bytes_after_pause;
+static size_t marking_threshold;
+static double work_per_allocated_byte;
+
+static size_t old_bytes(void) {
+  return used_bytes() - nursery_bytes();
+}
+
+static size_t free_bytes(void) {
+  return (free_count() - MIN(free_count(), RESERVE_REGIONS)) << heap.region_shift;
+}
+
+static bool is_marking(void) {
+  return phase == MARKING || phase == MARKING_FINALIZABLE;
+}
+
+static void become_idle(void) {
+  phase = IDLE;
+  allocated_while_idle = 0;
+  size_t growth = MAX(old_bytes() / 100 * GROWTH_PERCENT, LEAST_GROWTH);
+  marking_threshold = old_bytes() + MIN(growth, free_bytes() / 2);
+}
+
+/* Half of the free room is left for the copies. A mixed pause has old objects to copy as well. */
+static void set_budget(void) {
+  size_t size = phase == MIXED && !config.nursery_size ? nursery_size / 2 : nursery_size;
+  budget = MIN(size, MAX(free_bytes() / 2, heap.region_size));
+  allocated_since_pause = 0;
+  old_bytes_after_pause = old_bytes();
+}
+
+void reset_cycle(void) {
+  nursery_size = config.nursery_size ? config.nursery_size : LEAST_NURSERY;
+  work_per_allocated_byte = 1;
+  become_idle();
+  set_budget();
+}
+
+void abandon_cycle(void) {
+  if (is_marking()) {
+    g1wb_marking_stop();
+    abandon_marking();
+  } else if (phase == SWEEPING) {
+    continue_sweeping(SIZE_MAX);
+  }
+  drop_candidates();
+  phase = IDLE;
+}
+
+size_t nursery_budget(void) {
+  return budget - MIN(budget, allocated_since_pause);
+}
+
+static bool is_mostly_garbage(const struct region *region) {
+  return region->live_bytes < heap.region_size / 100 * CANDIDATE_PERCENT &&
+         !is_promotion_region(region);
+}
+
+static void end_sweeping(void) {
+  if (choose_candidates(is_mostly_garbage) > old_bytes() / 100 * WORTHWHILE_PERCENT) {
+    start_remembering();
+    phase = REMEMBERING;
+  } else {
+    drop_candidates();
+    become_idle();
+  }
+}
+
+static void take_step(size_t bytes) {
+  if (is_marking()) {
+    g1wb_marking_poll(mark_value, NULL);
+    is_marker_idle = continue_marking(bytes);
+  } else if (phase == SWEEPING) {
+    if (continue_sweeping(bytes))
+      end_sweeping();
+  } else if (phase == REMEMBERING) {
+    if (continue_remembering(bytes))
+      phase = MIXED;
+  } else if (phase == IDLE) {
+    /* What would be used again before the next marking is not worth giving back. */
+    give_memory_back(marking_threshold - MIN(marking_threshold, old_bytes()) + 2 * nursery_size);
+  }
+}
+
+void pay_for_allocation(size_t bytes) {
+  counters[G1WB_GC_ALLOCATED_BYTES] += bytes;
+  allocated_since_pause += bytes;
+  allocated_while_idle += bytes;
+  double work = MIN(work_per_allocated_byte * (double)bytes, (double)heap.size);
+  take_step(config.debug & G1WB_GC_STRESS ? STRESS_STEP_BYTES : (size_t)work + 1);
+}
+
+void catch_up_with_barriers(void) {
+  if (is_marking())
+    take_step(FINAL_MARKING_BYTES);
+  if (g1wb_read_counter(G1WB_BACKLOG))
+    refine_cards();
+}
+
+static bool is_marking_due(void) {
+  return old_bytes() >= marking_threshold || config.debug & G1WB_GC_STRESS ||
+         allocated_while_idle / IDLE_TURNOVER > MAX(old_bytes(), LEAST_GROWTH);
+}
+
+static bool is_marking_complete(void) {
+  g1wb_marking_drain(mark_value, NULL);
+  return is_marker_idle = continue_marking(FINAL_MARKING_BYTES);
+}
+
+static void try_to_end_marking(void) {
+  if (phase == MARKING && is_marking_complete()) {
+    mark_finalizable();
+    phase = MARKING_FINALIZABLE;
+  }
+  if (phase == MARKING_FINALIZABLE && is_marking_complete()) {
+    g1wb_marking_stop();
+    start_sweeping();
+    phase = SWEEPING;
+    counters[G1WB_GC_MARKINGS]++;
+  }
+}
+
+/* GROWTH is how much has become old since the last pause. */
+static void adapt_to(size_t growth) {
+  double survival = (double)growth / (double)MAX(allocated_since_pause, 1);
+  work_per_allocated_byte = WORK_PER_OLD_BYTE * MIN(MAX(survival, 0.02), 1);
+  if (config.nursery_size)
+    return;
+  if (growth > LEAST_NURSERY)
+    nursery_size = MAX(nursery_size / 2, LEAST_NURSERY);
+  else if (survival > 0.02 && growth < LEAST_NURSERY / 2)
+    nursery_size = MIN(2 * nursery_size, MOST_NURSERY);
+}
+
+const char *collect_young(void) {
+  struct region *const *candidates = NULL;
+  size_t count = 0;
+  if (phase == MIXED)
+    count = take_candidates(MIN(LEAST_NURSERY, free_bytes() / 2), &candidates);
+  size_t old_live_bytes = 0;
+  for (size_t i = 0; i < count; i++)
+    old_live_bytes += candidates[i]->live_bytes;
+  uint64_t copied_before = counters[G1WB_GC_COPIED_BYTES];
+  evacuate(candidates, count, ORDINARY);
+  counters[count ? G1WB_GC_MIXED_COLLECTIONS : G1WB_GC_YOUNG_COLLECTIONS]++;
+
+  /* Big objects become old without being copied, and show only in the count of regions. */
+  size_t copied = (size_t)(counters[G1WB_GC_COPIED_BYTES] - copied_before);
+  size_t taken = old_bytes() - MIN(old_bytes(), old_bytes_after_pause + heap.region_size);
+  adapt_to(MAX(copied - MIN(copied, old_live_bytes), taken));
+
+  const char *name = count ? "mixed" : "young";
+  if (phase == MIXED && !has_candidates()) {
+    become_idle();
+  } else if (phase == IDLE && is_marking_due() && g1wb_marking_start() == 0) {
+    take_snapshot();
+    phase = MARKING;
+    is_marker_idle = false;
+    name = "young, marking begins";
+  } else if (is_marking() && is_marker_idle) {
+    try_to_end_marking();
+    name = is_marking() ? name : "young, marking ends";
+  }
+  set_budget();
+  return name;
+}

@@ -1,0 +1,325 @@
+/* SPDX-License-Identifier: MIT */
+/* Follows the roots, the logged cards and the remembered sets into the condemned regions. Every
+   object that it copies becomes old. Only a header is changed in the original, so `trace` can read
+   an object at either address until the regions are freed. */
+#include "evacuation.h"
+
+#include "mutators.h"
+#include "nursery.h"
+#include "remembered.h"
+#include "roots.h"
+
+#include <string.h>
+
+/* A region with objects that stay becomes old as it is if they fill this part of it, or if this
+   many slots refer to them. Otherwise each pause would visit all of those again. */
+enum { STAYING_SHARE = 4, MOST_REFERENCES_TO_STAYING = 256 };
+
+/* An object this big is traced only once in a pause, however many of its words lead to it. */
+enum { BIG_OBJECT_SIZE = 1024 };
+
+/* The top of the stack of objects whose slots are still to be visited. */
+static char **pending;
+
+static struct region *promotion_region;
+static char *promotion_top, *promotion_end;
+static size_t spare_regions;
+
+static struct region *condemned;
+static struct address_set traced_big_objects;
+
+/* The object whose slots are being visited. It is null for roots. */
+static struct {
+  char *begin;
+  size_t size;
+  bool has_unplaced_reference;
+} holder;
+
+static void publish_promotion_top(void) {
+  if (promotion_region) {
+    promotion_region->top = promotion_top;
+    promotion_region->live_bytes = (size_t)(promotion_top - begin_of(promotion_region));
+  }
+}
+
+void close_promotion_region(void) {
+  publish_promotion_top();
+  promotion_region = NULL;
+  promotion_top = promotion_end = NULL;
+}
+
+bool is_promotion_region(const struct region *region) {
+  return region == promotion_region;
+}
+
+static void keep_in_place(char *object) {
+  struct region *region = region_at(object);
+  word header = *header_of(object);
+  if (state_of(region) != CONDEMNED || header & STAYS)
+    return;
+  *header_of(object) = header | STAYS;
+  set_mark(object);
+  region->live_bytes += size_in(header);
+  *pending++ = object;
+}
+
+/* Where the copy of an object goes when the promotion region has no room. Null if it is to stay. */
+__attribute__((noinline)) static char *find_room(const struct region *home, size_t size) {
+  if (size > heap.region_size / 2 && !home->has_old_cards)
+    return NULL; /* it has its regions to itself, and they can become old as they are */
+  struct region *region = take_regions(regions_for(size), OLD, spare_regions);
+  counters[G1WB_GC_UNCOPIED_OBJECTS] += !region;
+  if (!region)
+    return NULL;
+  if (region->head) {
+    region->top = begin_of(region) + size;
+    region->live_bytes = size;
+  } else {
+    close_promotion_region();
+    promotion_region = region;
+    promotion_top = begin_of(region) + size;
+    promotion_end = end_of(region);
+    publish_promotion_top();
+  }
+  return begin_of(region);
+}
+
+/* OBJECT is condemned and not yet reached. Returns where it will be. */
+static inline char *copy(char *object, word header) {
+  size_t size = size_in(header);
+  char *room = promotion_top;
+  if (size <= (size_t)(promotion_end - room)) {
+    promotion_top = room + size;
+  } else if (!(room = find_room(region_at(object), size))) {
+    keep_in_place(object);
+    return object;
+  }
+  const char *original = (const char *)header_of(object);
+  if (size <= 32) { /* two moves that overlap are cheaper than a call or a loop */
+    memcpy(room, original, 16);
+    memcpy(room + size - 16, original + size - 16, 16);
+  } else if (size <= 64) {
+    memcpy(room, original, 32);
+    memcpy(room + size - 32, original + size - 32, 32);
+  } else {
+    memcpy(room, original, size);
+  }
+  note_start(room);
+  counters[G1WB_GC_COPIED_BYTES] += size;
+  char *moved = room + HEADER_SIZE;
+  *header_of(object) = (word)moved | FORWARDED;
+  *pending = moved;
+  pending += (header & KIND_BITS) != BYTES;
+  return moved;
+}
+
+/* `trace` may decode a tagged slot into a local, visit that, and encode it again. */
+__attribute__((cold)) static void check_slot_outside_holder(void **slot) {
+  if ((char *)slot < self.stack_low || (char *)slot >= self.stack_high)
+    die("`trace` of the object at %p visited %p, which is outside it; stores there get no barrier, "
+        "so keep those slots in an object of their own",
+        (void *)holder.begin, (void *)slot);
+}
+
+static void forward_reference(void **slot, word value, size_t offset) {
+  if (!is_reference(value, offset))
+    return;
+  bool is_in_holder = (size_t)((char *)slot - holder.begin) < holder.size;
+  if (!is_in_holder && holder.begin)
+    check_slot_outside_holder(slot);
+  struct region *target = heap.regions + (offset >> heap.region_shift);
+  if (heap.states[offset >> heap.region_shift] == CONDEMNED) {
+    char *object = heap.begin + offset;
+    word header = *header_of(object);
+    if (!(header & 7))
+      die("the slot at %p holds %p, which is no object; try G1WB_GC_DEBUG=verify", (void *)slot,
+          (void *)value);
+    char *moved = !(header & STAYS)    ? copy(object, header)
+                  : header & KIND_BITS ? object
+                                       : (char *)(header - FORWARDED);
+    if (moved != object) {
+      *(word *)slot = value + (word)(moved - object);
+      return;
+    }
+  }
+  if (is_in_holder)
+    remember((word *)slot, target);
+  else
+    holder.has_unplaced_reference = true;
+}
+
+static void forward(void **slot, void *unused) {
+  (void)unused;
+  if ((uintptr_t)slot % sizeof(word))
+    die("the slot at %p is not aligned to a word", (void *)slot);
+  word value = *(word *)slot;
+  size_t offset = offset_in_heap(value);
+  if (offset < heap.size && heap.states[offset >> heap.region_shift] >= CANDIDATE)
+    forward_reference(slot, value, offset);
+}
+
+static inline void hold(char *object) {
+  holder.begin = object;
+  holder.size = size_in(*header_of(object)) - HEADER_SIZE;
+  holder.has_unplaced_reference = false;
+}
+
+static inline void forward_slots_of(char *object) {
+  hold(object);
+  visit_slots(object, forward, NULL);
+  if (holder.has_unplaced_reference)
+    remember_words(object, end_of_object(object));
+}
+
+static void forward_pending(void) {
+  while (pending > heap.evacuation_stack)
+    forward_slots_of(*--pending);
+  holder.begin = NULL;
+  holder.size = 0;
+}
+
+static bool is_first_trace(char *object) {
+  size_t before = traced_big_objects.count;
+  return size_in(*header_of(object)) < BIG_OBJECT_SIZE ||
+         !add_address(&traced_big_objects, object) || traced_big_objects.count > before;
+}
+
+/* The word at PLACE, in an old region, looks like a reference that matters. Visits the slots of
+   its object from there up to END at least, and returns where to look next. */
+static char *forward_slots_at(char *place, char *end) {
+  publish_promotion_top();
+  char *object = find_object(place);
+  if (!object || place < object)
+    return place + sizeof(word);
+  end = MIN(end, end_of_object(object));
+  if (kind_of(object) == SLOTS) {
+    hold(object);
+    for (; place < end; place += sizeof(word))
+      forward((void **)place, NULL);
+  } else if (kind_of(object) == TRACED && config.trace_part &&
+             size_in(*header_of(object)) >= BIG_OBJECT_SIZE) {
+    hold(object);
+    config.trace_part(object, place, end, forward, NULL);
+    if (holder.has_unplaced_reference)
+      remember_words(place, end);
+  } else if (kind_of(object) == TRACED && is_first_trace(object)) {
+    forward_slots_of(object);
+  } else if (kind_of(object) == TRACED) {
+    remember_words(place, end); /* the card or the set that led here is used up */
+  }
+  return end;
+}
+
+static bool is_staying_old(const void *address) {
+  const struct region *home = home_of(address);
+  return home->has_old_cards && state_of(home) != CONDEMNED;
+}
+
+static inline enum region_state state_behind(const char *place) {
+  size_t offset = offset_in_heap(*(const word *)place);
+  return offset < heap.size ? heap.states[offset >> heap.region_shift] : FREE;
+}
+
+static void scan_card(void *begin, void *end, void *unused) {
+  (void)unused;
+  if (!is_staying_old(begin))
+    return;
+  for (char *place = begin; place < (char *)end;) {
+    enum region_state state = state_behind(place);
+    if (state == CONDEMNED) {
+      place = forward_slots_at(place, end);
+      continue;
+    }
+    if (state == CANDIDATE)
+      remember_words(place, place + sizeof(word));
+    place += sizeof(word);
+  }
+}
+
+/* A region that is kept young gets a new set meanwhile. */
+static void scan_remembered_set(struct region *region) {
+  enum { AHEAD = 8 };
+  struct address_set set = region->remembered;
+  region->remembered = (struct address_set){0};
+  for (size_t i = 0; i < set.capacity; i++) {
+    if (i + AHEAD < set.capacity)
+      __builtin_prefetch(set.places[i + AHEAD] ? set.places[i + AHEAD] : set.places);
+    char *place = set.places[i];
+    if (place && is_staying_old(place) && state_behind(place) == CONDEMNED)
+      forward_slots_at(place, place + sizeof(word));
+  }
+  clear_addresses(&set);
+}
+
+static char *fate_of(char *object) {
+  word header = *header_of(object);
+  return !(header & STAYS) ? NULL : header & KIND_BITS ? object : (char *)(header - FORWARDED);
+}
+
+static void condemn(struct region *region) {
+  set_state(region, CONDEMNED);
+  region->live_bytes = 0;
+}
+
+/* Frees a condemned region, unless objects stay in it. */
+static void dispose_of(struct region *region, enum evacuation_mode mode) {
+  if (!region->live_bytes) {
+    release_region(region);
+    return;
+  }
+  for (struct bitmap_words *bits = bitmap_at(begin_of(region)); bits < bitmap_at(end_of(region));
+       bits++)
+    *bits = (struct bitmap_words){.starts = bits->marks};
+  FOR_EACH_OBJECT (object, region)
+    *header_of(object) &= ~(word)STAYS;
+
+  bool is_worth_reusing = mode == LAST_RESORT
+                              ? region->live_bytes < heap.region_size
+                              : region->live_bytes < heap.region_size / STAYING_SHARE &&
+                                    region->remembered.count < MOST_REFERENCES_TO_STAYING;
+  if (is_worth_reusing) {
+    set_generation(region, YOUNG);
+    reuse_holes(region);
+    return;
+  }
+  clear_addresses(&region->remembered);
+  set_generation(region, OLD);
+  /* A slot here that found no room in a set could not be logged, since its card was young. */
+  if (remembered_sets_overflowed)
+    g1wb_post_range(begin_of(region), (size_t)(region->top - begin_of(region)));
+}
+
+void evacuate(struct region *const *candidates, size_t count, enum evacuation_mode mode) {
+  pending = heap.evacuation_stack;
+  spare_regions = mode == USING_RESERVE ? 0 : RESERVE_REGIONS;
+  remembered_sets_overflowed = false;
+  condemned = take_nursery();
+  for (size_t i = 0; i < count; i++) {
+    candidates[i]->next = condemned;
+    condemned = candidates[i];
+  }
+  for (struct region *region = condemned; region; region = region->next)
+    condemn(region);
+
+  /* Nothing may be copied before all pins are known. */
+  visit_stack_objects(keep_in_place);
+  for (const struct region *region = condemned; region; region = region->next)
+    visit_pinned_objects(region, keep_in_place);
+  visit_root_slots(forward, NULL);
+  for (struct region *region = condemned; region; region = region->next)
+    scan_remembered_set(region);
+  counters[G1WB_GC_SCANNED_CARDS] += g1wb_drain(scan_card, NULL);
+  forward_pending();
+
+  for (struct region *region = condemned; region; region = region->next)
+    settle_watches(region, fate_of, &self.due);
+  visit_due_slots(forward, NULL);
+  forward_pending();
+
+  publish_promotion_top();
+  clear_addresses(&traced_big_objects);
+  for (struct region *region = condemned, *next; region; region = next) {
+    next = region->next;
+    dispose_of(region, mode);
+  }
+}

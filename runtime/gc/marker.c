@@ -1,0 +1,179 @@
+/* SPDX-License-Identifier: MIT */
+/* A depth-first search from an explicit stack, with the marks in the bitmap. */
+#include "marker.h"
+
+#include "evacuation.h"
+#include "mutators.h"
+#include "roots.h"
+
+/* The top of the stack of marked objects that are still to be scanned. An odd entry is a place in a
+   large object, whose scan goes on from there. */
+static char **grey;
+
+/* So much of a large object is scanned at once. */
+enum { CHUNK_BYTES = 4096 };
+
+/* An object waits for this many others after it is prefetched. */
+enum { PREFETCH_DISTANCE = 8 };
+
+/* Sweeping a region reads its bitmap, which costs as much as scanning this part of it. */
+enum { SWEEP_DISCOUNT = 64 };
+
+static size_t next_to_sweep;
+
+/* Any word will do. */
+static inline void mark_word(word value) {
+  size_t offset = offset_in_heap(value - HEADER_SIZE);
+  if (offset >= heap.size || heap.states[offset >> heap.region_shift] != SNAPSHOT)
+    return;
+  struct bitmap_words *bits = heap.bitmap + offset / BYTES_PER_BITMAP_WORD;
+  uintptr_t bit = (uintptr_t)1 << offset / 8 % WORD_BITS;
+  if (bits->starts & ~bits->marks & bit) {
+    bits->marks |= bit;
+    *grey++ = heap.begin + offset + HEADER_SIZE;
+  }
+}
+
+void mark_value(void *value, void *unused) {
+  (void)unused;
+  mark_word((word)value);
+}
+
+static void mark_object(char *object) {
+  mark_word((word)object);
+}
+
+static void mark_slot(void **slot, void *unused) {
+  (void)unused;
+  word value = *(word *)slot;
+  size_t offset = offset_in_heap(value);
+  if (offset < heap.size && is_reference(value, offset))
+    mark_word(value);
+}
+
+/* A mutator may be writing a word. Its pre-write barrier has then logged the old value. */
+__attribute__((no_sanitize("thread"))) static inline void mark_words(const char *begin,
+                                                                     const char *end) {
+  for (const word *place = (const word *)begin; place < (const word *)end; place++)
+    mark_word(*(const volatile word *)place);
+}
+
+static void mark_stack_object(char *object) {
+  region_at(object)->is_pinned = true;
+  mark_object(object);
+}
+
+void take_snapshot(void) {
+  close_promotion_region();
+  grey = heap.marking_stack;
+  heap.marks_are_final = false;
+  FOR_EACH_REGION (region) {
+    region->is_pinned = region->pins;
+    if (state_of(region) == OLD) {
+      set_state(region, SNAPSHOT);
+      region->live_bytes = 0;
+    }
+  }
+  FOR_EACH_REGION (region) {
+    visit_pinned_objects(region, mark_object);
+    if (state_of(region) == YOUNG)
+      FOR_EACH_OBJECT (object, region)
+        if (kind_of(object) != BYTES)
+          mark_words(object, end_of_object(object));
+  }
+  visit_stack_objects(mark_stack_object);
+  visit_root_slots(mark_slot, NULL);
+}
+
+/* Returns the bytes that it has scanned. */
+static inline size_t scan(char *entry) {
+  char *end;
+  if ((uintptr_t)entry % 2) {
+    entry--;
+    end = home_of(entry)->top;
+  } else {
+    word header = *header_of(entry);
+    region_at(entry)->live_bytes += size_in(header);
+    if ((header & KIND_BITS) == BYTES)
+      return 2 * HEADER_SIZE;
+    end = entry - HEADER_SIZE + size_in(header);
+  }
+  if (end - entry > CHUNK_BYTES && region_at(entry)->head) {
+    end = entry + CHUNK_BYTES;
+    *grey++ = end + 1;
+  }
+  mark_words(entry, end);
+  return (size_t)(end - entry) + HEADER_SIZE;
+}
+
+bool continue_marking(size_t bytes) {
+  char *fetching[PREFETCH_DISTANCE];
+  size_t first = 0, last = 0;
+  for (size_t done = 0;;) {
+    for (; last - first < PREFETCH_DISTANCE && grey > heap.marking_stack && done < bytes; last++) {
+      fetching[last % PREFETCH_DISTANCE] = *--grey;
+      __builtin_prefetch(header_of(*grey));
+    }
+    if (first == last)
+      return grey == heap.marking_stack;
+    done += scan(fetching[first++ % PREFETCH_DISTANCE]);
+  }
+}
+
+static char *fate_of(char *object) {
+  return is_marked(object) ? object : NULL;
+}
+
+void mark_finalizable(void) {
+  FOR_EACH_REGION (region)
+    if (state_of(region) == SNAPSHOT)
+      settle_watches(region, fate_of, &self.due);
+  visit_due_slots(mark_slot, NULL);
+}
+
+static void trace_grey_objects(void) {
+  while (grey > heap.marking_stack) {
+    char *object = *--grey;
+    region_at(object)->live_bytes += size_in(*header_of(object));
+    visit_slots(object, mark_slot, NULL);
+  }
+}
+
+void mark_exactly(void) {
+  take_snapshot();
+  trace_grey_objects();
+  mark_finalizable();
+  trace_grey_objects();
+}
+
+void start_sweeping(void) {
+  heap.marks_are_final = true;
+  next_to_sweep = 0;
+}
+
+static void make_old(const struct region *region, bool keeps_unmarked) {
+  for (struct bitmap_words *bits = bitmap_at(begin_of(region)); bits < bitmap_at(end_of(region));
+       bits++)
+    *bits = (struct bitmap_words){.starts = keeps_unmarked ? bits->starts : bits->marks};
+  set_state(region, OLD);
+}
+
+bool continue_sweeping(size_t bytes) {
+  for (size_t done = 0; done < bytes && next_to_sweep < heap.touched_count; next_to_sweep++) {
+    struct region *region = heap.regions + next_to_sweep;
+    if (state_of(region) != SNAPSHOT)
+      continue;
+    if (region->live_bytes)
+      make_old(region, false);
+    else
+      release_region(region);
+    done += heap.region_size / SWEEP_DISCOUNT;
+  }
+  return next_to_sweep == heap.touched_count;
+}
+
+void abandon_marking(void) {
+  FOR_EACH_REGION (region)
+    if (state_of(region) == SNAPSHOT)
+      make_old(region, true);
+}

@@ -1,0 +1,261 @@
+/* SPDX-License-Identifier: MIT */
+/* Attaches and detaches threads, and brings them to safepoints. */
+#include "mutators.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <stdatomic.h>
+
+__thread struct g1wb_gc_buffer_ g1wb_gc_buffer_;
+_Thread_local struct mutator self;
+struct mutator *mutators;
+size_t mutator_count;
+bool barriers_are_in_doubt;
+
+static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
+static pthread_key_t exit_key;
+static atomic_bool admits_threads, stop_requested;
+static size_t running_count; /* the threads that a pause must wait for, with its own */
+static size_t waiting_count; /* those that wait for its end */
+static uint64_t pauses_ended;
+
+void lock_heap(void) {
+  pthread_mutex_lock(&mutex);
+}
+
+bool try_lock_heap(void) {
+  return pthread_mutex_trylock(&mutex) == 0;
+}
+
+void unlock_heap(void) {
+  pthread_mutex_unlock(&mutex);
+}
+
+static void wait_for_change(void) {
+  int cancel_state;
+  pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+  pthread_cond_wait(&changed, &mutex);
+  pthread_setcancelstate(cancel_state, NULL);
+}
+
+bool may_call(const char *function) {
+  if (self.state == RUNNING)
+    return true;
+  say("%s was called %s", function,
+      !admits_threads          ? "before g1wb_gc_init"
+      : self.state == DETACHED ? "from a thread that is not attached; call g1wb_gc_attach first"
+      : self.state == BLOCKED  ? "inside g1wb_gc_blocking"
+                               : "from `trace` or `roots`");
+  return false;
+}
+
+void check_may_call(const char *function) {
+  if (!may_call(function))
+    die("cannot go on");
+}
+
+bool is_stop_requested(void) {
+  return atomic_load_explicit(&stop_requested, memory_order_relaxed);
+}
+
+static void stop_running(void) {
+  running_count--;
+  if (is_stop_requested())
+    pthread_cond_broadcast(&changed);
+}
+
+/* The end of a pause counts its waiters as running before they wake. So the next pause waits for
+   them, and a thread that collects all the time cannot starve them. */
+static void start_running(void) {
+  if (!is_stop_requested()) {
+    running_count++;
+    return;
+  }
+  waiting_count++;
+  for (uint64_t earlier = pauses_ended; pauses_ended == earlier;)
+    wait_for_change();
+}
+
+bool sit_out_pause(void) {
+  if (!is_stop_requested())
+    return false;
+  stop_running();
+  start_running();
+  return true;
+}
+
+void stop_the_world(void) {
+  stop_requested = true;
+  for (const struct mutator *thread = mutators; thread; thread = thread->next)
+    __atomic_store_n(&thread->buffer->limit, 0, __ATOMIC_RELAXED);
+  while (running_count > 1)
+    wait_for_change();
+  for (const struct mutator *thread = mutators; thread; thread = thread->next)
+    *thread->buffer = (struct g1wb_gc_buffer_){0};
+  self.state = COLLECTING;
+}
+
+void restart_the_world(void) {
+  self.state = RUNNING;
+  stop_requested = false;
+  running_count += waiting_count;
+  waiting_count = 0;
+  pauses_ended++;
+  pthread_cond_broadcast(&changed);
+}
+
+/* On SPARC this flushes the register windows of all callers, which is why it is a function. */
+__attribute__((noipa)) static void note_stack_top(void) {
+  __builtin_unwind_init();
+  volatile char here = 0;
+  self.stack_top = (char *)((uintptr_t)&here & -sizeof(void *));
+  if (self.stack_top < self.stack_low || self.stack_top >= self.stack_high)
+    die("called on a stack that is not the thread's own; coroutines are not supported");
+}
+
+__attribute__((noipa)) void *with_registers_saved(void *(*function)(void *), void *argument) {
+  __builtin_unwind_init();
+  char *outer_top = self.stack_top; /* a finalizer may come here again */
+  note_stack_top();
+  void *result = function(argument);
+  self.stack_top = outer_top;
+  return result;
+}
+
+static void *stop_here(void *unused) {
+  lock_heap();
+  sit_out_pause();
+  unlock_heap();
+  return unused;
+}
+
+void g1wb_gc_safepoint(void) {
+  if (self.state != RUNNING || is_stop_requested()) {
+    check_may_call(__func__);
+    with_registers_saved(stop_here, NULL);
+  }
+}
+
+struct blocking_call {
+  void *(*function)(void *);
+  void *argument;
+  void *result;
+};
+
+static void unblock(void *unused) {
+  (void)unused;
+  int saved_errno = errno;
+  lock_heap();
+  start_running();
+  self.state = RUNNING;
+  unlock_heap();
+  g1wb_set_buffering(true);
+  errno = saved_errno;
+}
+
+static void *block(void *data) {
+  struct blocking_call *call = data;
+  /* `read(file, object, size)` has a barrier, which must not use a queue that a pause takes. */
+  g1wb_set_buffering(false);
+  lock_heap();
+  self.state = BLOCKED;
+  __atomic_store_n(&g1wb_gc_buffer_.limit, 0, __ATOMIC_RELAXED);
+  stop_running();
+  unlock_heap();
+  pthread_cleanup_push(unblock, NULL);
+  call->result = call->function(call->argument);
+  pthread_cleanup_pop(true);
+  return NULL;
+}
+
+void *g1wb_gc_blocking(void *(*function)(void *), void *argument) {
+  if (self.state == BLOCKED)
+    return function(argument);
+  check_may_call(__func__);
+  struct blocking_call call = {function, argument, NULL};
+  with_registers_saved(block, &call);
+  return call.result;
+}
+
+/* Under the lock. The thread is counted as running, or is gone. */
+static void forget(struct mutator *thread) {
+  struct mutator **link = &mutators;
+  while (*link != thread)
+    link = &(*link)->next;
+  *link = thread->next;
+  mutator_count--;
+  /* It has ended inside a finalizer. Those that it did not run will be found again. */
+  for (struct watch *watch; (watch = thread->due);) {
+    remove_watch(watch);
+    add_watch(&region_at(watch->object)->finalizers, watch);
+  }
+}
+
+static void detach(void *unused) {
+  (void)unused;
+  lock_heap();
+  forget(&self);
+  stop_running();
+  g1wb_gc_buffer_ = (struct g1wb_gc_buffer_){0};
+  self = (struct mutator){0};
+  unlock_heap();
+}
+
+int g1wb_gc_detach(void) {
+  if (!may_call(__func__))
+    return EPERM;
+  pthread_setspecific(exit_key, NULL);
+  detach(NULL);
+  return 0;
+}
+
+int g1wb_gc_attach(void) {
+  if (self.state != DETACHED || !admits_threads)
+    return may_call(__func__) ? 0 : EPERM;
+  pthread_attr_t attributes;
+  int error = pthread_getattr_np(pthread_self(), &attributes);
+  if (error)
+    return error;
+  void *stack;
+  size_t size;
+  pthread_attr_getstack(&attributes, &stack, &size);
+  pthread_attr_destroy(&attributes);
+  if ((error = pthread_setspecific(exit_key, &self)))
+    return error;
+
+  lock_heap();
+  start_running();
+  self = (struct mutator){.next = mutators,
+                          .state = RUNNING,
+                          .buffer = &g1wb_gc_buffer_,
+                          .stack_low = stack,
+                          .stack_high = (char *)stack + size};
+  mutators = &self;
+  mutator_count++;
+  unlock_heap();
+  return 0;
+}
+
+static void restart_in_child(void) {
+  for (struct mutator *thread = mutators, *next; thread; thread = next) {
+    next = thread->next;
+    if (thread != &self) {
+      forget(thread);
+      barriers_are_in_doubt = true;
+    }
+  }
+  running_count = self.state == RUNNING;
+  waiting_count = 0;
+  stop_requested = false;
+  pthread_cond_init(&changed, NULL);
+  unlock_heap();
+}
+
+int admit_threads(void) {
+  if (pthread_key_create(&exit_key, detach) ||
+      pthread_atfork(lock_heap, unlock_heap, restart_in_child))
+    return ENOMEM;
+  admits_threads = true;
+  return 0;
+}

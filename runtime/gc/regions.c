@@ -1,0 +1,172 @@
+/* SPDX-License-Identifier: MIT */
+/* Reserves the heap, hands out regions from its low end, and gives back memory at its high end. */
+#include "regions.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+struct heap heap;
+
+/* No region before this one is free. */
+static size_t first_free;
+
+/* A call of madvise for this much takes a fraction of a millisecond. */
+enum { GIVE_BACK_BYTES = 2 << 20 };
+
+static char *reservation;
+static size_t reservation_size;
+
+/* Gives the next SIZE bytes of the reservation. */
+static void *carve(char **next, size_t size) {
+  *next += size;
+  return *next - size;
+}
+
+int create_heap(size_t size) {
+  size_t region_size = g1wb_region_size();
+  size_t count = size / region_size;
+  size = count * region_size;
+  size_t bitmap_size = size / BYTES_PER_BITMAP_WORD * sizeof *heap.bitmap;
+  size_t stack_size = size / 16 * sizeof(char *); /* no object has fewer than 16 bytes */
+  size_t per_region = sizeof *heap.regions + sizeof *heap.candidates + sizeof *heap.states;
+  /* The slack is for the alignment, and keeps the inline allocator's `top + size` from wrapping. */
+  size_t slack = region_size + 2 * G1WB_GC_YOUNG_SIZE_;
+  if (__builtin_add_overflow(size, 2 * stack_size, &reservation_size) ||
+      __builtin_add_overflow(reservation_size, bitmap_size + count * per_region + slack,
+                             &reservation_size))
+    return ENOMEM;
+  reservation = mmap(NULL, reservation_size, PROT_READ | PROT_WRITE,
+                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (reservation == MAP_FAILED)
+    return ENOMEM;
+
+  char *next = reservation + -(uintptr_t)reservation % region_size;
+  int error = g1wb_init(&(struct g1wb_config){.heap = next, .heap_size = size, .starts_young = 1});
+  if (error) {
+    munmap(reservation, reservation_size);
+    return error;
+  }
+  heap = (struct heap){.size = size,
+                       .region_shift = (unsigned)__builtin_ctzl(region_size),
+                       .region_size = region_size,
+                       .region_count = count};
+  heap.begin = carve(&next, size);
+  heap.bitmap = carve(&next, bitmap_size);
+  heap.evacuation_stack = carve(&next, stack_size);
+  heap.marking_stack = carve(&next, stack_size);
+  heap.regions = carve(&next, count * sizeof *heap.regions);
+  heap.candidates = carve(&next, count * sizeof *heap.candidates);
+  heap.states = carve(&next, count * sizeof *heap.states);
+  return 0;
+}
+
+void destroy_heap(void) {
+  g1wb_shutdown();
+  munmap(reservation, reservation_size);
+  heap = (struct heap){0};
+}
+
+/* How many regions it stands for: itself and its tails. */
+static size_t length_of(const struct region *region) {
+  size_t length = 1;
+  while (region->head && index_of(region) + length < heap.touched_count &&
+         region[length].head == region)
+    length++;
+  return length;
+}
+
+void set_generation(struct region *region, enum region_state state) {
+  set_state(region, state);
+  if (region->has_old_cards == (state == OLD))
+    return;
+  region->has_old_cards = state == OLD;
+  (state == OLD ? g1wb_set_old : g1wb_set_young)(begin_of(region), length_of(region)
+                                                                       << heap.region_shift);
+}
+
+static struct region *find_free_run(size_t count) {
+  const uint8_t *end = heap.states + heap.region_count;
+  const uint8_t *run = memchr(heap.states + first_free, FREE, heap.region_count - first_free);
+  first_free = (size_t)((run ? run : end) - heap.states);
+  while (run && count <= (size_t)(end - run)) {
+    size_t length = 1;
+    while (length < count && run[length] == FREE)
+      length++;
+    if (length == count)
+      return heap.regions + (run - heap.states);
+    run = memchr(run + length, FREE, (size_t)(end - run) - length);
+  }
+  return NULL;
+}
+
+struct region *take_regions(size_t count, enum region_state state, size_t spare) {
+  struct region *first = count + spare <= free_count() ? find_free_run(count) : NULL;
+  if (!first)
+    return NULL;
+  heap.used_count += count;
+  heap.touched_count = MAX(heap.touched_count, index_of(first) + count);
+  for (struct region *region = first; region < first + count; region++) {
+    heap.resident_count += !region->is_resident;
+    /* A taker that needs zeros clears what lies below `top`. */
+    char *top = region->is_resident ? end_of(region) : begin_of(region);
+    *region = (struct region){.top = top, .head = count > 1 ? first : NULL, .is_resident = true};
+    set_state(region, TAIL);
+  }
+  set_generation(first, state);
+  return first;
+}
+
+void release_region(struct region *region) {
+  size_t count = length_of(region);
+  if (config.debug & G1WB_GC_POISON)
+    memset(begin_of(region), 0xdb, (size_t)(region->top - begin_of(region)));
+  memset(bitmap_at(begin_of(region)), 0,
+         heap.region_size / BYTES_PER_BITMAP_WORD * sizeof *heap.bitmap);
+  clear_addresses(&region->remembered);
+  set_generation(region, YOUNG); /* so that cards in the queues are dropped */
+  for (size_t i = 0; i < count; i++) {
+    region[i].head = NULL;
+    set_state(&region[i], FREE);
+  }
+  heap.used_count -= count;
+  first_free = MIN(first_free, index_of(region));
+}
+
+void fence_regions(struct region *begin, struct region *end) {
+  for (const struct region *region = begin; region < end; region++)
+    if (state_of(region) == FREE)
+      set_state(region, FENCED);
+}
+
+void unfence_regions(struct region *begin, struct region *end) {
+  for (const struct region *region = begin; region < end; region++)
+    if (state_of(region) == FENCED)
+      set_state(region, FREE);
+  first_free = MIN(first_free, index_of(begin));
+}
+
+static bool is_spare(size_t index) {
+  return heap.states[index] == FREE && heap.regions[index].is_resident;
+}
+
+bool give_memory_back(size_t kept_bytes) {
+  /* Where a page is bigger than a region, madvise would clear the neighbours too. */
+  if (heap.resident_count <= heap.used_count + regions_for(kept_bytes) ||
+      heap.region_size < (size_t)getpagesize())
+    return false;
+  size_t end = heap.touched_count;
+  while (!is_spare(end - 1))
+    end--;
+  size_t first = end - 1;
+  while (first && end - first < regions_for(GIVE_BACK_BYTES) && is_spare(first - 1))
+    first--;
+  /* It fails for memory that the program has locked. */
+  if (madvise(begin_of(heap.regions + first), (end - first) << heap.region_shift, MADV_DONTNEED))
+    return false;
+  for (size_t i = first; i < end; i++)
+    heap.regions[i].is_resident = false;
+  heap.resident_count -= end - first;
+  return true;
+}

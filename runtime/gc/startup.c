@@ -1,0 +1,120 @@
+/* SPDX-License-Identifier: MIT */
+/* Checks the configuration and starts the collector, and reads its counters. */
+#include "cycle.h"
+#include "mutators.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* The default heap is the machine's memory, up to this. With its tables it takes a little over
+   twice as much address space. */
+static const uint64_t LARGEST_DEFAULT_HEAP = sizeof(void *) == 8 ? UINT64_C(16) << 30 : 512 << 20;
+
+/* One each for the nursery, the copies and the reserve, and one more to work with. */
+enum { LEAST_REGIONS = 4 };
+
+/* A thread that has logged more than this does the work at once, so that no pause has to. */
+enum { MOST_WAITING_CARDS = 16384, MOST_WAITING_VALUES = 65536 };
+
+static int add_debug_options(const char *text) {
+  static const char *const names[] = {"stress", "poison", "verify",
+                                      "log"}; /* in their bits' order */
+  enum { COUNT = sizeof names / sizeof *names };
+  for (size_t length; *(text += strspn(text, ", ")); text += length) {
+    length = strcspn(text, ", ");
+    size_t i = 0;
+    while (i < COUNT && (strncmp(text, names[i], length) != 0 || names[i][length]))
+      i++;
+    if (i == COUNT) {
+      say("G1WB_GC_DEBUG has '%.*s'; it takes stress, poison, verify and log", (int)length, text);
+      return EINVAL;
+    }
+    config.debug |= 1U << i;
+  }
+  return 0;
+}
+
+static void refuse_to_trace(void *object, g1wb_gc_visitor *visit, void *data) {
+  (void)visit;
+  (void)data;
+  die("the object at %p is from g1wb_gc_alloc, but g1wb_gc_init was given no `trace`", object);
+}
+
+static int configure(const struct g1wb_gc_config *given) {
+  if (!given) {
+    say("g1wb_gc_init needs a configuration");
+    return EINVAL;
+  }
+  config = *given;
+  if (!config.trace)
+    config.trace = refuse_to_trace;
+  uint64_t memory = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)getpagesize();
+  if (!config.heap_size)
+    config.heap_size = (size_t)MIN(memory, LARGEST_DEFAULT_HEAP);
+  if (config.heap_size / g1wb_region_size() < LEAST_REGIONS) {
+    say("heap_size is %zu, and must be at least %d regions of %zu bytes", config.heap_size,
+        LEAST_REGIONS, g1wb_region_size());
+    return EINVAL;
+  }
+  const char *options = secure_getenv("G1WB_GC_DEBUG");
+  return options ? add_debug_options(options) : 0;
+}
+
+/* It runs inside a barrier, whose thread may hold the lock already: `trace` can have barriers. */
+static void relieve_barrier(void *unused) {
+  (void)unused;
+  if (try_lock_heap()) {
+    catch_up_with_barriers();
+    unlock_heap();
+  }
+}
+
+static int check_barriers(void) {
+  int error = g1wb_marking_start();
+  g1wb_marking_stop();
+  return error;
+}
+
+static int start(const struct g1wb_gc_config *given) {
+  if (heap.size) {
+    say("g1wb_gc_init was called twice");
+    return EBUSY;
+  }
+  int error = configure(given);
+  if (error)
+    return error;
+  error = create_heap(config.heap_size);
+  if (!error && ((error = check_barriers()) || (error = admit_threads())))
+    destroy_heap();
+  if (error) {
+    say("cannot make a heap of %zu bytes: %s", config.heap_size,
+        error == ENOTSUP ? "compile with -fplugin-arg-g1wb-satb=on, as g1wb-gc.pc has it"
+        : error == EBUSY ? "the program has called g1wb_init itself"
+                         : strerror(error));
+    return error;
+  }
+  g1wb_set_backlog_limit(MOST_WAITING_CARDS, relieve_barrier, NULL);
+  g1wb_set_marking_limit(MOST_WAITING_VALUES, relieve_barrier, NULL);
+  reset_cycle();
+  return 0;
+}
+
+int g1wb_gc_init(const struct g1wb_gc_config *given) {
+  lock_heap();
+  int error = start(given);
+  unlock_heap();
+  return error ? error : g1wb_gc_attach();
+}
+
+uint64_t g1wb_gc_read_counter(enum g1wb_gc_counter counter) {
+  if (self.state == COLLECTING)
+    check_may_call(__func__);
+  lock_heap();
+  counters[G1WB_GC_USED_BYTES] = used_bytes();
+  counters[G1WB_GC_RESIDENT_BYTES] = heap.resident_count << heap.region_shift;
+  uint64_t value = (size_t)counter <= G1WB_GC_RESIDENT_BYTES ? counters[counter] : 0;
+  unlock_heap();
+  return value;
+}

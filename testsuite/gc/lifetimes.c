@@ -1,0 +1,202 @@
+/* SPDX-License-Identifier: MIT */
+/* Finalizers, weak references, pins, and what marking must not miss. */
+// RUN: %each(-O0 -O2) %gc-cc $flag %s -o %t && %run %t
+// RUN: %gc-cc -O2 %arg-barrier=none %s -o %t && %run %t --control
+#include "checks.h"
+
+#include <errno.h>
+
+static int finalized;
+static struct g1wb_gc_weak *weak;
+
+static void count_finalized(void *object) {
+  const struct node *node = object;
+  CHECK(node->value == 1 && node->next->value == 2);
+  CHECK(!weak || !g1wb_gc_weak_get(weak));
+  finalized++;
+}
+
+OPAQUE static void make_watched(void (*finalizer)(void *object)) {
+  ref node = new_node(1, new_node(2, NULL));
+  roots.list = node;
+  CHECK(g1wb_gc_finalize(node, finalizer) == 0 && (weak = g1wb_gc_weak_new(node)));
+  pad();
+}
+
+OPAQUE static bool weak_follows_root(void) {
+  return g1wb_gc_weak_get(weak) == roots.list;
+}
+
+static void collect_fully(void) {
+  wipe_stack();
+  g1wb_gc_collect();
+}
+
+SCENARIO(a_young_collection_finalizes, PASSES) {
+  start((struct g1wb_gc_config){0});
+  make_watched(count_finalized);
+  roots.list = NULL;
+  collect_young();
+  CHECK(finalized == 1);
+  collect_fully();
+  CHECK(finalized == 1);
+  g1wb_gc_weak_free(weak);
+  g1wb_gc_weak_free(NULL);
+}
+
+SCENARIO(marking_finalizes_an_old_object_when_nothing_grows, PASSES) {
+  start((struct g1wb_gc_config){.heap_size = 4 << 20});
+  make_watched(count_finalized);
+  allocate_until(G1WB_GC_MARKINGS, 1);
+  CHECK(finalized == 0 && weak_follows_root());
+  roots.list = NULL;
+  allocate_until(G1WB_GC_MARKINGS, 1);
+  CHECK(finalized == 1 && counter(G1WB_GC_FULL_COLLECTIONS) == 0);
+}
+
+static void revive(void *object) {
+  roots.list = object;
+  g1wb_gc_collect();
+  count_finalized(object);
+}
+
+SCENARIO(a_finalizer_may_collect_and_keep_its_object, PASSES) {
+  start((struct g1wb_gc_config){0});
+  make_watched(revive);
+  collect_fully();
+  CHECK(finalized == 0 && weak_follows_root());
+  roots.list = NULL;
+  collect_fully();
+  collect_fully();
+  CHECK(finalized == 1 && roots.list->next->value == 2);
+}
+
+static void count_any(void *object) {
+  (void)object;
+  finalized++;
+}
+
+SCENARIO(a_heap_full_of_finalizable_garbage_is_not_full, PASSES) {
+  start((struct g1wb_gc_config){.heap_size = 2 << 20});
+  for (int i = 0; i < 2000; i++) {
+    void *object = g1wb_gc_alloc_bytes(50000);
+    CHECK(object && g1wb_gc_finalize(object, count_any) == 0);
+  }
+  CHECK(finalized > 1900);
+}
+
+OPAQUE static uintptr_t pin_twice(void) {
+  make_watched(count_finalized);
+  CHECK(g1wb_gc_pin(roots.list) == 0 && g1wb_gc_pin(roots.list) == 0);
+  uintptr_t address = hidden(roots.list);
+  roots.list = NULL;
+  return address;
+}
+
+OPAQUE static void unpin(uintptr_t address) {
+  CHECK(hidden(g1wb_gc_weak_get(weak)) == address && g1wb_gc_unpin((void *)~address) == 0);
+}
+
+SCENARIO(pins_are_counted, PASSES) {
+  start((struct g1wb_gc_config){0});
+  uintptr_t address = pin_twice();
+  for (int i = 0; i < 2; i++) {
+    collect_young();
+    collect_fully();
+    CHECK(finalized == 0);
+    unpin(address);
+  }
+  collect_fully();
+  CHECK(finalized == 1);
+}
+
+SCENARIO(what_is_no_object_is_refused, PASSES) {
+  start((struct g1wb_gc_config){0});
+  ref node = new_node(1, NULL);
+  void *wrong[] = {NULL, &finalized, &node->value, (char *)node + 4000, (char *)node - 8};
+  for (size_t i = 0; i < sizeof wrong / sizeof *wrong; i++) {
+    CHECK(g1wb_gc_finalize(wrong[i], count_any) == EINVAL);
+    CHECK(g1wb_gc_pin(wrong[i]) == EINVAL && g1wb_gc_unpin(wrong[i]) == EINVAL);
+    CHECK(!g1wb_gc_weak_new(wrong[i]) && errno == EINVAL);
+  }
+  CHECK(g1wb_gc_finalize(node, NULL) == EINVAL && g1wb_gc_unpin(node) == EINVAL);
+}
+
+/* The marker starts at the head of a long list, and so comes late to its last node. Under
+   G1WB_GC_STRESS it takes a small step at each allocation. */
+enum { LENGTH = 300 };
+
+OPAQUE static ref last_but_one(void) {
+  ref node = roots.list;
+  while (node->next->next)
+    node = node->next;
+  return node;
+}
+
+OPAQUE static void make_long_list(void) {
+  for (long i = 0; i < LENGTH; i++) {
+    ref node = new_node(i, roots.list);
+    roots.list = node;
+  }
+  weak = g1wb_gc_weak_new(last_but_one()->next);
+}
+
+OPAQUE static void move_last_node_to_root(void) {
+  ref node = last_but_one();
+  roots.other = node->next;
+  node->next = NULL;
+}
+
+OPAQUE static void drop_last_node(void) {
+  last_but_one()->next = NULL;
+}
+
+OPAQUE static void revive_last_node(void) {
+  roots.other = g1wb_gc_weak_get(weak);
+}
+
+static void begin_marking(void (*before)(void)) {
+  start((struct g1wb_gc_config){.debug = G1WB_GC_STRESS | G1WB_GC_VERIFY});
+  make_long_list();
+  collect_fully();
+  if (before)
+    before();
+  collect_young();
+}
+
+static void check_last_node(void) {
+  allocate_until(G1WB_GC_MARKINGS, 1);
+  CHECK(roots.other && g1wb_gc_weak_get(weak) == roots.other);
+}
+
+SCENARIO(marking_sees_what_is_overwritten, NEEDS_BARRIERS) {
+  begin_marking(NULL);
+  move_last_node_to_root();
+  check_last_node();
+}
+
+SCENARIO(marking_sees_what_a_weak_reference_gives, PASSES) {
+  begin_marking(drop_last_node);
+  revive_last_node();
+  check_last_node();
+}
+
+G1WB_EARLYRET OPAQUE static ref forced(void) {
+  g1wb_gc_safepoint();
+  return NULL;
+}
+
+OPAQUE static void request_return(void) {
+  make_watched(count_finalized);
+  CHECK(g1wb_force_return_ref(g1wb_thread_self(), roots.list) == 0);
+  roots.list = NULL;
+}
+
+SCENARIO(a_forced_return_value_is_a_root, PASSES) {
+  start((struct g1wb_gc_config){0});
+  request_return();
+  collect_young();
+  collect_fully();
+  ref node = forced();
+  CHECK(finalized == 0 && node == g1wb_gc_weak_get(weak) && node->next->value == 2);
+}
