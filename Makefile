@@ -22,7 +22,7 @@ help:
 	@echo 'make [CC=gcc] [HOSTCXX=g++] TARGET...'
 	@echo '  deps        install the Debian packages that the other targets named need'
 	@echo '  all         build the plugin and the runtime for CC'
-	@echo '  demo        show the code of a setter, and run the example collector'
+	@echo '  demo        show the code of a setter, and run three programs on the collector'
 	@echo '  check       run the tests on every target whose tools are there'
 	@echo '  check-cc    run the tests for CC only'
 	@echo '  check-long  other compilers, large programs, build systems and packages'

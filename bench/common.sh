@@ -41,6 +41,11 @@ counted_instructions() {
   rm "$work/callgrind.$BASHPID"
 }
 
+# mutator_instructions PROGRAM ARGUMENT...: the same, without those of libg1wb-gc.
+mutator_instructions() {
+  counted_instructions --toggle-collect=g1wb_gc_{alloc_slowly_,collect,init} --collect-atstart=yes "$@"
+}
+
 # Reads numbers, and prints "MEDIAN (LOWEST to HIGHEST)" with the printf format $1.
 median_and_spread() {
   sort -g | awk -v f="$1" '{ v[NR] = $1 } END { printf f " (" f " to " f ")\n", v[int((NR + 1) / 2)], v[1], v[NR] }'
@@ -57,4 +62,4 @@ variants=(none macro fenced card plugin)
 declare -A flags_of=([none]='-DNO_BARRIER -fplugin-arg-g1wb-barrier=none' [macro]=-DHAND_G1
   [fenced]=-DHAND_FENCED [card]=-DHAND_CARD [plugin]=-DPLUGIN)
 # shellcheck disable=SC2034
-hand_support=(-static "$root/bench/hand-barriers.c" '-Wl,--wrap=g1wb_set_young,--wrap=g1wb_drain')
+hand_support=(-static "$root/bench/hand-barriers.c" '-Wl,--wrap=g1wb_init,--wrap=g1wb_set_young,--wrap=g1wb_drain')

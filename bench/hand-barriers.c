@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The out-of-line parts of the hand-written barriers. Link statically, wrapping these two calls. */
+/* The out-of-line parts of the hand-written barriers. Link statically, wrapping these three calls. */
 #include "hand-barriers.h"
 
 #include "../runtime/backlogs.h"
@@ -11,6 +11,16 @@ void hand_enqueue(uint8_t *card) {
   *card = G1WB_CARD_DIRTY;
   if (!LIKELY(g1wb_queue_try_push(&g1wb_current_thread->cards, card)))
     g1_wb_post(card, g1wb_current_thread);
+}
+
+int __real_g1wb_init(const struct g1wb_config *config);
+int __wrap_g1wb_init(const struct g1wb_config *config) {
+  int error = __real_g1wb_init(config);
+#ifdef HAND_FENCED
+  if (!error && config->starts_young)
+    memset(g1wb_card_table.cards, FENCED_YOUNG, g1wb_card_count());
+#endif
+  return error;
 }
 
 int __real_g1wb_set_young(void *begin, size_t size);

@@ -36,6 +36,12 @@ static inline __attribute__((always_inline)) void hand_barrier(void *slot, void 
 
 #ifdef AS_HOOKS
 /* For source that has no macros: a hook is compiled as the same call written after each store. */
+G1WB_HOOK(default, before) static inline void hand_pre_hook(void *slot, void *old_value) {
+  (void)old_value;
+  if (!LIKELY(!*(volatile uintptr_t *)&g1wb_marking_active))
+    g1wb_pre_slot(slot);
+}
+
 G1WB_HOOK(default, after) static inline void hand_hook(void *slot, void *value) {
   hand_barrier(slot, value);
 }

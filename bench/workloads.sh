@@ -1,53 +1,48 @@
 #!/bin/bash
 # SPDX-License-Identifier: MIT
-# What barriers cost the example collector's workloads.
+# What barriers cost the collector's workloads.
 # shellcheck source=bench/common.sh
 . "$(dirname "$0")/common.sh"
 
 declare -A size_of=([binary-trees]=15 [splay-tree]=20000)
-collector=$root/examples/collector
+workloads=$root/examples/workloads
+collector=(-fplugin-arg-g1wb-satb=on -lg1wb-gc)
 
-# With no barrier, only full collections are correct. The mutator's own work is the same.
-run_arguments() {
-  arguments=("$work/$1-$2" "${size_of[$1]}")
-  [[ $2 != none ]] || arguments+=(--only-full)
-}
-
-mutator_instructions() {
-  run_arguments "$@"
-  counted_instructions --toggle-collect={gc_collect,gc_init} --collect-atstart=yes "${arguments[@]}"
+instructions() {
+  mutator_instructions "$work/$1-$2" "${size_of[$1]}" 256
 }
 
 seconds() {
   local start=$EPOCHREALTIME
-  "$work/$1-$2" >/dev/null
+  "$work/$1-$2" "${size_of[$1]}" 256 >/dev/null
   awk -v a="$start" -v b="$EPOCHREALTIME" 'BEGIN { print b - a }'
 }
 
 cat <<'EOF'
-## The example collector
+## Barriers in the collector's workloads
 
-`bench/workloads.sh`, on x86-64 at -O2. Instructions are the mutator's, by callgrind, and are shown as
+`bench/workloads.sh`, on x86-64 at -O2, with regions of 1 MiB and the pre-write barrier. Instructions are the mutator's, by callgrind, and are shown as
 what each barrier adds to none. Time is the whole program's as a ratio to the macro, in 7 runs; a
-build with no barrier would need another collector.
+build with no barrier cannot collect.
 
 | workload | barrier | mutator instructions | time | bytes of code |
 |---|---|---:|---|---:|
 EOF
 for workload in binary-trees splay-tree; do
   for variant in "${variants[@]}"; do
-    read -ra flags <<<"-O2 -fno-pie ${flags_of[$variant]}"
+    read -ra flags <<<"-O2 -fno-pie ${flags_of[$variant]} -fplugin-arg-g1wb-satb=on"
     [[ ${flags[2]} != -DHAND* ]] ||
       flags+=(-fplugin-arg-g1wb-barrier=hook -DAS_HOOKS -include "$root/bench/hand-barriers.h")
-    cc_for x86-64 "${flags[@]}" -c "$collector/$workload.c" -o "$work/$workload-$variant.o"
-    cc_for x86-64 "${flags[@]}" "$work/$workload-$variant.o" "$collector/gc.c" "${hand_support[@]}" \
+    cc_for x86-64 "${flags[@]}" -c "$workloads/$workload.c" -o "$work/$workload-$variant.o"
+    [[ $variant != none ]] || flags+=("$root/bench/no-collections.c" '-Wl,--wrap=g1wb_gc_init')
+    cc_for x86-64 "${flags[@]}" "$work/$workload-$variant.o" "${hand_support[@]}" "${collector[@]}" \
       -o "$work/$workload-$variant"
   done
-  base=$(mutator_instructions $workload none)
+  base=$(instructions $workload none)
   for variant in "${variants[@]}"; do
     shown=$base time=''
     if [[ $variant != none ]]; then
-      count=$(mutator_instructions $workload "$variant")
+      count=$(instructions $workload "$variant")
       shown=$(ratio $((100 * (count - base))) "$base" %+.1f%%)
     fi
     if [[ $variant != none && $variant != macro ]]; then
@@ -59,7 +54,8 @@ for workload in binary-trees splay-tree; do
 done
 
 # Under step-lines=on, cachegrind takes each step of the barrier for a source file.
-cc_for x86-64 -O2 -g -fno-pie -static -fplugin-arg-g1wb-step-lines=on "$collector"/{splay-tree,gc}.c -o "$work/steps"
+cc_for x86-64 -O2 -g -fno-pie -static -fplugin-arg-g1wb-step-lines=on "$workloads/splay-tree.c" "${collector[@]}" \
+  -o "$work/steps"
 valgrind -q --tool=cachegrind --cache-sim=no --cachegrind-out-file="$work/steps.out" "$work/steps" \
   "${size_of[splay-tree]}" >/dev/null 2>&1
 cat <<'EOF'

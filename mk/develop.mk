@@ -6,16 +6,16 @@
 stage:
 	@$(MAKE) --no-print-directory install PREFIX=build/stage DESTDIR= LIBDIR= PLUGINDIR=
 
-COLLECTOR := examples/collector
 RUN_ON_TARGET = $(if $(filter sparc,$(ARCH)),qemu-sparc$(if $(filter 32,$(WORD_BITS)),32plus,64))
 
 demo: stage
 	@printf '\nThe code for examples/setter.c:\n\n'
 	@CC='$(CC)' build/stage/bin/g1wb-diff examples/setter.c
-	@printf '\nThe example collector, which relies on those barriers:\n\n'
-	@for workload in binary-trees splay-tree; do \
-	  build/stage/bin/g1wb-gcc -O2 -static $(COLLECTOR)/gc.c $(COLLECTOR)/$$workload.c \
-	    -o $(BUILD)/$$workload && $(RUN_ON_TARGET) $(BUILD)/$$workload || exit 1; \
+	@printf '\nlibg1wb-gc, which relies on those barriers:\n\n'
+	@for workload in binary-trees splay-tree cache; do \
+	  pkg-config --cflags --libs build/stage/lib/pkgconfig/g1wb-gc.pc | \
+	    xargs $(CC) -O2 -static examples/workloads/$$workload.c -o $(BUILD)/$$workload && \
+	    $(RUN_ON_TARGET) $(BUILD)/$$workload || exit 1; \
 	done
 
 check:

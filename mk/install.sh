@@ -130,7 +130,8 @@ shared_files() {
   for file in g1wb{,-gcc,-diff,-audit}.1; do
     echo "644 docs/g1wb.1 $prefix/share/man/man1/$file"
   done
-  for file in examples/*.c examples/*/*.[ch]; do
+  echo "755 examples/tinyscheme/prepare $prefix/share/doc/g1wb/examples/tinyscheme/prepare"
+  for file in examples/*.c examples/*/*.{c,h,scm}; do
     echo "644 $file $prefix/share/doc/g1wb/$file"
   done
   for file in docs/*.md docs/*.svg LICENSES/*; do
@@ -187,7 +188,7 @@ uninstall() {
     done < <(shared_files)
   fi
   for path in "$libdir"/{g1wb/"$compiler",g1wb,cmake/g1wb} "$include/g1wb" \
-    "$prefix"/share/doc/g1wb{/examples{/{,concurrent-}collector,},}; do
+    "$prefix"/share/doc/g1wb{/examples{/workloads,/tinyscheme,},}; do
     [[ ! -d $root$path ]] || rmdir --ignore-fail-on-non-empty -- "$root$path"
   done
 }

@@ -44,8 +44,11 @@ static void *or_exit(void *object) {
   return object;
 }
 
-/* The two operands were there to be kept alive. The stack does that now. */
-static inline pointer get_cell(scheme *sc, pointer first, pointer second) {
+/* The two operands were there to be kept alive. The stack does that now.
+
+   Inlined early, it shows the plugin that `cons` stores into a young cell. Those barriers are then
+   gone before GCC decides where `cons` is small enough to inline. */
+__attribute__((always_inline)) static inline pointer get_cell(scheme *sc, pointer first, pointer second) {
   return or_exit(g1wb_gc_alloc(sizeof(struct cell)));
 }
 

@@ -4,6 +4,7 @@
 #include "mutators.h"
 #include "nursery.h"
 #include "pause.h"
+#include "promotion.h"
 
 #include <errno.h>
 #include <string.h>
@@ -44,7 +45,9 @@ static bool take_own_regions(struct request *request) {
   region->live_bytes = request->size;
   *(word *)begin = request->size + request->kind;
   note_start(begin);
-  if (!starts_old)
+  if (starts_old)
+    uncopied_old_bytes += request->size;
+  else
     add_to_nursery(region);
   request->span = (struct span){begin, region->top, begin};
   return true;
@@ -63,10 +66,10 @@ static bool take_room(struct request *request) {
    returned. */
 static bool collect_and_take_room(struct request *request) {
   bool has_collected = sit_out_pause();
-  if (!has_collected && (!nursery_budget() || config.debug & G1WB_GC_STRESS)) {
+  if (!has_collected && may_end_marking())
+    run_pause(MARKING_PAUSE, 0);
+  if (!has_collected && (!nursery_budget() || config.debug & G1WB_GC_STRESS))
     run_pause(YOUNG_PAUSE, 0);
-    has_collected = true;
-  }
   run_finalizers();
   if (take_room(request))
     return true;

@@ -8,6 +8,7 @@
 #include "evacuation.h"
 #include "marker.h"
 #include "nursery.h"
+#include "promotion.h"
 #include "remembered.h"
 
 /* A region is packed if less of it is live than this. A full heap goes for smaller gains. */
@@ -84,7 +85,7 @@ static void make_room_for(size_t count) {
   struct region *window = count + RESERVE_REGIONS <= free_count() ? choose_window(count) : NULL;
   if (!window)
     return;
-  close_promotion_region();
+  stop_promoting();
   window_begin = home_of(begin_of(window));
   window_end = window + count;
   fence_regions(window_begin, window_end);

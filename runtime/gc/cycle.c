@@ -6,6 +6,7 @@
 #include "evacuation.h"
 #include "marker.h"
 #include "nursery.h"
+#include "promotion.h"
 #include "remembered.h"
 
 enum {
@@ -13,7 +14,7 @@ enum {
   LEAST_NURSERY = 2 << 20,
   MOST_NURSERY = 8 << 20,
 
-  /* Marking begins when the old regions have grown by this percentage, and by LEAST_GROWTH. It also
+  /* Marking begins when the live bytes have grown by this percentage, and by LEAST_GROWTH. It also
      begins after allocating IDLE_TURNOVER times their size, since they may have died meanwhile. */
   GROWTH_PERCENT = 50,
   LEAST_GROWTH = 4 << 20,
@@ -22,8 +23,14 @@ enum {
   /* For each byte that becomes old, this many are marked, swept or searched. */
   WORK_PER_OLD_BYTE = 12,
 
-  /* A candidate is at most this full, and together they free this much of the old regions. */
-  CANDIDATE_PERCENT = 75,
+  /* A program that overwrites many references pays for each while marking lasts, so it hurries. */
+  WORK_PER_LOGGED_VALUE = 64,
+  MOST_EXTRA_WORK = 1 << 20,
+
+  /* A candidate is at most this full, or the second where less than a quarter of the heap is free.
+     Together they must free WORTHWHILE_PERCENT of the old regions. */
+  CANDIDATE_PERCENT = 40,
+  CROWDED_CANDIDATE_PERCENT = 80,
   WORTHWHILE_PERCENT = 10,
 
   /* The pause that ends marking scans at most this much. If more is left, marking goes on. */
@@ -40,8 +47,8 @@ static size_t nursery_size;
 static size_t budget;
 static size_t allocated_since_pause;
 static uint64_t allocated_while_idle;
-static size_t old_bytes_after_pause;
-static size_t marking_threshold;
+static size_t growth_before_marking; /* how much more may become old while the cycle is idle */
+static size_t hole_bytes;
 static double work_per_allocated_byte;
 
 static size_t old_bytes(void) {
@@ -59,8 +66,11 @@ static bool is_marking(void) {
 static void become_idle(void) {
   phase = IDLE;
   allocated_while_idle = 0;
-  size_t growth = MAX(old_bytes() / 100 * GROWTH_PERCENT, LEAST_GROWTH);
-  marking_threshold = old_bytes() + MIN(growth, free_bytes() / 2);
+  size_t live_bytes = 0;
+  FOR_EACH_REGION (region)
+    live_bytes += state_of(region) == OLD ? region->live_bytes : 0;
+  growth_before_marking =
+      MIN(MAX(live_bytes / 100 * GROWTH_PERCENT, LEAST_GROWTH), (free_bytes() + hole_bytes) / 2);
 }
 
 /* Half of the free room is left for the copies. A mixed pause has old objects to copy as well. */
@@ -68,12 +78,12 @@ static void set_budget(void) {
   size_t size = phase == MIXED && !config.nursery_size ? nursery_size / 2 : nursery_size;
   budget = MIN(size, MAX(free_bytes() / 2, heap.region_size));
   allocated_since_pause = 0;
-  old_bytes_after_pause = old_bytes();
 }
 
 void reset_cycle(void) {
   nursery_size = config.nursery_size ? config.nursery_size : LEAST_NURSERY;
   work_per_allocated_byte = 1;
+  hole_bytes = uncopied_old_bytes = 0;
   become_idle();
   set_budget();
 }
@@ -94,24 +104,26 @@ size_t nursery_budget(void) {
 }
 
 static bool is_mostly_garbage(const struct region *region) {
-  return region->live_bytes < heap.region_size / 100 * CANDIDATE_PERCENT &&
-         !is_promotion_region(region);
+  size_t percent = free_bytes() < heap.size / 4 ? CROWDED_CANDIDATE_PERCENT : CANDIDATE_PERCENT;
+  return region->live_bytes < heap.region_size / 100 * percent && !is_promoting_into(region);
 }
 
 static void end_sweeping(void) {
-  if (choose_candidates(is_mostly_garbage) > old_bytes() / 100 * WORTHWHILE_PERCENT) {
+  if (choose_candidates(is_mostly_garbage) <= old_bytes() / 100 * WORTHWHILE_PERCENT)
+    drop_candidates();
+  hole_bytes = recycle_holes();
+  if (has_candidates()) {
     start_remembering();
     phase = REMEMBERING;
   } else {
-    drop_candidates();
     become_idle();
   }
 }
 
 static void take_step(size_t bytes) {
   if (is_marking()) {
-    g1wb_marking_poll(mark_value, NULL);
-    is_marker_idle = continue_marking(bytes);
+    size_t logged = g1wb_marking_poll(mark_value, NULL);
+    is_marker_idle = continue_marking(bytes + MIN(logged * WORK_PER_LOGGED_VALUE, MOST_EXTRA_WORK));
   } else if (phase == SWEEPING) {
     if (continue_sweeping(bytes))
       end_sweeping();
@@ -120,7 +132,7 @@ static void take_step(size_t bytes) {
       phase = MIXED;
   } else if (phase == IDLE) {
     /* What would be used again before the next marking is not worth giving back. */
-    give_memory_back(marking_threshold - MIN(marking_threshold, old_bytes()) + 2 * nursery_size);
+    give_memory_back(growth_before_marking + 2 * nursery_size);
   }
 }
 
@@ -134,13 +146,13 @@ void pay_for_allocation(size_t bytes) {
 
 void catch_up_with_barriers(void) {
   if (is_marking())
-    take_step(FINAL_MARKING_BYTES);
+    take_step(0);
   if (g1wb_read_counter(G1WB_BACKLOG))
     refine_cards();
 }
 
 static bool is_marking_due(void) {
-  return old_bytes() >= marking_threshold || config.debug & G1WB_GC_STRESS ||
+  return !growth_before_marking || config.debug & G1WB_GC_STRESS ||
          allocated_while_idle / IDLE_TURNOVER > MAX(old_bytes(), LEAST_GROWTH);
 }
 
@@ -149,7 +161,11 @@ static bool is_marking_complete(void) {
   return is_marker_idle = continue_marking(FINAL_MARKING_BYTES);
 }
 
-static void try_to_end_marking(void) {
+bool may_end_marking(void) {
+  return is_marking() && is_marker_idle;
+}
+
+const char *try_to_end_marking(void) {
   if (phase == MARKING && is_marking_complete()) {
     mark_finalizable();
     phase = MARKING_FINALIZABLE;
@@ -160,10 +176,12 @@ static void try_to_end_marking(void) {
     phase = SWEEPING;
     counters[G1WB_GC_MARKINGS]++;
   }
+  return is_marking() ? "marking goes on" : "marking ends";
 }
 
 /* GROWTH is how much has become old since the last pause. */
 static void adapt_to(size_t growth) {
+  growth_before_marking -= MIN(growth_before_marking, growth);
   double survival = (double)growth / (double)MAX(allocated_since_pause, 1);
   work_per_allocated_byte = WORK_PER_OLD_BYTE * MIN(MAX(survival, 0.02), 1);
   if (config.nursery_size)
@@ -186,10 +204,9 @@ const char *collect_young(void) {
   evacuate(candidates, count, ORDINARY);
   counters[count ? G1WB_GC_MIXED_COLLECTIONS : G1WB_GC_YOUNG_COLLECTIONS]++;
 
-  /* Big objects become old without being copied, and show only in the count of regions. */
   size_t copied = (size_t)(counters[G1WB_GC_COPIED_BYTES] - copied_before);
-  size_t taken = old_bytes() - MIN(old_bytes(), old_bytes_after_pause + heap.region_size);
-  adapt_to(MAX(copied - MIN(copied, old_live_bytes), taken));
+  adapt_to(copied - MIN(copied, old_live_bytes) + uncopied_old_bytes);
+  uncopied_old_bytes = 0;
 
   const char *name = count ? "mixed" : "young";
   if (phase == MIXED && !has_candidates()) {
@@ -199,9 +216,6 @@ const char *collect_young(void) {
     phase = MARKING;
     is_marker_idle = false;
     name = "young, marking begins";
-  } else if (is_marking() && is_marker_idle) {
-    try_to_end_marking();
-    name = is_marking() ? name : "young, marking ends";
   }
   set_budget();
   return name;

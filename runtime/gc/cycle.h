@@ -3,9 +3,9 @@
 
      idle -> marking -> sweeping -> remembering -> mixed -> idle
 
-   Marking begins and ends in a young pause, and mixed collections are young pauses that take some
-   old regions along. The rest is done in small steps by the threads that allocate, while the others
-   run on. All of this needs the heap's lock. */
+   Marking begins in a young pause, and ends in a short one of its own. Mixed collections are young
+   ones that take some old regions along. The rest is done in small steps by the threads that
+   allocate, while the others run on. All of this needs the heap's lock. */
 #ifndef G1WB_GC_CYCLE_H
 #define G1WB_GC_CYCLE_H
 
@@ -25,6 +25,11 @@ void pay_for_allocation(size_t bytes);
 
 /* The world is stopped. A young or mixed collection; returns its name for the log. */
 const char *collect_young(void);
+
+/* Whether the marker has run out of work; and the pause that then ends marking, if the threads'
+   last logs bring little more. */
+bool may_end_marking(void);
+const char *try_to_end_marking(void);
 
 /* Does what the barriers have left to do, for a thread that stores much and allocates little. */
 void catch_up_with_barriers(void);

@@ -6,6 +6,7 @@
 
 #include "mutators.h"
 #include "nursery.h"
+#include "promotion.h"
 #include "remembered.h"
 #include "roots.h"
 
@@ -21,8 +22,6 @@ enum { BIG_OBJECT_SIZE = 1024 };
 /* The top of the stack of objects whose slots are still to be visited. */
 static char **pending;
 
-static struct region *promotion_region;
-static char *promotion_top, *promotion_end;
 static size_t spare_regions;
 
 static struct region *condemned;
@@ -35,23 +34,6 @@ static struct {
   bool has_unplaced_reference;
 } holder;
 
-static void publish_promotion_top(void) {
-  if (promotion_region) {
-    promotion_region->top = promotion_top;
-    promotion_region->live_bytes = (size_t)(promotion_top - begin_of(promotion_region));
-  }
-}
-
-void close_promotion_region(void) {
-  publish_promotion_top();
-  promotion_region = NULL;
-  promotion_top = promotion_end = NULL;
-}
-
-bool is_promotion_region(const struct region *region) {
-  return region == promotion_region;
-}
-
 static void keep_in_place(char *object) {
   struct region *region = region_at(object);
   word header = *header_of(object);
@@ -63,36 +45,20 @@ static void keep_in_place(char *object) {
   *pending++ = object;
 }
 
-/* Where the copy of an object goes when the promotion region has no room. Null if it is to stay. */
-__attribute__((noinline)) static char *find_room(const struct region *home, size_t size) {
-  if (size > heap.region_size / 2 && !home->has_old_cards)
-    return NULL; /* it has its regions to itself, and they can become old as they are */
-  struct region *region = take_regions(regions_for(size), OLD, spare_regions);
-  counters[G1WB_GC_UNCOPIED_OBJECTS] += !region;
-  if (!region)
-    return NULL;
-  if (region->head) {
-    region->top = begin_of(region) + size;
-    region->live_bytes = size;
-  } else {
-    close_promotion_region();
-    promotion_region = region;
-    promotion_top = begin_of(region) + size;
-    promotion_end = end_of(region);
-    publish_promotion_top();
-  }
-  return begin_of(region);
-}
-
 /* OBJECT is condemned and not yet reached. Returns where it will be. */
 static inline char *copy(char *object, word header) {
   size_t size = size_in(header);
-  char *room = promotion_top;
-  if (size <= (size_t)(promotion_end - room)) {
-    promotion_top = room + size;
-  } else if (!(room = find_room(region_at(object), size))) {
-    keep_in_place(object);
-    return object;
+  char *room = promotion_room.top;
+  if (size <= (size_t)(promotion_room.end - room)) {
+    promotion_room.top = room + size;
+  } else {
+    /* A young object that has its regions to itself can become old where it is. */
+    bool is_worth_copying = size <= heap.region_size / 2 || region_at(object)->has_old_cards;
+    if (!is_worth_copying || !(room = promote_slowly(size, spare_regions))) {
+      counters[G1WB_GC_UNCOPIED_OBJECTS] += is_worth_copying;
+      keep_in_place(object);
+      return object;
+    }
   }
   const char *original = (const char *)header_of(object);
   if (size <= 32) { /* two moves that overlap are cheaper than a call or a loop */
@@ -104,7 +70,7 @@ static inline char *copy(char *object, word header) {
   } else {
     memcpy(room, original, size);
   }
-  note_start(room);
+  note_promoted(room, size);
   counters[G1WB_GC_COPIED_BYTES] += size;
   char *moved = room + HEADER_SIZE;
   *header_of(object) = (word)moved | FORWARDED;
@@ -187,7 +153,6 @@ static bool is_first_trace(char *object) {
 /* The word at PLACE, in an old region, looks like a reference that matters. Visits the slots of
    its object from there up to END at least, and returns where to look next. */
 static char *forward_slots_at(char *place, char *end) {
-  publish_promotion_top();
   char *object = find_object(place);
   if (!object || place < object)
     return place + sizeof(word);
@@ -215,25 +180,43 @@ static bool is_staying_old(const void *address) {
   return home->has_old_cards && state_of(home) != CONDEMNED;
 }
 
-static inline enum region_state state_behind(const char *place) {
-  size_t offset = offset_in_heap(*(const word *)place);
-  return offset < heap.size ? heap.states[offset >> heap.region_shift] : FREE;
-}
-
-static void scan_card(void *begin, void *end, void *unused) {
-  (void)unused;
-  if (!is_staying_old(begin))
+static void scan_card(char *begin) {
+  if (!begin || !is_staying_old(begin))
     return;
-  for (char *place = begin; place < (char *)end;) {
-    enum region_state state = state_behind(place);
+  char *end = begin + heap.card_size;
+  for (char *place = begin; place < end;) {
+    enum region_state state = state_behind(*(word *)place);
     if (state == CONDEMNED) {
       place = forward_slots_at(place, end);
+      forward_pending(); /* at once, so that an object's copy lies beside those of its children */
       continue;
     }
     if (state == CANDIDATE)
       remember_words(place, place + sizeof(word));
     place += sizeof(word);
   }
+}
+
+/* Each card waits for a few others, while its bytes are fetched. */
+struct card_queue {
+  char *cards[4];
+  size_t count;
+};
+
+static void fetch_card(void *begin, void *end, void *data) {
+  struct card_queue *queue = data;
+  for (char *line = begin; line < (char *)end; line += 64)
+    __builtin_prefetch(line);
+  char **place = &queue->cards[queue->count++ % (sizeof queue->cards / sizeof *queue->cards)];
+  scan_card(*place);
+  *place = begin;
+}
+
+static void scan_logged_cards(void) {
+  struct card_queue queue = {0};
+  counters[G1WB_GC_SCANNED_CARDS] += g1wb_drain(fetch_card, &queue);
+  for (size_t i = 0; i < sizeof queue.cards / sizeof *queue.cards; i++)
+    scan_card(queue.cards[i]);
 }
 
 /* A region that is kept young gets a new set meanwhile. */
@@ -245,7 +228,7 @@ static void scan_remembered_set(struct region *region) {
     if (i + AHEAD < set.capacity)
       __builtin_prefetch(set.places[i + AHEAD] ? set.places[i + AHEAD] : set.places);
     char *place = set.places[i];
-    if (place && is_staying_old(place) && state_behind(place) == CONDEMNED)
+    if (place && is_staying_old(place) && state_behind(*(word *)place) == CONDEMNED)
       forward_slots_at(place, place + sizeof(word));
   }
   clear_addresses(&set);
@@ -282,6 +265,8 @@ static void dispose_of(struct region *region, enum evacuation_mode mode) {
     reuse_holes(region);
     return;
   }
+  if (!region->has_old_cards)
+    uncopied_old_bytes += MAX(region->live_bytes, heap.region_size);
   clear_addresses(&region->remembered);
   set_generation(region, OLD);
   /* A slot here that found no room in a set could not be logged, since its card was young. */
@@ -308,7 +293,7 @@ void evacuate(struct region *const *candidates, size_t count, enum evacuation_mo
   visit_root_slots(forward, NULL);
   for (struct region *region = condemned; region; region = region->next)
     scan_remembered_set(region);
-  counters[G1WB_GC_SCANNED_CARDS] += g1wb_drain(scan_card, NULL);
+  scan_logged_cards();
   forward_pending();
 
   for (struct region *region = condemned; region; region = region->next)
@@ -316,7 +301,6 @@ void evacuate(struct region *const *candidates, size_t count, enum evacuation_mo
   visit_due_slots(forward, NULL);
   forward_pending();
 
-  publish_promotion_top();
   clear_addresses(&traced_big_objects);
   for (struct region *region = condemned, *next; region; region = next) {
     next = region->next;

@@ -16,10 +16,4 @@ enum evacuation_mode {
    where it is if it is pinned, or if there is no room for a copy. */
 void evacuate(struct region *const *candidates, size_t count, enum evacuation_mode mode);
 
-/* Later copies go into a new region, so that all those that exist are full as they are. */
-void close_promotion_region(void);
-
-/* Whether copies are still going into REGION. */
-bool is_promotion_region(const struct region *region);
-
 #endif

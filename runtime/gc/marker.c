@@ -2,9 +2,11 @@
 /* A depth-first search from an explicit stack, with the marks in the bitmap. */
 #include "marker.h"
 
-#include "evacuation.h"
 #include "mutators.h"
+#include "promotion.h"
 #include "roots.h"
+
+#include <string.h>
 
 /* The top of the stack of marked objects that are still to be scanned. An odd entry is a place in a
    large object, whose scan goes on from there. */
@@ -64,7 +66,6 @@ static void mark_stack_object(char *object) {
 }
 
 void take_snapshot(void) {
-  close_promotion_region();
   grey = heap.marking_stack;
   heap.marks_are_final = false;
   FOR_EACH_REGION (region) {
@@ -147,6 +148,7 @@ void mark_exactly(void) {
 }
 
 void start_sweeping(void) {
+  stop_promoting();
   heap.marks_are_final = true;
   next_to_sweep = 0;
 }
@@ -158,11 +160,19 @@ static void make_old(const struct region *region, bool keeps_unmarked) {
   set_state(region, OLD);
 }
 
+static void poison_unmarked(const struct region *region) {
+  FOR_EACH_OBJECT (object, region)
+    if (!is_marked(object))
+      memset(header_of(object), POISON, size_in(*header_of(object)));
+}
+
 bool continue_sweeping(size_t bytes) {
   for (size_t done = 0; done < bytes && next_to_sweep < heap.touched_count; next_to_sweep++) {
     struct region *region = heap.regions + next_to_sweep;
     if (state_of(region) != SNAPSHOT)
       continue;
+    if (config.debug & G1WB_GC_POISON)
+      poison_unmarked(region);
     if (region->live_bytes)
       make_old(region, false);
     else

@@ -41,12 +41,12 @@ static void end_row(char *begin, const char *end) {
 void reuse_holes(struct region *region) {
   char *begin = begin_of(region);
   if (config.debug & G1WB_GC_POISON)
-    memset(begin, 0xdb, (size_t)(next_start(region, begin) - begin));
+    memset(begin, POISON, (size_t)(next_start(region, begin) - begin));
   FOR_EACH_OBJECT (object, region) {
     begin = end_of_object(object);
     char *end = MIN(next_start(region, begin), region->top);
     if (config.debug & G1WB_GC_POISON)
-      memset(begin, 0xdb, (size_t)(end - begin));
+      memset(begin, POISON, (size_t)(end - begin));
     end_row(begin, end);
   }
   add_to_nursery(region);

@@ -28,8 +28,8 @@ __attribute__((noinline)) static void wipe_stack(void) {
 }
 
 __attribute__((noinline)) static const char *collect(enum pause_kind kind, size_t needed_bytes) {
-  if (kind == YOUNG_PAUSE && !barriers_are_in_doubt)
-    return collect_young();
+  if (kind != FULL_PAUSE && !barriers_are_in_doubt)
+    return kind == YOUNG_PAUSE ? collect_young() : try_to_end_marking();
   barriers_are_in_doubt = false;
   collect_fully(needed_bytes);
   return needed_bytes ? "full, out of room" : "full";

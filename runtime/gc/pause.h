@@ -6,7 +6,7 @@
 
 #include "state.h"
 
-enum pause_kind { YOUNG_PAUSE, FULL_PAUSE };
+enum pause_kind { YOUNG_PAUSE, MARKING_PAUSE, FULL_PAUSE };
 
 /* NEEDED_BYTES is the size of an allocation that has failed, or 0. */
 void run_pause(enum pause_kind kind, size_t needed_bytes);

@@ -51,6 +51,7 @@ int create_heap(size_t size) {
   heap = (struct heap){.size = size,
                        .region_shift = (unsigned)__builtin_ctzl(region_size),
                        .region_size = region_size,
+                       .card_size = g1wb_card_size(),
                        .region_count = count};
   heap.begin = carve(&next, size);
   heap.bitmap = carve(&next, bitmap_size);
@@ -58,7 +59,9 @@ int create_heap(size_t size) {
   heap.marking_stack = carve(&next, stack_size);
   heap.regions = carve(&next, count * sizeof *heap.regions);
   heap.candidates = carve(&next, count * sizeof *heap.candidates);
-  heap.states = carve(&next, count * sizeof *heap.states);
+  heap.states = (uint8_t *)next; /* with one more, for state_behind */
+  /* Huge pages save most of the page faults of a growing heap, and misses of the TLB. */
+  madvise(heap.begin, size, MADV_HUGEPAGE);
   return 0;
 }
 
@@ -121,7 +124,7 @@ struct region *take_regions(size_t count, enum region_state state, size_t spare)
 void release_region(struct region *region) {
   size_t count = length_of(region);
   if (config.debug & G1WB_GC_POISON)
-    memset(begin_of(region), 0xdb, (size_t)(region->top - begin_of(region)));
+    memset(begin_of(region), POISON, (size_t)(region->top - begin_of(region)));
   memset(bitmap_at(begin_of(region)), 0,
          heap.region_size / BYTES_PER_BITMAP_WORD * sizeof *heap.bitmap);
   clear_addresses(&region->remembered);

@@ -43,7 +43,7 @@ extern INTERNAL struct heap {
   char *begin;
   size_t size;
   unsigned region_shift;
-  size_t region_size;
+  size_t region_size, card_size;
   uint8_t *states; /* apart from the regions, so that many share a cache line */
   struct region *regions;
   struct bitmap_words *bitmap;
@@ -56,6 +56,9 @@ extern INTERNAL struct heap {
   size_t resident_count; /* used or not */
   bool marks_are_final;  /* what is unmarked in a SNAPSHOT region is dead */
 } heap;
+
+/* What G1WB_GC_POISON fills free memory with. */
+enum { POISON = 0xdb };
 
 /* Only a full collection takes the last free region. With it, it can empty one after another. */
 enum { RESERVE_REGIONS = 1 };
@@ -128,6 +131,13 @@ static inline size_t used_bytes(void) {
    It is in the heap if that is less than heap.size. */
 static inline size_t offset_in_heap(uintptr_t word) {
   return (word - (uintptr_t)heap.begin) & (uintptr_t)((UINT64_C(1) << 47) - 8);
+}
+
+/* The state of the region that a word points into; FREE if there is none. It has no branch, since
+   pointers and numbers follow each other in no order that a processor could predict. */
+static inline enum region_state state_behind(uintptr_t word) {
+  size_t index = offset_in_heap(word) >> heap.region_shift;
+  return heap.states[MIN(index, heap.region_count)];
 }
 
 #define FOR_EACH_REGION(region)                                                                    \

@@ -29,9 +29,9 @@ void remember(word *slot, struct region *target) {
 /* A mutator may be writing the word. It then logs the card, so the new value is seen later. */
 __attribute__((no_sanitize("thread"))) void remember_words(char *begin, char *end) {
   for (word *slot = (word *)begin; slot < (word *)end; slot++) {
-    size_t offset = offset_in_heap(*(volatile word *)slot);
-    if (offset < heap.size && heap.states[offset >> heap.region_shift] >= CANDIDATE)
-      remember(slot, heap.regions + (offset >> heap.region_shift));
+    word value = *(volatile word *)slot;
+    if (state_behind(value) >= CANDIDATE)
+      remember(slot, region_at(heap.begin + offset_in_heap(value)));
   }
 }
 

@@ -15,8 +15,9 @@ static const uint64_t LARGEST_DEFAULT_HEAP = sizeof(void *) == 8 ? UINT64_C(16) 
 /* One each for the nursery, the copies and the reserve, and one more to work with. */
 enum { LEAST_REGIONS = 4 };
 
-/* A thread that has logged more than this does the work at once, so that no pause has to. */
-enum { MOST_WAITING_CARDS = 16384, MOST_WAITING_VALUES = 65536 };
+/* When more than this is logged, the thread that notices does the work, so that no pause has to.
+   The first is high, since a card that is cleaned early may have to be logged and scanned again. */
+enum { MOST_DIRTY_BYTES = 128 << 20, MOST_WAITING_VALUES = 65536 };
 
 static int add_debug_options(const char *text) {
   static const char *const names[] = {"stress", "poison", "verify",
@@ -95,7 +96,8 @@ static int start(const struct g1wb_gc_config *given) {
                          : strerror(error));
     return error;
   }
-  g1wb_set_backlog_limit(MOST_WAITING_CARDS, relieve_barrier, NULL);
+  g1wb_set_backlog_limit(MIN(MOST_DIRTY_BYTES, heap.size / 4) / heap.card_size, relieve_barrier,
+                         NULL);
   g1wb_set_marking_limit(MOST_WAITING_VALUES, relieve_barrier, NULL);
   reset_cycle();
   return 0;

@@ -24,6 +24,10 @@ struct g1wb_gc_config {
 #define g1wb_gc_alloc_bytes GC_MALLOC_ATOMIC
 #define g1wb_gc_collect GC_gcollect
 
+/* libgc moves nothing, and the workloads keep a reference to what they pin. */
+#define g1wb_gc_pin(object) ((void)(object))
+#define g1wb_gc_unpin(object) ((void)(object))
+
 static uint64_t longest_pause;
 
 static inline void time_pause(GC_EventType event) {
