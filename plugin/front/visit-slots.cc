@@ -13,7 +13,8 @@ namespace {
 const char PLACEHOLDER[] = "g1wb_visit_slots_needs_the_plugin";
 enum { OBJECT, VISIT, DATA, POINTER_TO_TYPE, ARGUMENT_COUNT };
 
-/* It holds for `union { struct { ref left, right; }; ref child[2]; }`. */
+/* It holds for `union { struct { ref left, right; }; ref child[2]; }`. Only a few slots are
+ * compared. */
 bool members_have_same_slots(tree type) {
   HOST_WIDE_INT size = int_size_in_bytes(type);
   size_t count = slots_within(type, 0, size).size();
@@ -77,7 +78,7 @@ bool slot_visit::check(tree type, const std::string &name, bool is_last) const {
   if (int_size_in_bytes(type) < 0)
     return refuse("has a variable size", name, "visit its members one by one");
   return TREE_CODE(type) != UNION_TYPE || members_have_same_slots(type) ||
-         refuse("has a union whose members differ in their slots", name,
+         refuse("has a union whose members may differ in their slots", name,
                 "find out which member is in use, and visit that one");
 }
 
@@ -89,7 +90,7 @@ void slot_visit::add_loop(tree array, tree address, tree *code) const {
   tree next = fold_build_pointer_plus(element, TYPE_SIZE_UNIT(TREE_TYPE(array)));
 
   tree body = NULL_TREE;
-  add_visits(TREE_TYPE(array), element, &body);
+  add_visits(element_of(array), element, &body);
   append_to_statement_list(build2(MODIFY_EXPR, void_type_node, element, next), &body);
   append_to_statement_list_force(
       build1(EXIT_EXPR, void_type_node, build2(EQ_EXPR, boolean_type_node, element, end)), &body);

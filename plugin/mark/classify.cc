@@ -12,12 +12,15 @@ namespace {
 /* A copy's lvalue is only what its pointer was made from. `memcpy((ref *)(vm + 1), from, n)` writes
    behind the struct, so there the copy's own type must show the roots. */
 bool is_within_roots(const write &store) {
+  bool is_member = is_member_of_roots(store.lvalue);
+  /* `continuation->saved = *vm` may be a copy of the roots into an object in the heap. */
+  if (!is_member && handled_component_p(store.lvalue))
+    return false;
   if (!is_gimple_call(store.where.statement))
-    return is_member_of_roots(store.lvalue) || is_roots_type(TREE_TYPE(store.lvalue));
+    return is_member || is_roots_type(TREE_TYPE(store.lvalue));
   if (store.untyped || store.slots.where == NEAR)
     return false;
-  return is_member_of_roots(store.lvalue) ||
-         (store.slots.where == WITHIN && is_roots_type(store.slots.type));
+  return is_member || (store.slots.where == WITHIN && is_roots_type(store.slots.type));
 }
 
 } // namespace

@@ -44,6 +44,9 @@ void add_assignment(tree lvalue, tree value, std::vector<write> *writes) {
     return;
   tree whole = addressable_part(lvalue);
   tree type = TREE_TYPE(whole);
+  /* GCC writes `vector[1] = v` as a bit-field. It counts as a write of the whole vector. */
+  if (whole != lvalue && VECTOR_TYPE_P(type) && holds_references(type))
+    return add_assignment(whole, NULL_TREE, writes);
   bool has_slots = whole == lvalue && holds_references(type);
   tree around = overlapped_union(whole);
   if (!has_slots && !around)

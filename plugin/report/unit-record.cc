@@ -89,7 +89,7 @@ tree call_if_linked(const runtime_function &function, const std::vector<tree> &a
 bool unit_creates_the_heap() {
   cgraph_node *node;
   FOR_EACH_FUNCTION (node)
-    if (runtime::g1wb_init.is(node->decl))
+    if (runtime::g1wb_init.is(node->decl) || strcmp(name_of(node->decl), "g1wb_gc_init") == 0)
       return true;
   return false;
 }

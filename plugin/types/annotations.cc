@@ -166,7 +166,7 @@ const char *annotation_argument(tree attribute, int index) {
 
 bool is_slot_type(const_tree type) {
   if (annotation(type, ATTR_REF))
-    return true;
+    return !VECTOR_TYPE_P(type);
   return options.tag != TAG_ANNOTATED && can_be_reference(type) &&
          (POINTER_TYPE_P(type) || options.tag == TAG_WORDS);
 }

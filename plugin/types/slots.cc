@@ -24,7 +24,7 @@ std::vector<tree> reference_fields(tree type) {
 }
 
 slot_layout layout_of_array(tree type) {
-  slot_layout layout = layout_of(TREE_TYPE(type));
+  slot_layout layout = layout_of(element_of(type));
   if (!layout.holds_references)
     return layout;
   HOST_WIDE_INT size = int_size_in_bytes(type);
@@ -84,7 +84,7 @@ struct slot_search {
   }
 
   void visit_elements(const slot &array, HOST_WIDE_INT size) {
-    tree element = TREE_TYPE(array.type);
+    tree element = element_of(array.type);
     HOST_WIDE_INT stride = int_size_in_bytes(element);
     if (stride <= 0 || layout_of(element).count == 0)
       return;
@@ -103,6 +103,11 @@ struct slot_search {
 };
 
 } // namespace
+
+tree element_of(tree type) {
+  tree attribute = VECTOR_TYPE_P(type) ? annotation(type, ATTR_REF) : NULL_TREE;
+  return attribute ? annotate(TREE_TYPE(type), attribute) : TREE_TYPE(type);
+}
 
 slot_layout layout_of(tree type) {
   if (!TYPE_P(type))
@@ -144,7 +149,7 @@ void list_slot_types(tree type, std::vector<tree> *types) {
   if (is_slot_type(type))
     types->push_back(type);
   else if (has_elements(type))
-    list_slot_types(TREE_TYPE(type), types);
+    list_slot_types(element_of(type), types);
   else
     for (tree field : reference_fields(type))
       list_slot_types(TREE_TYPE(field), types);
@@ -160,7 +165,7 @@ bool overlaps_slot(tree type, HOST_WIDE_INT offset, HOST_WIDE_INT size) {
     HOST_WIDE_INT stride = int_size_in_bytes(TREE_TYPE(type));
     if (stride <= 0 || offset < 0 || offset % stride + size > stride)
       return true;
-    return overlaps_slot(TREE_TYPE(type), offset % stride, size);
+    return overlaps_slot(element_of(type), offset % stride, size);
   }
   for (tree field : reference_fields(type))
     if (!tree_fits_shwi_p(byte_position(field)) ||
@@ -182,7 +187,10 @@ tree overlapped_union(tree lvalue) {
       offset = 0;
       size = int_size_in_bytes(container);
     }
-    if (TREE_CODE(container) == UNION_TYPE &&
+    /* `vector[1]` has lost its annotation, so it is like a plain member of a union. */
+    bool hides_slots = TREE_CODE(container) == UNION_TYPE ||
+                       (VECTOR_TYPE_P(container) && annotation(container, ATTR_REF));
+    if (hides_slots &&
         (size <= 0 ? holds_references(container) : overlaps_slot(container, offset, size)))
       return container;
   }

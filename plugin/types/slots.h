@@ -30,6 +30,10 @@ inline bool holds_references(tree type) {
 void note_misaligned_slots();
 bool unit_has_misaligned_slots();
 
+/* The element of an array or a vector. In `value __attribute__((vector_size(16)))` GCC moves the
+   annotation of `value` to the vector, and this gives it back. */
+tree element_of(tree type);
+
 struct slot {
   HOST_WIDE_INT offset;
   tree type;

@@ -7,6 +7,7 @@
 #include "promotion.h"
 
 #include <errno.h>
+#include <sched.h>
 #include <string.h>
 
 /* A thread's buffer is cleared just before it is filled, so it should fit in the first cache. An
@@ -27,10 +28,12 @@ struct request {
   bool is_buffer;
 };
 
-/* Tails that have never been used, or were given back, are zero already and stay untouched. */
-static void clear_regions(const struct region *first, const char *end) {
-  for (const struct region *region = first; begin_of(region) < end; region++)
-    memset(begin_of(region), 0, (size_t)(MIN(region->top, end) - begin_of(region)));
+/* Regions that have never been used, or were given back, are zero already and stay untouched. */
+static char *end_of_dirt(const struct region *first, char *end) {
+  const struct region *last = region_at(end - 1);
+  while (last > first && last->top == begin_of(last))
+    last--;
+  return MIN(last->top, end);
 }
 
 static bool take_own_regions(struct request *request) {
@@ -40,16 +43,15 @@ static bool take_own_regions(struct request *request) {
   if (!region)
     return false;
   char *begin = begin_of(region);
-  clear_regions(region, begin + request->size);
+  request->span =
+      (struct span){begin, begin + request->size, end_of_dirt(region, begin + request->size)};
   region->top = begin + request->size;
   region->live_bytes = request->size;
-  *(word *)begin = request->size + request->kind;
   note_start(begin);
   if (starts_old)
     uncopied_old_bytes += request->size;
   else
     add_to_nursery(region);
-  request->span = (struct span){begin, region->top, begin};
   return true;
 }
 
@@ -60,6 +62,17 @@ static bool take_room(struct request *request) {
   /* Many threads must not use up the nursery with buffers that they hardly fill. */
   size_t share = MAX(nursery_budget() / mutator_count, LEAST_BUFFER_SIZE) & ~(size_t)7;
   return take_span(request->size, request->is_buffer ? MIN(share, BUFFER_SIZE) : 0, &request->span);
+}
+
+/* One step; or for a big object about as much as its size, which is in proportion to filling it.
+   Other threads get the lock between steps. */
+static void work_for_the_cycle(size_t size) {
+  for (size_t done = 0, step; (step = work_off_debt()) && (done += step) < size;) {
+    unlock_heap();
+    sched_yield();
+    lock_heap();
+    sit_out_pause();
+  }
 }
 
 /* Finalizers run before the room is taken, since the object must still be young when it is
@@ -88,10 +101,12 @@ static bool collect_and_take_room(struct request *request) {
 static void *allocate(void *data) {
   struct request *request = data;
   lock_heap();
+  work_for_the_cycle(request->size);
   bool has_room = collect_and_take_room(request);
   struct span span = request->span;
   if (has_room) {
-    pay_for_allocation((size_t)(span.end - span.begin));
+    *(word *)span.begin = request->size + request->kind;
+    count_allocation((size_t)(span.end - span.begin));
     if (request->is_buffer)
       g1wb_gc_buffer_ = (struct g1wb_gc_buffer_){(uintptr_t)span.begin + request->size,
                                                  is_stop_requested() ? 0 : (uintptr_t)span.end};
@@ -99,8 +114,8 @@ static void *allocate(void *data) {
   unlock_heap();
   if (!has_room)
     return NULL;
-  memset(span.begin, 0, (size_t)(span.dirty_end - span.begin));
-  *(word *)span.begin = request->size + request->kind;
+  if (span.dirty_end > span.begin)
+    memset(span.begin + sizeof(word), 0, (size_t)(span.dirty_end - span.begin) - sizeof(word));
   return span.begin + HEADER_SIZE;
 }
 

@@ -8,20 +8,24 @@
 #include "nursery.h"
 #include "promotion.h"
 #include "remembered.h"
+#include "roots.h"
 
 enum {
   /* Without a nursery_size it is between these, and shrinks when much of it survives. */
   LEAST_NURSERY = 2 << 20,
   MOST_NURSERY = 8 << 20,
 
-  /* Marking begins when the live bytes have grown by this percentage, and by LEAST_GROWTH. It also
+  /* Marking begins when this percentage of the live bytes has become old, and LEAST_GROWTH. It also
      begins after allocating IDLE_TURNOVER times their size, since they may have died meanwhile. */
   GROWTH_PERCENT = 50,
   LEAST_GROWTH = 4 << 20,
-  IDLE_TURNOVER = 64,
+  IDLE_TURNOVER = 32,
 
   /* For each byte that becomes old, this many are marked, swept or searched. */
   WORK_PER_OLD_BYTE = 12,
+
+  /* A step does at most this much of that. */
+  STEP_BYTES = 256 << 10,
 
   /* A program that overwrites many references pays for each while marking lasts, so it hurries. */
   WORK_PER_LOGGED_VALUE = 64,
@@ -49,7 +53,7 @@ static size_t allocated_since_pause;
 static uint64_t allocated_while_idle;
 static size_t growth_before_marking; /* how much more may become old while the cycle is idle */
 static size_t hole_bytes;
-static double work_per_allocated_byte;
+static double work_per_allocated_byte, owed_work;
 
 static size_t old_bytes(void) {
   return used_bytes() - nursery_bytes();
@@ -66,6 +70,7 @@ static bool is_marking(void) {
 static void become_idle(void) {
   phase = IDLE;
   allocated_while_idle = 0;
+  give_stacks_back();
   size_t live_bytes = 0;
   FOR_EACH_REGION (region)
     live_bytes += state_of(region) == OLD ? region->live_bytes : 0;
@@ -76,6 +81,8 @@ static void become_idle(void) {
 /* Half of the free room is left for the copies. A mixed pause has old objects to copy as well. */
 static void set_budget(void) {
   size_t size = phase == MIXED && !config.nursery_size ? nursery_size / 2 : nursery_size;
+  if (!config.nursery_size) /* each pause scans the stacks, which deep recursion makes long */
+    size = MAX(size, 4 * stack_bytes);
   budget = MIN(size, MAX(free_bytes() / 2, heap.region_size));
   allocated_since_pause = 0;
 }
@@ -136,12 +143,18 @@ static void take_step(size_t bytes) {
   }
 }
 
-void pay_for_allocation(size_t bytes) {
+void count_allocation(size_t bytes) {
   counters[G1WB_GC_ALLOCATED_BYTES] += bytes;
   allocated_since_pause += bytes;
   allocated_while_idle += bytes;
-  double work = MIN(work_per_allocated_byte * (double)bytes, (double)heap.size);
-  take_step(config.debug & G1WB_GC_STRESS ? STRESS_STEP_BYTES : (size_t)work + 1);
+  owed_work += work_per_allocated_byte * (double)bytes;
+}
+
+size_t work_off_debt(void) {
+  size_t bytes = (size_t)MIN(owed_work, (double)STEP_BYTES);
+  owed_work = phase == IDLE || phase == MIXED ? 0 : owed_work - (double)bytes;
+  take_step(config.debug & G1WB_GC_STRESS ? STRESS_STEP_BYTES : bytes + 1);
+  return owed_work >= 1 ? bytes : 0;
 }
 
 void catch_up_with_barriers(void) {

@@ -20,8 +20,11 @@ void abandon_cycle(void);
 /* How many bytes may still be allocated before the next young collection. */
 size_t nursery_budget(void);
 
-/* A thread has taken BYTES for new objects. It pays for them with a step of the cycle. */
-void pay_for_allocation(size_t bytes);
+/* A thread has taken BYTES for new objects, and so the cycle is owed some work. */
+void count_allocation(size_t bytes);
+
+/* Takes one short step. Returns how many bytes it has done if more are owed, and else 0. */
+size_t work_off_debt(void);
 
 /* The world is stopped. A young or mixed collection; returns its name for the log. */
 const char *collect_young(void);

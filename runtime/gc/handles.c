@@ -4,6 +4,7 @@
 #include "objects.h"
 
 #include <errno.h>
+#include <search.h>
 #include <stdlib.h>
 
 struct g1wb_gc_weak {
@@ -12,28 +13,20 @@ struct g1wb_gc_weak {
 
 enum list { FINALIZERS, WEAK_REFERENCES, PINS };
 
-/* Sets *ADDED to a new watch on the object. */
+/* Under the lock. Sets *ADDED to a new watch on the object. */
 static int watch_object(void *object, void (*finalizer)(void *), enum list list,
                         struct watch **added) {
-  struct watch *watch = malloc(sizeof *watch);
+  if (!object || find_object(object) != object)
+    return EINVAL;
+  struct watch *watch = *added = malloc(sizeof *watch);
   if (!watch)
     return ENOMEM;
   *watch = (struct watch){.object = object, .finalizer = finalizer};
-  lock_heap();
-  bool is_object = object && find_object(object) == object;
-  if (is_object) {
-    struct region *region = region_at(object);
-    add_watch(list == FINALIZERS ? &region->finalizers
-              : list == PINS     ? &region->pins
-                                 : &region->weak_references,
-              watch);
-  }
-  unlock_heap();
-  if (!is_object) {
-    free(watch);
-    return EINVAL;
-  }
-  *added = watch;
+  struct region *region = region_at(object);
+  add_watch(list == FINALIZERS ? &region->finalizers
+            : list == PINS     ? &region->pins
+                               : &region->weak_references,
+            watch);
   return 0;
 }
 
@@ -41,33 +34,65 @@ int g1wb_gc_finalize(void *object, void (*finalizer)(void *object)) {
   if (!may_call(__func__))
     return EPERM;
   struct watch *watch;
-  return finalizer ? watch_object(object, finalizer, FINALIZERS, &watch) : EINVAL;
+  lock_heap();
+  int error = finalizer ? watch_object(object, finalizer, FINALIZERS, &watch) : EINVAL;
+  unlock_heap();
+  return error;
+}
+
+/* Under the lock: the watches of all pins, by their objects, which do not move. */
+static void *pin_tree;
+
+static int by_object(const void *left, const void *right) {
+  uintptr_t left_object = (uintptr_t)((const struct watch *)left)->object;
+  uintptr_t right_object = (uintptr_t)((const struct watch *)right)->object;
+  return (left_object > right_object) - (left_object < right_object);
+}
+
+static struct watch *find_pin(void *object) {
+  struct watch **found = tfind(&(struct watch){.object = object}, &pin_tree, by_object);
+  return found ? *found : NULL;
+}
+
+static void free_watch(struct watch *watch) {
+  remove_watch(watch);
+  free(watch);
 }
 
 int g1wb_gc_pin(void *object) {
-  struct watch *watch;
-  return may_call(__func__) ? watch_object(object, NULL, PINS, &watch) : EPERM;
+  if (!may_call(__func__))
+    return EPERM;
+  lock_heap();
+  struct watch *pin = find_pin(object);
+  int error = pin ? 0 : watch_object(object, NULL, PINS, &pin);
+  if (!error && !pin->pin_count++ && !tsearch(pin, &pin_tree, by_object)) {
+    free_watch(pin);
+    error = ENOMEM;
+  }
+  unlock_heap();
+  return error;
 }
 
 int g1wb_gc_unpin(void *object) {
   if (!may_call(__func__))
     return EPERM;
   lock_heap();
-  struct watch *pin = find_object(object) ? region_at(object)->pins : NULL;
-  while (pin && pin->object != object)
-    pin = pin->next;
-  if (pin)
-    remove_watch(pin);
-  unlock_heap();
+  struct watch *pin = find_pin(object);
   int error = pin ? 0 : EINVAL;
-  free(pin);
+  if (pin && !--pin->pin_count) {
+    tdelete(pin, &pin_tree, by_object);
+    free_watch(pin);
+  }
+  unlock_heap();
   return error;
 }
 
 struct g1wb_gc_weak *g1wb_gc_weak_new(void *object) {
   check_may_call(__func__);
   struct watch *watch = NULL;
+  lock_heap();
   int error = watch_object(object, NULL, WEAK_REFERENCES, &watch);
+  unlock_heap();
   if (error)
     errno = error;
   return (struct g1wb_gc_weak *)watch;
@@ -86,7 +111,6 @@ void g1wb_gc_weak_free(struct g1wb_gc_weak *weak) {
     return;
   check_may_call(__func__);
   lock_heap();
-  remove_watch(&weak->watch);
+  free_watch(&weak->watch);
   unlock_heap();
-  free(weak);
 }

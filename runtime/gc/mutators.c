@@ -5,6 +5,10 @@
 #include <errno.h>
 #include <pthread.h>
 #include <stdatomic.h>
+#include <string.h>
+#include <sys/auxv.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 __thread struct g1wb_gc_buffer_ g1wb_gc_buffer_;
 _Thread_local struct mutator self;
@@ -105,11 +109,14 @@ void restart_the_world(void) {
   pthread_cond_broadcast(&changed);
 }
 
+__attribute__((weak)) void *__asan_get_current_fake_stack(void);
+
 /* On SPARC this flushes the register windows of all callers, which is why it is a function. */
 __attribute__((noipa)) static void note_stack_top(void) {
   __builtin_unwind_init();
   volatile char here = 0;
   self.stack_top = (char *)((uintptr_t)&here & -sizeof(void *));
+  self.fake_stack = __asan_get_current_fake_stack ? __asan_get_current_fake_stack() : NULL;
   if (self.stack_top < self.stack_low || self.stack_top >= self.stack_high)
     die("called on a stack that is not the thread's own; coroutines are not supported");
 }
@@ -121,6 +128,11 @@ __attribute__((noipa)) void *with_registers_saved(void *(*function)(void *), voi
   void *result = function(argument);
   self.stack_top = outer_top;
   return result;
+}
+
+__attribute__((noinline)) void wipe_stack(void) {
+  char used[2048];
+  explicit_bzero(used, sizeof used);
 }
 
 static void *stop_here(void *unused) {
@@ -210,19 +222,34 @@ int g1wb_gc_detach(void) {
   return 0;
 }
 
+/* glibc cannot tell the main thread's stack without /proc, nor in a static program on sparc64. The
+   kernel puts AT_RANDOM's bytes above that thread's first frame. */
+static int find_stack(void **low, size_t *size) {
+  pthread_attr_t attributes;
+  int error = pthread_getattr_np(pthread_self(), &attributes);
+  if (!error) {
+    pthread_attr_getstack(&attributes, low, size);
+    return pthread_attr_destroy(&attributes);
+  }
+  struct rlimit limit;
+  if (gettid() != getpid() || getrlimit(RLIMIT_STACK, &limit))
+    return error;
+  uintptr_t high = getauxval(AT_RANDOM) & -sizeof(void *);
+  *size = (size_t)MIN(limit.rlim_cur, high);
+  *low = (void *)(high - *size);
+  return 0;
+}
+
 int g1wb_gc_attach(void) {
   if (self.state != DETACHED || !admits_threads)
     return may_call(__func__) ? 0 : EPERM;
-  pthread_attr_t attributes;
-  int error = pthread_getattr_np(pthread_self(), &attributes);
-  if (error)
-    return error;
   void *stack;
   size_t size;
-  pthread_attr_getstack(&attributes, &stack, &size);
-  pthread_attr_destroy(&attributes);
-  if ((error = pthread_setspecific(exit_key, &self)))
+  int error = find_stack(&stack, &size);
+  if (error || (error = pthread_setspecific(exit_key, &self))) {
+    say("cannot attach this thread: %s", strerror(error));
     return error;
+  }
 
   lock_heap();
   start_running();

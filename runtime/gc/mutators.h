@@ -13,6 +13,7 @@ struct mutator {
   struct g1wb_gc_buffer_ *buffer;
   char *stack_low, *stack_high;
   char *stack_top;   /* while it is stopped, its references lie from here to stack_high */
+  void *fake_stack;  /* AddressSanitizer's, or null */
   struct watch *due; /* the finalizers that its pauses have found, and that it is to run */
   bool is_finalizing;
 };
@@ -49,5 +50,9 @@ void stop_the_world(void);
 void restart_the_world(void);
 
 bool is_stop_requested(void);
+
+/* Clears the stack below the caller. The collector's frames are full of objects' addresses, and a
+   later frame that leaves some of its bytes as they are would pin those objects. */
+void wipe_stack(void);
 
 #endif

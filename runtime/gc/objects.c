@@ -3,6 +3,8 @@
    a search goes on from there by the headers, and gives bits to the objects that it passes. */
 #include "objects.h"
 
+bool visits_plain_pointers;
+
 /* The last header in REGION at or before ADDRESS that has its start bit, or null. */
 static char *previous_start(const struct region *region, const char *address) {
   const struct bitmap_words *first = bitmap_at(begin_of(region));

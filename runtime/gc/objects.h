@@ -48,9 +48,14 @@ static inline void set_mark(const char *object) {
   bitmap_at(header_of(object))->marks |= bit_at(header_of(object));
 }
 
+/* Set while slots are visited that have no tag, whatever the program's own slots have. */
+extern INTERNAL bool visits_plain_pointers;
+
 /* For a slot's VALUE whose offset_in_heap, OFFSET, is in the heap: whether it is no mere number. */
 static inline bool is_reference(word value, size_t offset) {
-  return config.is_reference ? config.is_reference(value) : value == (word)heap.begin + offset;
+  bool is_plain = value == (word)heap.begin + offset;
+  return !config.is_reference || (is_plain && visits_plain_pointers) ? is_plain
+                                                                     : config.is_reference(value);
 }
 
 static inline void visit_slots(char *object, g1wb_gc_visitor *visit, void *data) {

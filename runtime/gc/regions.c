@@ -150,6 +150,18 @@ void unfence_regions(struct region *begin, struct region *end) {
   first_free = MIN(first_free, index_of(begin));
 }
 
+/* Gives back the whole pages from BEGIN to END, which then read as zeros. */
+static void discard(const void *begin, const void *end) {
+  uintptr_t page = (uintptr_t)getpagesize();
+  uintptr_t first = ((uintptr_t)begin + page - 1) & -page;
+  if (first + page <= (uintptr_t)end)
+    madvise((void *)first, ((uintptr_t)end & -page) - first, MADV_DONTNEED);
+}
+
+void give_stacks_back(void) {
+  discard(heap.evacuation_stack, heap.regions);
+}
+
 static bool is_spare(size_t index) {
   return heap.states[index] == FREE && heap.regions[index].is_resident;
 }
@@ -168,6 +180,7 @@ bool give_memory_back(size_t kept_bytes) {
   /* It fails for memory that the program has locked. */
   if (madvise(begin_of(heap.regions + first), (end - first) << heap.region_shift, MADV_DONTNEED))
     return false;
+  discard(bitmap_at(begin_of(heap.regions + first)), bitmap_at(begin_of(heap.regions + end)));
   for (size_t i = first; i < end; i++)
     heap.regions[i].is_resident = false;
   heap.resident_count -= end - first;

@@ -85,6 +85,9 @@ void unfence_regions(struct region *begin, struct region *end);
    whether it did. */
 bool give_memory_back(size_t kept_bytes);
 
+/* The same for the memory of the two stacks, while both are empty. */
+void give_stacks_back(void);
+
 static inline size_t index_of(const struct region *region) {
   return (size_t)(region - heap.regions);
 }

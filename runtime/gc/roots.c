@@ -5,6 +5,8 @@
 #include "mutators.h"
 #include "objects.h"
 
+size_t stack_bytes;
+
 static void visit_address(const char *address, void (*visit)(char *object)) {
   char *object = find_object(address);
   if (object)
@@ -19,13 +21,34 @@ __attribute__((no_sanitize("address", "thread"))) static word read_stack(const w
   return *(const volatile word *)place;
 }
 
+static void visit_word(word value, void (*visit)(char *object)) {
+  size_t offset = offset_in_heap(value);
+  if (offset <= heap.size)
+    visit_address(heap.begin + offset, visit);
+}
+
+/* AddressSanitizer may keep a function's locals in a frame of its own, which the real one points
+ * to. */
+__attribute__((weak)) void *__asan_addr_is_in_fake_stack(void *stack, void *address, void **begin,
+                                                         void **end);
+
+static void visit_fake_frame(void *stack, word address, void (*visit)(char *object)) {
+  void *begin, *end;
+  if (__asan_addr_is_in_fake_stack(stack, (void *)address, &begin, &end))
+    for (const word *place = begin; place < (word *)end; place++)
+      visit_word(read_stack(place), visit);
+}
+
 void visit_stack_objects(void (*visit)(char *object)) {
-  for (const struct mutator *thread = mutators; thread; thread = thread->next)
+  stack_bytes = 0;
+  for (const struct mutator *thread = mutators; thread; thread = thread->next) {
+    stack_bytes += (size_t)(thread->stack_high - thread->stack_top);
     for (word *place = (word *)thread->stack_top; place < (word *)thread->stack_high; place++) {
-      size_t offset = offset_in_heap(read_stack(place));
-      if (offset <= heap.size)
-        visit_address(heap.begin + offset, visit);
+      visit_word(read_stack(place), visit);
+      if (thread->fake_stack)
+        visit_fake_frame(thread->fake_stack, read_stack(place), visit);
     }
+  }
 }
 
 void visit_pinned_objects(const struct region *region, void (*visit)(char *object)) {
@@ -34,8 +57,10 @@ void visit_pinned_objects(const struct region *region, void (*visit)(char *objec
 }
 
 static void visit_due(const struct mutator *thread, g1wb_gc_visitor *visit, void *data) {
+  visits_plain_pointers = true;
   for (struct watch *watch = thread->due; watch; watch = watch->next)
     visit(&watch->object, data);
+  visits_plain_pointers = false;
 }
 
 void visit_due_slots(g1wb_gc_visitor *visit, void *data) {
@@ -45,7 +70,9 @@ void visit_due_slots(g1wb_gc_visitor *visit, void *data) {
 void visit_root_slots(g1wb_gc_visitor *visit, void *data) {
   if (config.roots)
     config.roots(visit, data);
+  visits_plain_pointers = true;
   g1wb_visit_roots(visit, data);
+  visits_plain_pointers = false;
   for (const struct mutator *thread = mutators; thread; thread = thread->next)
     visit_due(thread, visit, data);
 }

@@ -8,6 +8,9 @@
 /* The objects that stacks and registers point at or into. One may come several times. */
 void visit_stack_objects(void (*visit)(char *object));
 
+/* How much that has scanned the last time. */
+extern INTERNAL size_t stack_bytes;
+
 /* The objects in REGION that g1wb_gc_pin holds. */
 void visit_pinned_objects(const struct region *region, void (*visit)(char *object));
 

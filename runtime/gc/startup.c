@@ -78,7 +78,7 @@ static int check_barriers(void) {
   return error;
 }
 
-static int start(const struct g1wb_gc_config *given) {
+__attribute__((noinline)) static int start(const struct g1wb_gc_config *given) {
   if (heap.size) {
     say("g1wb_gc_init was called twice");
     return EBUSY;
@@ -86,7 +86,10 @@ static int start(const struct g1wb_gc_config *given) {
   int error = configure(given);
   if (error)
     return error;
-  error = create_heap(config.heap_size);
+  /* The default is what can be had: `ulimit -v` or strict overcommit may allow less. */
+  while ((error = create_heap(config.heap_size)) == ENOMEM && !given->heap_size &&
+         config.heap_size / 2 >= LEAST_REGIONS * g1wb_region_size())
+    config.heap_size /= 2;
   if (!error && ((error = check_barriers()) || (error = admit_threads())))
     destroy_heap();
   if (error) {
@@ -107,7 +110,10 @@ int g1wb_gc_init(const struct g1wb_gc_config *given) {
   lock_heap();
   int error = start(given);
   unlock_heap();
-  return error ? error : g1wb_gc_attach();
+  if (!error)
+    error = g1wb_gc_attach();
+  wipe_stack();
+  return error;
 }
 
 uint64_t g1wb_gc_read_counter(enum g1wb_gc_counter counter) {

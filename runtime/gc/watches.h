@@ -9,6 +9,7 @@
 struct watch {
   void *object;
   void (*finalizer)(void *object);
+  size_t pin_count;
   struct watch *next;
   struct watch **link; /* what points to this one; null if it is in no list */
 };

@@ -19,7 +19,7 @@ G1WB_ROOTS long number;
 #endif
 
 void trace(void *object, g1wb_gc_visitor *visit, void *data, struct machine *vm, int n) {
-  // CHECK: :[[@LINE+2]]:{{.*}} error: g1wb: cannot visit the slots of 'struct cell': 'body.as' has a union whose members differ
+  // CHECK: :[[@LINE+2]]:{{.*}} error: g1wb: cannot visit the slots of 'struct cell': 'body.as' has a union whose members may differ
   // CHECK: note: find out which member is in use
   G1WB_VISIT_SLOTS((struct cell *)object, visit, data);
   // CHECK: :[[@LINE+1]]:{{.*}} error: {{.*}} 'items' is a flexible array

@@ -105,6 +105,25 @@ static inline void collect_young(void) {
   allocate_until(G1WB_GC_YOUNG_COLLECTIONS, 1);
 }
 
+static inline void *attach_and_call(void *function) {
+  CHECK(g1wb_gc_attach() == 0);
+  ((void (*)(void))function)();
+  return NULL;
+}
+
+static inline void *call_in_new_thread(void *function) {
+  pthread_t thread;
+  CHECK(pthread_create(&thread, NULL, attach_and_call, function) == 0);
+  CHECK(pthread_join(thread, NULL) == 0);
+  return NULL;
+}
+
+/* Runs a step in a thread of its own, which leaves no address on a stack or in a register. On SPARC
+   wipe_stack is not enough, since a new register window has the values of an old one. */
+static inline void apart(void (*step)(void)) {
+  g1wb_gc_blocking(call_in_new_thread, (void *)step);
+}
+
 static inline bool passes_in_child(const struct scenario *scenario) {
   int status;
   if (fork() == 0) {

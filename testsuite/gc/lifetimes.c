@@ -16,27 +16,31 @@ static void count_finalized(void *object) {
   finalized++;
 }
 
-OPAQUE static void make_watched(void (*finalizer)(void *object)) {
+static void (*finalizer)(void *object) = count_finalized;
+
+static void make_watched(void) {
   ref node = new_node(1, new_node(2, NULL));
   roots.list = node;
   CHECK(g1wb_gc_finalize(node, finalizer) == 0 && (weak = g1wb_gc_weak_new(node)));
-  pad();
 }
 
-OPAQUE static bool weak_follows_root(void) {
-  return g1wb_gc_weak_get(weak) == roots.list;
+static void check_still_alive(void) {
+  CHECK(finalized == 0 && g1wb_gc_weak_get(weak) == roots.list);
 }
 
 static void collect_fully(void) {
-  wipe_stack();
-  g1wb_gc_collect();
+  apart(g1wb_gc_collect);
+}
+
+static void mark_once(void) {
+  allocate_until(G1WB_GC_MARKINGS, 1);
 }
 
 SCENARIO(a_young_collection_finalizes, PASSES) {
   start((struct g1wb_gc_config){0});
-  make_watched(count_finalized);
+  apart(make_watched);
   roots.list = NULL;
-  collect_young();
+  apart(collect_young);
   CHECK(finalized == 1);
   collect_fully();
   CHECK(finalized == 1);
@@ -46,11 +50,11 @@ SCENARIO(a_young_collection_finalizes, PASSES) {
 
 SCENARIO(marking_finalizes_an_old_object_when_nothing_grows, PASSES) {
   start((struct g1wb_gc_config){.heap_size = 4 << 20});
-  make_watched(count_finalized);
-  allocate_until(G1WB_GC_MARKINGS, 1);
-  CHECK(finalized == 0 && weak_follows_root());
+  apart(make_watched);
+  apart(mark_once);
+  apart(check_still_alive);
   roots.list = NULL;
-  allocate_until(G1WB_GC_MARKINGS, 1);
+  apart(mark_once);
   CHECK(finalized == 1 && counter(G1WB_GC_FULL_COLLECTIONS) == 0);
 }
 
@@ -62,9 +66,10 @@ static void revive(void *object) {
 
 SCENARIO(a_finalizer_may_collect_and_keep_its_object, PASSES) {
   start((struct g1wb_gc_config){0});
-  make_watched(revive);
+  finalizer = revive;
+  apart(make_watched);
   collect_fully();
-  CHECK(finalized == 0 && weak_follows_root());
+  apart(check_still_alive);
   roots.list = NULL;
   collect_fully();
   collect_fully();
@@ -85,26 +90,27 @@ SCENARIO(a_heap_full_of_finalizable_garbage_is_not_full, PASSES) {
   CHECK(finalized > 1900);
 }
 
-OPAQUE static uintptr_t pin_twice(void) {
-  make_watched(count_finalized);
+static void *pinned;
+
+static void pin_twice(void) {
+  make_watched();
   CHECK(g1wb_gc_pin(roots.list) == 0 && g1wb_gc_pin(roots.list) == 0);
-  uintptr_t address = hidden(roots.list);
+  pinned = roots.list;
   roots.list = NULL;
-  return address;
 }
 
-OPAQUE static void unpin(uintptr_t address) {
-  CHECK(hidden(g1wb_gc_weak_get(weak)) == address && g1wb_gc_unpin((void *)~address) == 0);
+static void unpin(void) {
+  CHECK(g1wb_gc_weak_get(weak) == pinned && g1wb_gc_unpin(pinned) == 0);
 }
 
 SCENARIO(pins_are_counted, PASSES) {
   start((struct g1wb_gc_config){0});
-  uintptr_t address = pin_twice();
+  apart(pin_twice);
   for (int i = 0; i < 2; i++) {
-    collect_young();
+    apart(collect_young);
     collect_fully();
     CHECK(finalized == 0);
-    unpin(address);
+    apart(unpin);
   }
   collect_fully();
   CHECK(finalized == 1);
@@ -186,17 +192,44 @@ G1WB_EARLYRET OPAQUE static ref forced(void) {
   return NULL;
 }
 
-OPAQUE static void request_return(void) {
-  make_watched(count_finalized);
-  CHECK(g1wb_force_return_ref(g1wb_thread_self(), roots.list) == 0);
+static g1wb_thread_id main_thread;
+
+static void request_return(void) {
+  make_watched();
+  CHECK(g1wb_force_return_ref(main_thread, roots.list) == 0);
   roots.list = NULL;
 }
 
 SCENARIO(a_forced_return_value_is_a_root, PASSES) {
   start((struct g1wb_gc_config){0});
-  request_return();
-  collect_young();
+  main_thread = g1wb_thread_self();
+  apart(request_return);
+  apart(collect_young);
   collect_fully();
   ref node = forced();
   CHECK(finalized == 0 && node == g1wb_gc_weak_get(weak) && node->next->value == 2);
+}
+
+static int has_tag(uintptr_t word) {
+  return word % 8 == 1;
+}
+
+static void check_number(void *object) {
+  finalized += *(long *)object == 42;
+}
+
+static void make_numbers(void) {
+  long *numbers[] = {g1wb_gc_alloc_bytes(sizeof(long)), g1wb_gc_alloc_bytes(sizeof(long))};
+  *numbers[0] = *numbers[1] = 42;
+  CHECK(g1wb_gc_finalize(numbers[0], check_number) == 0);
+  CHECK(g1wb_force_return_ref(main_thread, numbers[1]) == 0);
+}
+
+SCENARIO(the_collectors_own_pointers_need_no_tag, PASSES) {
+  start((struct g1wb_gc_config){.is_reference = has_tag});
+  main_thread = g1wb_thread_self();
+  apart(make_numbers);
+  apart(collect_young);
+  collect_fully();
+  CHECK(finalized == 1 && *(long *)forced() == 42);
 }

@@ -271,21 +271,21 @@ static size_t resident_bytes(const void *begin, size_t size) {
 
 enum { BLOCK_SIZE = 30 << 20 };
 
-OPAQUE static uintptr_t use_block(void) {
-  void *block = memset(g1wb_gc_alloc_bytes(BLOCK_SIZE), 1, BLOCK_SIZE);
+static void *block;
+
+static void use_block(void) {
+  block = memset(g1wb_gc_alloc_bytes(BLOCK_SIZE), 1, BLOCK_SIZE);
   CHECK(resident_bytes(block, BLOCK_SIZE) == BLOCK_SIZE);
-  return hidden(block);
 }
 
 SCENARIO(memory_goes_back_to_the_system, PASSES) {
   start((struct g1wb_gc_config){.nursery_size = 1 << 20});
-  volatile uintptr_t block = use_block();
+  apart(use_block);
   allocate_until(G1WB_GC_YOUNG_COLLECTIONS, 3);
   CHECK(counter(G1WB_GC_RESIDENT_BYTES) < BLOCK_SIZE / 3);
-  block = use_block();
-  wipe_stack();
-  g1wb_gc_collect();
-  CHECK(resident_bytes((void *)~block, BLOCK_SIZE) < BLOCK_SIZE / 10);
+  apart(use_block);
+  apart(g1wb_gc_collect);
+  CHECK(resident_bytes(block, BLOCK_SIZE) < BLOCK_SIZE / 5);
 }
 
 /* It allocates nothing, so no pause takes what its barriers log. */

@@ -71,6 +71,16 @@ OPAQUE static void store_beside(struct holder *holder, ref v) {
   holder->own = v;            // wb: slot
 }
 
+OPAQUE static void save(struct holder *holder, const machine *vm) {
+  holder->vm = *vm; // wb: range
+}
+
+TEST(a_copy_of_roots_in_another_struct_may_be_in_the_heap) {
+  struct holder *holder = at(1, 0);
+  save(holder, &(machine){.accumulator = far_value()});
+  EXPECT_LOGGED(&holder->vm.accumulator);
+}
+
 TEST(what_holds_roots_is_no_root) {
   struct holder *holder = at(1, 0);
   store_beside(holder, far_value());

@@ -144,3 +144,24 @@ TEST(memory_is_a_byte_a_card_and_the_buffers_in_use) {
   g1wb_shutdown();
   CU_ASSERT_EQUAL(g1wb_read_counter(G1WB_BUFFER_BYTES) + g1wb_read_counter(G1WB_TABLE_BYTES), 0);
 }
+
+TEST(a_heap_may_start_young) {
+  g1wb_shutdown();
+  CU_ASSERT_EQUAL(g1wb_init(&(struct g1wb_config){
+                      .heap = at(0, 0), .heap_size = heap_size(), .starts_young = 1}),
+                  0);
+  g1wb_set_old(at(2, 0), REGION);
+  g1wb_post_range(at(0, 0), heap_size());
+  EXPECT_RANGE_LOGGED(at(2, 0), REGION);
+}
+
+TEST(with_no_buffering_each_card_is_handed_over) {
+  g1wb_post_range(at(1, 0), 1);
+  g1wb_set_buffering(0);
+  g1wb_post_range(at(2, 0), 1);
+  CU_ASSERT_EQUAL(g1wb_read_counter(G1WB_BACKLOG), 2);
+  g1wb_set_buffering(1);
+  g1wb_post_range(at(3, 0), 1);
+  CU_ASSERT_EQUAL(g1wb_read_counter(G1WB_BACKLOG), 2);
+  EXPECT_LOGGED(at(1, 0), at(2, 0), at(3, 0));
+}

@@ -67,6 +67,11 @@ TEST(each_kind_of_member) {
   EXPECT_VISITS(&n->plain, );
 }
 
+TEST(a_vector) {
+  value __attribute__((vector_size(2 * sizeof(value)))) *pair = at(1, 0);
+  EXPECT_VISITS(pair, at(1, 0), at(1, sizeof(value)));
+}
+
 TEST(a_long_array) {
   static ref table[900];
   struct visits visits = {0};

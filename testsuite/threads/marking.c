@@ -128,3 +128,17 @@ TEST(stopping_empties_the_queues_of_other_threads) {
   CU_ASSERT_EQUAL(g1wb_marking_drain(mark, NULL), 1);
   CU_ASSERT(marked[2]);
 }
+
+static void poll_values(void *count) {
+  *(size_t *)count += g1wb_marking_poll(mark, NULL);
+}
+
+TEST(a_mutator_is_called_back_when_too_many_values_wait) {
+  begin_marking();
+  size_t polled = 0;
+  g1wb_set_marking_limit(100, poll_values, &polled);
+  for (size_t i = 0; i < OBJECTS; i++)
+    __atomic_store_n(&unscanned()[i], NULL, __ATOMIC_RELAXED);
+  size_t left = g1wb_marking_drain(mark, NULL);
+  CU_ASSERT(polled + left == OBJECTS && left < 120);
+}

@@ -29,7 +29,7 @@ __asm__(".error \"g1wb: clang inserts no barriers; use GCC, or define G1WB_WITHO
 #define G1WB_OBJECT G1WB_ATTRIBUTE_(g1wb_object)
 
 /* After `struct` or `union`: the collector scans every such struct as roots, so a store into one
-   gets no barrier. */
+   gets no barrier. One must never lie in the heap. */
 #define G1WB_ROOTS G1WB_ATTRIBUTE_(g1wb_roots)
 
 /* The annotations below stand before a function's return type. */

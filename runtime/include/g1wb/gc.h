@@ -148,6 +148,8 @@ void *g1wb_gc_alloc_slowly_(size_t size, unsigned kind);
 #else
 #define G1WB_GC_STEP_ G1WB_NO_EARLYRET __attribute__((always_inline)) static __inline__
 #define G1WB_GC_YOUNG_ G1WB_YOUNG_ALLOC G1WB_NO_BARRIER
+/* A unit with a reference type records its settings, and its untyped copies get barriers. */
+typedef void *G1WB_REF g1wb_gc_reference_;
 #endif
 
 G1WB_GC_YOUNG_ G1WB_GC_STEP_ void *g1wb_gc_alloc_young_(size_t size_, unsigned kind_) {
