@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The out-of-line parts of the hand-written barriers. Link statically, wrapping these three calls. */
+/* The out-of-line parts of the hand-written barriers. Link statically, and wrap these calls. */
 #include "hand-barriers.h"
 
 #include "../runtime/backlogs.h"

@@ -48,7 +48,8 @@ static void *or_exit(void *object) {
 
    Inlined early, it shows the plugin that `cons` stores into a young cell. Those barriers are then
    gone before GCC decides where `cons` is small enough to inline. */
-__attribute__((always_inline)) static inline pointer get_cell(scheme *sc, pointer first, pointer second) {
+__attribute__((always_inline)) static inline pointer get_cell(scheme *sc, pointer first,
+                                                              pointer second) {
   return or_exit(g1wb_gc_alloc(sizeof(struct cell)));
 }
 

@@ -125,7 +125,7 @@ void *g1wb_gc_alloc_slowly_(size_t size, unsigned kind) {
                                  : "g1wb_gc_alloc_bytes");
   int saved_errno = errno;
   void *object = NULL;
-  if (size <= heap.size - RESERVE_REGIONS * heap.region_size - HEADER_SIZE) {
+  if (size <= heap.size - (UNUSED_REGIONS + RESERVE_REGIONS) * heap.region_size - HEADER_SIZE) {
     struct request request = {.size = HEADER_SIZE + MAX((size + 7) & ~(size_t)7, 8), .kind = kind};
     object = with_registers_saved(allocate, &request);
   }

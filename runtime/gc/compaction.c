@@ -62,7 +62,8 @@ static size_t cost_of_emptying(const struct region *region) {
 static struct region *choose_window(size_t count) {
   struct region *best = NULL;
   size_t best_cost = SIZE_MAX, cost = 0, length = 0;
-  for (struct region *last = heap.regions; last < heap.regions + heap.region_count; last++) {
+  for (struct region *last = heap.regions + UNUSED_REGIONS; last < heap.regions + heap.region_count;
+       last++) {
     if (cost_of_emptying(last) == SIZE_MAX) {
       cost = length = 0;
       continue;

@@ -26,8 +26,9 @@ static void *carve(char **next, size_t size) {
 
 int create_heap(size_t size) {
   size_t region_size = g1wb_region_size();
-  size_t count = size / region_size;
-  size = count * region_size;
+  size_t count = size / region_size + UNUSED_REGIONS;
+  if (__builtin_mul_overflow(count, region_size, &size))
+    return ENOMEM;
   size_t bitmap_size = size / BYTES_PER_BITMAP_WORD * sizeof *heap.bitmap;
   size_t stack_size = size / 16 * sizeof(char *); /* no object has fewer than 16 bytes */
   size_t per_region = sizeof *heap.regions + sizeof *heap.candidates + sizeof *heap.states;
@@ -60,6 +61,8 @@ int create_heap(size_t size) {
   heap.regions = carve(&next, count * sizeof *heap.regions);
   heap.candidates = carve(&next, count * sizeof *heap.candidates);
   heap.states = (uint8_t *)next; /* with one more, for state_behind */
+  heap.states[0] = FENCED;
+  heap.touched_count = UNUSED_REGIONS;
   /* Huge pages save most of the page faults of a growing heap, and misses of the TLB. */
   madvise(heap.begin, size, MADV_HUGEPAGE);
   return 0;
@@ -159,7 +162,8 @@ static void discard(const void *begin, const void *end) {
 }
 
 void give_stacks_back(void) {
-  discard(heap.evacuation_stack, heap.regions);
+  if (heap.touched_count > regions_for(8 * (size_t)GIVE_BACK_BYTES)) /* else they hold little */
+    discard(heap.evacuation_stack, heap.regions);
 }
 
 static bool is_spare(size_t index) {

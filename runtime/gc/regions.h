@@ -52,13 +52,17 @@ extern INTERNAL struct heap {
   struct region **candidates;
   size_t region_count;
   size_t touched_count;  /* no region from here on has been used */
-  size_t used_count;     /* not FREE */
+  size_t used_count;     /* neither FREE nor FENCED */
   size_t resident_count; /* used or not */
   bool marks_are_final;  /* what is unmarked in a SNAPSHOT region is dead */
 } heap;
 
 /* What G1WB_GC_POISON fills free memory with. */
 enum { POISON = 0xdb };
+
+/* The heap's own address is left in many frames and registers, and would pin an object that lay
+   there. So the first region is always FENCED. */
+enum { UNUSED_REGIONS = 1 };
 
 /* Only a full collection takes the last free region. With it, it can empty one after another. */
 enum { RESERVE_REGIONS = 1 };
@@ -123,7 +127,7 @@ static inline size_t regions_for(size_t bytes) {
 }
 
 static inline size_t free_count(void) {
-  return heap.region_count - heap.used_count;
+  return heap.region_count - UNUSED_REGIONS - heap.used_count;
 }
 
 static inline size_t used_bytes(void) {

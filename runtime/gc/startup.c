@@ -78,7 +78,7 @@ static int check_barriers(void) {
   return error;
 }
 
-__attribute__((noinline)) static int start(const struct g1wb_gc_config *given) {
+static int start(const struct g1wb_gc_config *given) {
   if (heap.size) {
     say("g1wb_gc_init was called twice");
     return EBUSY;
@@ -110,10 +110,7 @@ int g1wb_gc_init(const struct g1wb_gc_config *given) {
   lock_heap();
   int error = start(given);
   unlock_heap();
-  if (!error)
-    error = g1wb_gc_attach();
-  wipe_stack();
-  return error;
+  return error ? error : g1wb_gc_attach();
 }
 
 uint64_t g1wb_gc_read_counter(enum g1wb_gc_counter counter) {
