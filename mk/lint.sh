@@ -36,7 +36,7 @@ mk/check-layout.sh
 
 echo "lint: warnings as errors"
 sources '*.cc' | grep -v '^testsuite/' | in_parallel "${HOSTCXX:-g++}" "$@" -Werror -fsyntax-only {}
-sources '*.c' | grep -E '^(arch|runtime|examples)/' |
+sources '*.c' | grep -E '^(arch|runtime|examples)/' | xargs -d '\n' grep -L NOLINT-FILE |
   in_parallel gcc "${c_flags[@]}" -std=c11 -DG1WB_WITHOUT_PLUGIN=1 -Werror -O2 -S -o /dev/null {}
 
 echo "lint: clang-tidy"

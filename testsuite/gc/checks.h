@@ -84,11 +84,6 @@ OPAQUE static void wipe_stack(void) {
   explicit_bzero(bytes, sizeof bytes);
 }
 
-/* The address of the next allocation is one past the last object, and so would pin it. */
-OPAQUE static void pad(void) {
-  CHECK(g1wb_gc_alloc_bytes(1));
-}
-
 /* An address in a form that keeps nothing alive. */
 OPAQUE static uintptr_t hidden(const void *address) {
   return ~(uintptr_t)address;
@@ -107,6 +102,7 @@ static inline void collect_young(void) {
 
 static inline void *attach_and_call(void *function) {
   CHECK(g1wb_gc_attach() == 0);
+  wipe_stack(); /* glibc uses the stack of an ended thread again */
   ((void (*)(void))function)();
   return NULL;
 }

@@ -163,11 +163,11 @@ OPAQUE static void revive_last_node(void) {
 
 static void begin_marking(void (*before)(void)) {
   start((struct g1wb_gc_config){.debug = G1WB_GC_STRESS | G1WB_GC_VERIFY});
-  make_long_list();
+  apart(make_long_list);
   collect_fully();
   if (before)
-    before();
-  collect_young();
+    apart(before);
+  apart(collect_young);
 }
 
 static void check_last_node(void) {

@@ -34,17 +34,18 @@ SCENARIO(memory_is_zeroed_and_aligned_when_it_is_reused, PASSES) {
   CHECK(g1wb_gc_alloc_bytes(0) != g1wb_gc_alloc_bytes(0));
 }
 
-OPAQUE static uintptr_t hidden_list(void) {
-  return hidden(roots.list);
+static void *first_address;
+
+static void make_one(void) {
+  grow_list(1);
+  first_address = roots.list;
 }
 
 SCENARIO(an_object_moves_and_its_root_follows, PASSES) {
   start((struct g1wb_gc_config){0});
-  grow_list(1);
-  uintptr_t before = hidden_list();
-  pad();
-  collect_young();
-  CHECK(hidden_list() != before && checked_length() == 1);
+  apart(make_one);
+  apart(collect_young);
+  CHECK(roots.list != first_address && checked_length() == 1);
 }
 
 OPAQUE static char *inside_new_node(size_t offset) {
@@ -148,10 +149,14 @@ OPAQUE static void push_boxed(boxed *head, uintptr_t number) {
   head[1] = (uintptr_t)link | BOX;
 }
 
+static void make_boxed_head(void) {
+  roots.other = g1wb_gc_alloc(2 * sizeof(boxed));
+}
+
 SCENARIO(trace_may_visit_a_decoded_copy_of_a_slot, NEEDS_BARRIERS) {
   start((struct g1wb_gc_config){.trace = trace_boxed, .nursery_size = 4000, .heap_size = 4 << 20});
-  roots.other = g1wb_gc_alloc(2 * sizeof(boxed));
-  collect_young();
+  apart(make_boxed_head);
+  apart(collect_young);
   enum { COUNT = 150000 };
   for (uintptr_t i = 1; i <= COUNT; i++)
     push_boxed(roots.other, i);
@@ -281,7 +286,8 @@ static void use_block(void) {
 SCENARIO(memory_goes_back_to_the_system, PASSES) {
   start((struct g1wb_gc_config){.nursery_size = 1 << 20});
   apart(use_block);
-  allocate_until(G1WB_GC_YOUNG_COLLECTIONS, 3);
+  for (int i = 0; i < 3; i++)
+    apart(collect_young);
   CHECK(counter(G1WB_GC_RESIDENT_BYTES) < BLOCK_SIZE / 3);
   apart(use_block);
   apart(g1wb_gc_collect);
