@@ -274,24 +274,42 @@ static size_t resident_bytes(const void *begin, size_t size) {
   return bytes;
 }
 
-enum { BLOCK_SIZE = 30 << 20 };
+/* There are many, since with 32 bits a stray word on a stack may well point into one. */
+enum { BLOCKS = 60, BLOCK_SIZE = 1 << 19, ALL_BLOCKS = BLOCKS * BLOCK_SIZE };
+static void *blocks[BLOCKS];
 
-static void *block;
-
-static void use_block(void) {
-  block = memset(g1wb_gc_alloc_bytes(BLOCK_SIZE), 1, BLOCK_SIZE);
-  CHECK(resident_bytes(block, BLOCK_SIZE) == BLOCK_SIZE);
+static size_t resident_in_blocks(void) {
+  size_t bytes = 0;
+  for (size_t i = 0; i < BLOCKS; i++)
+    bytes += resident_bytes(blocks[i], BLOCK_SIZE);
+  return bytes;
 }
 
-SCENARIO(memory_goes_back_to_the_system, PASSES) {
+static void use_blocks(void) {
+  void *volatile held[BLOCKS];
+  for (size_t i = 0; i < BLOCKS; i++)
+    held[i] = blocks[i] = memset(g1wb_gc_alloc_bytes(BLOCK_SIZE), 1, BLOCK_SIZE);
+  CHECK(held[0] && resident_in_blocks() == ALL_BLOCKS);
+}
+
+SCENARIO(a_full_collection_gives_memory_back, PASSES) {
   start((struct g1wb_gc_config){.nursery_size = 1 << 20});
-  apart(use_block);
+  apart(use_blocks);
+  apart(g1wb_gc_collect);
+  CHECK(resident_in_blocks() < ALL_BLOCKS / 2);
+}
+
+static void use_one_block(void) {
+  CHECK(g1wb_gc_alloc_bytes(ALL_BLOCKS));
+}
+
+SCENARIO(allocation_gives_memory_back_too, PASSES) {
+  start((struct g1wb_gc_config){.nursery_size = 1 << 20});
+  apart(use_one_block);
+  CHECK(counter(G1WB_GC_RESIDENT_BYTES) >= ALL_BLOCKS);
   for (int i = 0; i < 3; i++)
     apart(collect_young);
-  CHECK(counter(G1WB_GC_RESIDENT_BYTES) < BLOCK_SIZE / 3);
-  apart(use_block);
-  apart(g1wb_gc_collect);
-  CHECK(resident_bytes(block, BLOCK_SIZE) < BLOCK_SIZE / 5);
+  CHECK(counter(G1WB_GC_RESIDENT_BYTES) < counter(G1WB_GC_USED_BYTES) + ALL_BLOCKS / 3);
 }
 
 /* It allocates nothing, so no pause takes what its barriers log. */
