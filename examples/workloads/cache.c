@@ -50,7 +50,7 @@ int main(int argc, char **argv) {
 
   bool correct = true;
   uint32_t random = 1;
-  for (long request = 0; request < megabytes * REQUESTS_PER_MEGABYTE; request++) {
+  for (long request = 0; count && request < megabytes * REQUESTS_PER_MEGABYTE; request++) {
     long key = (long)next_random(&random) % count;
     item_ref entry = request % MISS_INTERVAL ? cache.entries[key] : new_list(key, FIELDS, NULL);
     if (entry != cache.entries[key])

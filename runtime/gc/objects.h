@@ -76,8 +76,10 @@ char *next_start(const struct region *region, const char *address);
 /* Gives each object in a young region its start bit, as FOR_EACH_OBJECT needs. */
 void note_all_starts(const struct region *region);
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the argument is declared */
 #define FOR_EACH_OBJECT(object, region)                                                            \
   for (char *object = next_start(region, begin_of(region)) + HEADER_SIZE;                          \
        (object) < end_of(region); (object) = next_start(region, object) + HEADER_SIZE)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #endif

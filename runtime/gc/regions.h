@@ -147,9 +147,11 @@ static inline enum region_state state_behind(uintptr_t word) {
   return heap.states[MIN(index, heap.region_count)];
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the argument is declared */
 #define FOR_EACH_REGION(region)                                                                    \
   for (struct region *region = heap.regions; (region) < heap.regions + heap.touched_count;         \
        (region)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 enum { WORD_BITS = 8 * sizeof(uintptr_t), BYTES_PER_BITMAP_WORD = 8 * WORD_BITS };
 

@@ -54,6 +54,7 @@ static size_t any_index(const struct object *object) {
 
 static struct object *walk(const struct graph *graph, bool needs_slots) {
   struct object *object = graph->root;
+  CHECK(object);
   for (size_t length = below(8); length-- && twin_of(object)->used;) {
     struct object *next = checked_slot(object, any_index(object));
     if (next && (!needs_slots || twin_of(next)->used))
