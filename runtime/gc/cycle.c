@@ -31,8 +31,8 @@ enum {
   WORK_PER_LOGGED_VALUE = 64,
   MOST_EXTRA_WORK = 1 << 20,
 
-  /* A candidate is at most this full, or the second where less than a quarter of the heap is free.
-     Together they must free WORTHWHILE_PERCENT of the old regions. */
+  /* A candidate is at most this full, or the second where less than a sixteenth of the heap is
+     free. Together they must free WORTHWHILE_PERCENT of the old regions. */
   CANDIDATE_PERCENT = 40,
   CROWDED_CANDIDATE_PERCENT = 80,
   WORTHWHILE_PERCENT = 10,
@@ -111,7 +111,7 @@ size_t nursery_budget(void) {
 }
 
 static bool is_mostly_garbage(const struct region *region) {
-  size_t percent = free_bytes() < heap.size / 4 ? CROWDED_CANDIDATE_PERCENT : CANDIDATE_PERCENT;
+  size_t percent = free_bytes() < heap.size / 16 ? CROWDED_CANDIDATE_PERCENT : CANDIDATE_PERCENT;
   return region->live_bytes < heap.region_size / 100 * percent && !is_promoting_into(region);
 }
 

@@ -99,8 +99,7 @@ static int start(const struct g1wb_gc_config *given) {
                          : strerror(error));
     return error;
   }
-  g1wb_set_backlog_limit(MIN(MOST_DIRTY_BYTES, heap.size / 4) / heap.card_size, relieve_barrier,
-                         NULL);
+  g1wb_set_backlog_limit(MOST_DIRTY_BYTES / heap.card_size, relieve_barrier, NULL);
   g1wb_set_marking_limit(MOST_WAITING_VALUES, relieve_barrier, NULL);
   reset_cycle();
   return 0;

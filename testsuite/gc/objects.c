@@ -314,8 +314,8 @@ SCENARIO(allocation_gives_memory_back_too, PASSES) {
 
 /* It allocates nothing, so no pause takes what its barriers log. */
 SCENARIO(a_thread_that_only_stores_leaves_little_waiting, NEEDS_BARRIERS) {
-  size_t count = 40000 * g1wb_card_size() / sizeof(ref);
-  start((struct g1wb_gc_config){0});
+  size_t count = (132 << 20) / sizeof(ref);
+  start((struct g1wb_gc_config){.heap_size = 160 << 20});
   roots.array = g1wb_gc_alloc_slots(count);
   g1wb_gc_collect();
   put(0, 9);
