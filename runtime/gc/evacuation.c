@@ -87,13 +87,13 @@ __attribute__((cold)) static void check_slot_outside_holder(void **slot) {
         (void *)holder.begin, (void *)slot);
 }
 
-static void forward_reference(void **slot, word value, size_t offset) {
+/* Not inline, so that `forward` saves no registers for the many slots that it passes over. */
+__attribute__((noinline)) static void forward_reference(void **slot, word value, size_t offset) {
   if (!is_reference(value, offset))
     return;
   bool is_in_holder = (size_t)((char *)slot - holder.begin) < holder.size;
   if (!is_in_holder && holder.begin)
     check_slot_outside_holder(slot);
-  struct region *target = heap.regions + (offset >> heap.region_shift);
   if (heap.states[offset >> heap.region_shift] == CONDEMNED) {
     char *object = heap.begin + offset;
     word header = *header_of(object);
@@ -109,7 +109,7 @@ static void forward_reference(void **slot, word value, size_t offset) {
     }
   }
   if (is_in_holder)
-    remember((word *)slot, target);
+    remember((word *)slot, region_at(heap.begin + offset));
   else
     holder.has_unplaced_reference = true;
 }

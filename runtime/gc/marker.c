@@ -23,17 +23,38 @@ enum { SWEEP_DISCOUNT = 64 };
 
 static size_t next_to_sweep;
 
+/* What the inner loop needs of `heap` and `grey`. In a local, GCC can keep it in registers; it must
+   assume that any store of a word changes a global. */
+struct marker {
+  char *begin;
+  size_t size;
+  unsigned region_shift;
+  const uint8_t *states;
+  struct bitmap_words *bitmap;
+  char **grey;
+};
+
+static inline struct marker load_marker(void) {
+  return (struct marker){heap.begin, heap.size, heap.region_shift, heap.states, heap.bitmap, grey};
+}
+
 /* Any word will do. */
-static inline void mark_word(word value) {
-  size_t offset = offset_in_heap(value - HEADER_SIZE);
-  if (offset >= heap.size || heap.states[offset >> heap.region_shift] != SNAPSHOT)
+static inline void mark_with(struct marker *marker, word value) {
+  size_t offset = (value - HEADER_SIZE - (word)marker->begin) & ADDRESS_BITS;
+  if (offset >= marker->size || marker->states[offset >> marker->region_shift] != SNAPSHOT)
     return;
-  struct bitmap_words *bits = heap.bitmap + offset / BYTES_PER_BITMAP_WORD;
+  struct bitmap_words *bits = marker->bitmap + offset / BYTES_PER_BITMAP_WORD;
   uintptr_t bit = (uintptr_t)1 << offset / 8 % WORD_BITS;
   if (bits->starts & ~bits->marks & bit) {
     bits->marks |= bit;
-    *grey++ = heap.begin + offset + HEADER_SIZE;
+    *marker->grey++ = marker->begin + offset + HEADER_SIZE;
   }
+}
+
+static void mark_word(word value) {
+  struct marker marker = load_marker();
+  mark_with(&marker, value);
+  grey = marker.grey;
 }
 
 void mark_value(void *value, void *unused) {
@@ -54,10 +75,18 @@ static void mark_slot(void **slot, void *unused) {
 }
 
 /* A mutator may be writing a word. Its pre-write barrier has then logged the old value. */
-__attribute__((no_sanitize("thread"))) static inline void mark_words(const char *begin,
-                                                                     const char *end) {
+__attribute__((no_sanitize("thread"))) static inline void
+mark_words(struct marker *marker, const char *begin, const char *end) {
   for (const word *place = (const word *)begin; place < (const word *)end; place++)
-    mark_word(*(const volatile word *)place);
+    mark_with(marker, *(const volatile word *)place);
+}
+
+static void mark_from_young(const struct region *region) {
+  struct marker marker = load_marker();
+  FOR_EACH_OBJECT (object, region)
+    if (kind_of(object) != BYTES)
+      mark_words(&marker, object, end_of_object(object));
+  grey = marker.grey;
 }
 
 static void mark_stack_object(char *object) {
@@ -78,47 +107,49 @@ void take_snapshot(void) {
   FOR_EACH_REGION (region) {
     visit_pinned_objects(region, mark_object);
     if (state_of(region) == YOUNG)
-      FOR_EACH_OBJECT (object, region)
-        if (kind_of(object) != BYTES)
-          mark_words(object, end_of_object(object));
+      mark_from_young(region);
   }
   visit_stack_objects(mark_stack_object);
   visit_root_slots(mark_slot, NULL);
 }
 
 /* Returns the bytes that it has scanned. */
-static inline size_t scan(char *entry) {
+static inline size_t scan(struct marker *marker, char *entry) {
   char *end;
   if ((uintptr_t)entry % 2) {
     entry--;
     end = home_of(entry)->top;
   } else {
     word header = *header_of(entry);
-    region_at(entry)->live_bytes += size_in(header);
+    heap.regions[(size_t)(entry - marker->begin) >> marker->region_shift].live_bytes +=
+        size_in(header);
     if ((header & KIND_BITS) == BYTES)
       return 2 * HEADER_SIZE;
     end = entry - HEADER_SIZE + size_in(header);
   }
   if (end - entry > CHUNK_BYTES && region_at(entry)->head) {
     end = entry + CHUNK_BYTES;
-    *grey++ = end + 1;
+    *marker->grey++ = end + 1;
   }
-  mark_words(entry, end);
+  mark_words(marker, entry, end);
   return (size_t)(end - entry) + HEADER_SIZE;
 }
 
 bool continue_marking(size_t bytes) {
+  struct marker marker = load_marker();
+  char **const bottom = heap.marking_stack;
   char *fetching[PREFETCH_DISTANCE];
   size_t first = 0, last = 0;
-  for (size_t done = 0;;) {
-    for (; last - first < PREFETCH_DISTANCE && grey > heap.marking_stack && done < bytes; last++) {
-      fetching[last % PREFETCH_DISTANCE] = *--grey;
-      __builtin_prefetch(header_of(*grey));
+  for (size_t done = 0;; done += scan(&marker, fetching[first++ % PREFETCH_DISTANCE])) {
+    for (; last - first < PREFETCH_DISTANCE && marker.grey > bottom && done < bytes; last++) {
+      fetching[last % PREFETCH_DISTANCE] = *--marker.grey;
+      __builtin_prefetch(header_of(*marker.grey));
     }
     if (first == last)
-      return grey == heap.marking_stack;
-    done += scan(fetching[first++ % PREFETCH_DISTANCE]);
+      break;
   }
+  grey = marker.grey;
+  return grey == bottom;
 }
 
 static char *fate_of(char *object) {

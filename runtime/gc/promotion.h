@@ -24,11 +24,12 @@ char *promote_slowly(size_t size, size_t spare_regions);
 
 /* Records an object of SIZE bytes at HEADER. In a region that is being marked it counts as live. */
 static inline void note_promoted(const char *header, size_t size) {
-  struct region *region = region_at(header);
+  size_t index = (size_t)(header - heap.begin) >> heap.region_shift;
   struct bitmap_words *bits = bitmap_at(header);
-  region->live_bytes += size;
+  bool is_being_marked = heap.states[index] == SNAPSHOT;
+  heap.regions[index].live_bytes += size;
   bits->starts |= bit_at(header);
-  if (state_of(region) == SNAPSHOT)
+  if (is_being_marked)
     bits->marks |= bit_at(header);
 }
 

@@ -134,10 +134,13 @@ static inline size_t used_bytes(void) {
   return heap.used_count << heap.region_shift;
 }
 
+/* The bits of a word that no tag may use. */
+#define ADDRESS_BITS ((uintptr_t)((UINT64_C(1) << 47) - 8))
+
 /* The address that a word would stand for without its tags, as an offset from the heap's beginning.
    It is in the heap if that is less than heap.size. */
 static inline size_t offset_in_heap(uintptr_t word) {
-  return (word - (uintptr_t)heap.begin) & (uintptr_t)((UINT64_C(1) << 47) - 8);
+  return (word - (uintptr_t)heap.begin) & ADDRESS_BITS;
 }
 
 /* The state of the region that a word points into; FREE if there is none. It has no branch, since
