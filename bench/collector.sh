@@ -95,8 +95,8 @@ while read -r name size small_size; do
   echo "| $name $size ($small_size) | $(cell 1 %.2f) | $(cell 2 %.0f) |" \
     "$(ratio $((100 * (with - without))) "$with" %.1f%%) |"
 done <<'EOF'
-calls 29 22
-trees 18 14
-table 100000 10000
-sorting 60000 5000
+calls 27 21
+trees 16 13
+table 40000 5000
+sorting 20000 2000
 EOF

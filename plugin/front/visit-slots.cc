@@ -10,7 +10,7 @@ namespace {
 
 /* The macro calls this with its three operands in variables, and a null pointer to the type of the
    first. */
-const char PLACEHOLDER[] = "g1wb_visit_slots_needs_the_plugin";
+const char PLACEHOLDER[] = "g1wb_visit_slots_needs_the_plugin_";
 enum { OBJECT, VISIT, DATA, POINTER_TO_TYPE, ARGUMENT_COUNT };
 
 /* It holds for `union { struct { ref left, right; }; ref child[2]; }`. Only a few slots are

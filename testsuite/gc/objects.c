@@ -312,20 +312,37 @@ SCENARIO(allocation_gives_memory_back_too, PASSES) {
   CHECK(counter(G1WB_GC_RESIDENT_BYTES) < counter(G1WB_GC_USED_BYTES) + ALL_BLOCKS / 3);
 }
 
-/* It allocates nothing, so no pause takes what its barriers log. */
-SCENARIO(a_thread_that_only_stores_leaves_little_waiting, NEEDS_BARRIERS) {
-  size_t count = (132 << 20) / sizeof(ref);
-  start((struct g1wb_gc_config){.heap_size = 160 << 20});
-  roots.array = g1wb_gc_alloc_slots(count);
-  g1wb_gc_collect();
-  put(0, 9);
-  for (size_t i = 0; i < count; i += g1wb_card_size() / sizeof(ref)) {
-    ref volatile node = roots.array[0];
-    roots.array[i] = node;
+enum { HUGE_COUNT = (132 << 20) / sizeof(ref) };
+
+/* Dirties every card. One in SPACING gets the young node, and the others an old one. */
+OPAQUE static void store_into_each_card(size_t spacing) {
+  for (size_t card = 1, step = g1wb_card_size() / sizeof(ref); card < HUGE_COUNT / step; card++) {
+    ref volatile node = card % spacing ? roots.list : roots.array[0];
+    roots.array[card * step] = node;
     node = NULL;
   }
+}
+
+static void check_each_card(size_t spacing) {
+  for (size_t card = 1, step = g1wb_card_size() / sizeof(ref); card < HUGE_COUNT / step; card++)
+    CHECK(roots.array[card * step]->value == (card % spacing ? 0 : (long)spacing));
+}
+
+/* It allocates nothing, so no pause takes what its barriers log. */
+SCENARIO(a_thread_that_only_stores_leaves_little_waiting, NEEDS_BARRIERS) {
+  start((struct g1wb_gc_config){.heap_size = 160 << 20});
+  roots.array = g1wb_gc_alloc_slots(HUGE_COUNT);
+  apart(make_one);
+  apart(g1wb_gc_collect);
+  put(0, 100);
+  store_into_each_card(100);
   CHECK(g1wb_read_counter(G1WB_BACKLOG) < 20000);
   collect_young();
-  for (size_t i = 0; i < count; i += g1wb_card_size() / sizeof(ref))
-    CHECK(roots.array[i]->value == 9);
+  check_each_card(100);
+
+  /* No remembered set takes this many slots, so their cards are logged again. */
+  put(0, 1);
+  store_into_each_card(1);
+  collect_young();
+  check_each_card(1);
 }

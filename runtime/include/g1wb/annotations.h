@@ -80,10 +80,10 @@ __asm__(".error \"g1wb: clang inserts no barriers; use GCC, or define G1WB_WITHO
     void *g1wb_object_ = G1WB_UNCHECKED(pointer);                                                  \
     void (*g1wb_visit_)(void **, void *) = (visit);                                                \
     void *g1wb_data_ = (data);                                                                     \
-    g1wb_visit_slots_needs_the_plugin(g1wb_object_, g1wb_visit_, g1wb_data_,                       \
-                                      (__typeof__(pointer) *)0);                                   \
+    g1wb_visit_slots_needs_the_plugin_(g1wb_object_, g1wb_visit_, g1wb_data_,                      \
+                                       (__typeof__(pointer) *)0);                                  \
   } while (0)
-void g1wb_visit_slots_needs_the_plugin(void *, void (*)(void **, void *), void *, ...);
+void g1wb_visit_slots_needs_the_plugin_(void *, void (*)(void **, void *), void *, ...);
 
 #if __has_attribute(g1wb_hook_mode) && !defined __cplusplus
 #include "sort.h"
