@@ -72,8 +72,8 @@ void structs(struct node *n, struct value *value, void *p, char *text, long k, i
   ((long *)n)[1] = k; // CHECK: :[[@LINE]]:{{.*}} loses its annotation
   ((void **)n)[2] = p; // CHECK: :[[@LINE]]:{{.*}} loses its annotation
   ((char *)(n + 1))[i] = text[i];
-  ((char *)n)[8] = text[8]; // CHECK: :[[@LINE]]:{{.*}} loses its annotation
-  ((char *)n)[8] = 1;
+  ((char *)n)[sizeof(long)] = text[8]; // CHECK: :[[@LINE]]:{{.*}} loses its annotation
+  ((char *)n)[sizeof(long)] = 1;
   *((char *)n + k) = text[i];
 }
 
