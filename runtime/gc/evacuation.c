@@ -79,6 +79,12 @@ static inline char *copy(char *object, word header) {
   return moved;
 }
 
+/* Where a condemned object will be, or null if it has not been reached. */
+static char *fate_of(char *object) {
+  word header = *header_of(object);
+  return !(header & STAYS) ? NULL : header & KIND_BITS ? object : (char *)(header - FORWARDED);
+}
+
 /* `trace` may decode a tagged slot into a local, visit that, and encode it again. */
 __attribute__((cold)) static void check_slot_outside_holder(void **slot) {
   if ((char *)slot < self.stack_low || (char *)slot >= self.stack_high)
@@ -100,9 +106,7 @@ __attribute__((noinline)) static void forward_reference(void **slot, word value,
     if (!(header & 7))
       die("the slot at %p holds %p, which is no object; try G1WB_GC_DEBUG=verify", (void *)slot,
           (void *)value);
-    char *moved = !(header & STAYS)    ? copy(object, header)
-                  : header & KIND_BITS ? object
-                                       : (char *)(header - FORWARDED);
+    char *moved = header & STAYS ? fate_of(object) : copy(object, header);
     if (moved != object) {
       *(word *)slot = value + (word)(moved - object);
       return;
@@ -232,11 +236,6 @@ static void scan_remembered_set(struct region *region) {
       forward_slots_at(place, place + sizeof(word));
   }
   clear_addresses(&set);
-}
-
-static char *fate_of(char *object) {
-  word header = *header_of(object);
-  return !(header & STAYS) ? NULL : header & KIND_BITS ? object : (char *)(header - FORWARDED);
 }
 
 static void condemn(struct region *region) {

@@ -130,11 +130,6 @@ __attribute__((noipa)) void *with_registers_saved(void *(*function)(void *), voi
   return result;
 }
 
-__attribute__((noinline)) void wipe_stack(void) {
-  char used[2048];
-  explicit_bzero(used, sizeof used);
-}
-
 static void *stop_here(void *unused) {
   lock_heap();
   sit_out_pause();

@@ -51,8 +51,4 @@ void restart_the_world(void);
 
 bool is_stop_requested(void);
 
-/* Clears the stack below the caller. The collector's frames are full of objects' addresses, and a
-   later frame that leaves some of its bytes as they are would pin those objects. */
-void wipe_stack(void);
-
 #endif

@@ -11,12 +11,20 @@
 
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
 static uint64_t nanoseconds(void) {
   struct timespec now;
   clock_gettime(CLOCK_MONOTONIC, &now);
   return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+/* Clears the stack below the caller. The collector's frames are full of objects' addresses, and a
+   later frame that leaves some of its bytes as they are would pin those objects. */
+__attribute__((noinline)) static void wipe_stack(void) {
+  char used[2048];
+  explicit_bzero(used, sizeof used);
 }
 
 __attribute__((noinline)) static const char *collect(enum pause_kind kind, size_t needed_bytes) {
