@@ -3,6 +3,7 @@
    with their twins. `settings` has the keys. It prints the collector's counters. */
 #include "model.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -189,6 +190,19 @@ static void hold_by_interior_pointer(struct graph *graph) {
   store(graph->root, any_index(graph->root), object);
 }
 
+/* The graphs alone fill the heap only by chance. This makes sure, and then frees the room again. */
+static void fill_heap(struct graph *graph) {
+  void *G1WB_REF *chain = NULL;
+  for (void *G1WB_REF *link; (link = g1wb_gc_alloc_slots(64)); chain = link)
+    *link = (void *)chain;
+  CHECK(errno == ENOMEM);
+  refusals++;
+  check_graph(graph);
+  /* Link by link, since a stray word on the stack would keep all that follows it. */
+  for (void *G1WB_REF *link; (link = chain); *link = NULL)
+    chain = *link;
+}
+
 static void *change_graphs(void *first) {
   CHECK(g1wb_gc_attach() == 0);
   struct graph *graph = first;
@@ -200,6 +214,8 @@ static void *change_graphs(void *first) {
       full_collections += 20;
       drop_most(graph);
     }
+    if (settings.ballast && step % 1000 == 999)
+      fill_heap(graph);
     size_t choice = below(1000);
     struct object *parent = walk(graph, true);
     if (choice < 600)
