@@ -48,10 +48,18 @@ PLUGIN_FLAGS = -std=gnu++14 -fPIC -fno-rtti -fno-exceptions -fvisibility=hidden 
   -DG1WB_VERSION='"$(VERSION)"' -DG1WB_TARGET='"$(TARGET)"' \
   -DG1WB_GCC_VERSION='"$(GCC_VERSION)"' -DG1WB_GCC_MAJOR=$(firstword $(subst ., ,$(GCC_VERSION)))
 
-$(PLUGIN_BUILD)/%.o: %.cc VERSION
+# Parsing GCC's headers takes longer than compiling most files, so it is done once.
+GCC_API := $(PLUGIN_BUILD)/gcc-api.h
+$(GCC_API).gch: plugin/base/gcc-api.h VERSION
 	@mkdir -p $(@D)
 	@echo "  CXX   $@"
-	@$(HOSTCXX) $(PLUGIN_FLAGS) $(HOSTCXXFLAGS) -MMD -MP -c $< -o $@
+	@echo '#include "base/gcc-api.h"' >$(GCC_API)
+	@$(HOSTCXX) $(PLUGIN_FLAGS) $(HOSTCXXFLAGS) -c $(GCC_API) -o $@
+
+$(PLUGIN_BUILD)/%.o: %.cc $(GCC_API).gch
+	@mkdir -p $(@D)
+	@echo "  CXX   $@"
+	@$(HOSTCXX) $(PLUGIN_FLAGS) $(HOSTCXXFLAGS) -include $(GCC_API) -MMD -MP -c $< -o $@
 
 # GCC's symbols are made weak. The plugin then loads into the wrong compiler too, where it can say
 # what is wrong; the dynamic linker would only name a missing symbol.

@@ -34,12 +34,20 @@ fi
 echo "lint: layout"
 mk/check-layout.sh
 
+# GCC's headers take most of the time, so each folder of C++ is checked as one unit. Clang's analyser
+# goes into included files only if the unit's name has "UnifiedSource" in it.
+units=build/lint
+rm -rf $units && mkdir -p $units
+sources '*.cc' | grep -v '^testsuite/' | while read -r file; do
+  echo "#include \"$PWD/$file\" // NOLINT" >>"$units/UnifiedSource-$(dirname "$file" | tr / -).cc"
+done
+
 echo "lint: warnings as errors"
-sources '*.cc' | grep -v '^testsuite/' | in_parallel "${HOSTCXX:-g++}" "$@" -Werror -fsyntax-only {}
+find $units -type f | in_parallel "${HOSTCXX:-g++}" "$@" -Werror -fsyntax-only {}
 sources '*.c' | grep -E '^(arch|runtime|examples)/' | xargs -d '\n' grep -L NOLINT-FILE |
   in_parallel gcc "${c_flags[@]}" -std=c11 -DG1WB_WITHOUT_PLUGIN=1 -Werror -O2 -S -o /dev/null {}
 
 echo "lint: clang-tidy"
 sources '*.c' | xargs -d '\n' grep -L NOLINT-FILE |
   in_parallel clang-tidy --quiet {} -- "${c_flags[@]}" -Wno-unknown-attributes 2>&1 | without_counts
-sources '*.cc' | grep -v '^testsuite/' | in_parallel clang-tidy --quiet {} -- "$@" 2>&1 | without_counts
+find $units -type f | in_parallel clang-tidy --quiet {} -- "$@" 2>&1 | without_counts

@@ -95,7 +95,7 @@ void record_in_assignment(tree assignment) {
 tree record_in_expression(tree *node, int *, void *) {
   if (TREE_CODE(*node) == MODIFY_EXPR)
     record_in_assignment(*node);
-  library_call call;
+  library_call call = {};
   for (tree *argument : destination_arguments(*node, &call)) {
     destination found = examine_destination(*argument, call);
     if (found.slots.type || !call.atomic)

@@ -17,7 +17,7 @@ private:
   }
 };
 
-const card_kind instance;
+const card_kind the_card_kind;
 
 } // namespace
 

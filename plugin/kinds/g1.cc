@@ -17,7 +17,7 @@ private:
   }
 };
 
-const g1_kind instance;
+const g1_kind the_g1_kind;
 
 } // namespace
 

@@ -86,7 +86,7 @@ public:
   }
 };
 
-const hook_kind instance;
+const hook_kind the_hook_kind;
 
 } // namespace
 

@@ -24,7 +24,7 @@ public:
   }
 };
 
-const no_kind instance;
+const no_kind the_no_kind;
 
 } // namespace
 

@@ -48,17 +48,19 @@ static void fill(size_t length, int keys) {
 
 static void learn(void *begin, void *end, void *unused) {
   (void)unused;
-  for (ref *slot = begin; slot < (ref *)end && slot < array() + count; slot++)
-    known[slot - array()] = *slot;
+  for (ref *slots = array(), *slot = begin; slot < (ref *)end && slot < slots + count; slot++)
+    known[slot - slots] = *slot;
 }
 
 static void collect(void) {
   static bool present[MOST];
   g1wb_drain(learn, NULL);
   memset(present, 0, count);
+  const ref *slots = array();
+  const struct item *first = items();
   for (size_t i = 0; i < count; i++) {
-    faults += known[i] != array()[i] || present[array()[i] - items()];
-    present[array()[i] - items()] = true;
+    faults += known[i] != slots[i] || present[slots[i] - first];
+    present[slots[i] - first] = true;
   }
 }
 
