@@ -21,6 +21,11 @@ enum {
   LEAST_GROWTH = 4 << 20,
   IDLE_TURNOVER = 32,
 
+  /* A marking that finds more than FRUITLESS_PERCENT live, in a heap that is not small, was wasted.
+     The next one waits for twice the growth. */
+  FRUITLESS_PERCENT = 95,
+  SMALL_HEAP = 16 << 20,
+
   /* For each byte that becomes old, this many are marked, swept or searched. */
   WORK_PER_OLD_BYTE = 12,
 
@@ -36,6 +41,12 @@ enum {
   CANDIDATE_PERCENT = 40,
   CROWDED_CANDIDATE_PERCENT = 80,
   WORTHWHILE_PERCENT = 10,
+
+  /* While a program builds a big structure, copying it gains nothing. When this much of the
+     nursery survives, the next one becomes old where it is; then two do, and so on up to the most.
+   */
+  BUILDING_PERCENT = 90,
+  MOST_UNTRACED_NURSERIES = 8,
 
   /* The pause that ends marking scans at most this much. If more is left, marking goes on. */
   FINAL_MARKING_BYTES = 256 << 10,
@@ -53,6 +64,9 @@ static size_t allocated_since_pause;
 static uint64_t allocated_while_idle;
 static size_t growth_before_marking; /* how much more may become old while the cycle is idle */
 static size_t hole_bytes;
+static size_t live_before_marking;
+static bool was_marking_fruitless;
+static unsigned untraced_in_a_row, untraced_left;
 static double work_per_allocated_byte, owed_work;
 
 static size_t old_bytes(void) {
@@ -67,15 +81,19 @@ static bool is_marking(void) {
   return phase == MARKING || phase == MARKING_FINALIZABLE;
 }
 
+static size_t live_bytes_in(enum region_state state) {
+  size_t bytes = 0;
+  FOR_EACH_REGION (region)
+    bytes += state_of(region) == state ? region->live_bytes : 0;
+  return bytes;
+}
+
 static void become_idle(void) {
   phase = IDLE;
   allocated_while_idle = 0;
   give_stacks_back();
-  size_t live_bytes = 0;
-  FOR_EACH_REGION (region)
-    live_bytes += state_of(region) == OLD ? region->live_bytes : 0;
-  growth_before_marking =
-      MIN(MAX(live_bytes / 100 * GROWTH_PERCENT, LEAST_GROWTH), (free_bytes() + hole_bytes) / 2);
+  size_t growth = live_bytes_in(OLD) / 100 * GROWTH_PERCENT * (was_marking_fruitless ? 2 : 1);
+  growth_before_marking = MIN(MAX(growth, LEAST_GROWTH), (free_bytes() + hole_bytes) / 2);
 }
 
 /* Half of the free room is left for the copies. A mixed pause has old objects to copy as well. */
@@ -91,6 +109,8 @@ void reset_cycle(void) {
   nursery_size = config.nursery_size ? config.nursery_size : LEAST_NURSERY;
   work_per_allocated_byte = 1;
   hole_bytes = uncopied_old_bytes = 0;
+  untraced_in_a_row = untraced_left = 0;
+  was_marking_fruitless = false;
   become_idle();
   set_budget();
 }
@@ -185,6 +205,8 @@ const char *try_to_end_marking(void) {
   }
   if (phase == MARKING_FINALIZABLE && is_marking_complete()) {
     g1wb_marking_stop();
+    was_marking_fruitless = live_before_marking > SMALL_HEAP &&
+                            live_bytes_in(SNAPSHOT) > live_before_marking / 100 * FRUITLESS_PERCENT;
     start_sweeping();
     phase = SWEEPING;
     counters[G1WB_GC_MARKINGS]++;
@@ -205,7 +227,14 @@ static void adapt_to(size_t growth) {
     nursery_size = MIN(2 * nursery_size, MOST_NURSERY);
 }
 
-const char *collect_young(void) {
+/* It must waste no room: neither holes that copies would fill, nor young regions that are half
+   empty, nor the last of the heap. */
+static bool may_skip_tracing(void) {
+  return untraced_left && !has_candidates() && !has_holes_to_fill() &&
+         allocated_since_pause > nursery_bytes() / 4 * 3 && free_bytes() > 4 * nursery_bytes();
+}
+
+static const char *evacuate_nursery(void) {
   struct region *const *candidates = NULL;
   size_t count = 0;
   if (phase == MIXED)
@@ -218,13 +247,29 @@ const char *collect_young(void) {
   counters[count ? G1WB_GC_MIXED_COLLECTIONS : G1WB_GC_YOUNG_COLLECTIONS]++;
 
   size_t copied = (size_t)(counters[G1WB_GC_COPIED_BYTES] - copied_before);
-  adapt_to(copied - MIN(copied, old_live_bytes) + uncopied_old_bytes);
-  uncopied_old_bytes = 0;
+  size_t survivors = copied - MIN(copied, old_live_bytes);
+  bool is_building = survivors > allocated_since_pause / 100 * BUILDING_PERCENT;
+  untraced_left = untraced_in_a_row =
+      is_building ? MIN(MAX(2 * untraced_in_a_row, 1), MOST_UNTRACED_NURSERIES) : 0;
+  adapt_to(survivors + uncopied_old_bytes);
+  return count ? "mixed" : "young";
+}
 
-  const char *name = count ? "mixed" : "young";
+static const char *promote_nursery(void) {
+  untraced_left--;
+  promote_nursery_in_place();
+  counters[G1WB_GC_YOUNG_COLLECTIONS]++;
+  adapt_to(uncopied_old_bytes);
+  return "young, all promoted";
+}
+
+const char *collect_young(void) {
+  const char *name = may_skip_tracing() ? promote_nursery() : evacuate_nursery();
+  uncopied_old_bytes = 0;
   if (phase == MIXED && !has_candidates()) {
     become_idle();
   } else if (phase == IDLE && is_marking_due() && g1wb_marking_start() == 0) {
+    live_before_marking = live_bytes_in(OLD);
     take_snapshot();
     phase = MARKING;
     is_marker_idle = false;

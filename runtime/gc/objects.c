@@ -60,11 +60,10 @@ char *find_object(const char *address) {
 }
 
 void note_all_starts(const struct region *region) {
-  FOR_EACH_OBJECT (object, region) {
-    char *end = end_of_object(object);
-    if (!*header_of(object)) /* a buffer that was never used */
-      bitmap_at(header_of(object))->starts &= ~bit_at(header_of(object));
-    else if (end < region->top && *(word *)end)
-      note_start(end);
+  const char *top = region->top;
+  for (char *header = begin_of(region); (header = next_start(region, header)) < end_of(region);) {
+    bitmap_at(header)->starts &= ~bit_at(header); /* it may be a buffer that was never used */
+    for (; header < top && *(word *)header; header += size_in(*(word *)header))
+      note_start(header);
   }
 }

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* Next fit: goes from hole to hole, and never back. */
+/* Copies get their room by next fit: from hole to hole, and never back. */
 #include "promotion.h"
+
+#include "nursery.h"
 
 /* An object that is bigger than this, or that fits none of the next MOST_TRIES holes, goes into the
    fresh region. Otherwise it could use up all holes, and a long time, looking for one. */
@@ -62,6 +64,25 @@ char *promote_slowly(size_t size, size_t spare_regions) {
   }
   room->top += size;
   return room->top - size;
+}
+
+static void ignore_card(void *begin, void *end, void *unused) {
+  (void)begin, (void)end, (void)unused;
+}
+
+void promote_nursery_in_place(void) {
+  g1wb_drain(ignore_card, NULL); /* no slot will refer to a young object */
+  for (struct region *region = take_nursery(); region; region = region->next) {
+    note_all_starts(region);
+    clear_addresses(&region->remembered);
+    region->live_bytes = (size_t)(region->top - begin_of(region));
+    uncopied_old_bytes += region->live_bytes;
+    set_generation(region, OLD);
+  }
+}
+
+bool has_holes_to_fill(void) {
+  return is_filling_holes && recycled;
 }
 
 size_t recycle_holes(void) {

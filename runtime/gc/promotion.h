@@ -33,6 +33,13 @@ static inline void note_promoted(const char *header, size_t size) {
     bits->marks |= bit_at(header);
 }
 
+/* The world is stopped, and there are no candidates. Makes every young object old where it is,
+   dead or alive, without tracing any. */
+void promote_nursery_in_place(void);
+
+/* Whether copies would still go into holes. */
+bool has_holes_to_fill(void);
+
 /* Offers the holes of the OLD regions, after a sweep. Returns their size. */
 size_t recycle_holes(void);
 

@@ -75,6 +75,25 @@ SCENARIO(pinned_objects_do_not_use_up_regions, PASSES) {
   CHECK(counter(G1WB_GC_FULL_COLLECTIONS) == 0 && counter(G1WB_GC_MARKINGS) == 0);
 }
 
+SCENARIO(a_structure_that_survives_whole_is_seldom_copied, PASSES) {
+  start((struct g1wb_gc_config){.heap_size = 128 << 20});
+  long count = 0;
+  for (; counter(G1WB_GC_YOUNG_COLLECTIONS) < 16; count++) {
+    ref node = g1wb_gc_alloc(500);
+    CHECK(node);
+    *node = (struct node){roots.list, count};
+    roots.list = node;
+  }
+  CHECK(counter(G1WB_GC_COPIED_BYTES) < counter(G1WB_GC_ALLOCATED_BYTES) / 3);
+  CHECK(checked_length() == count);
+
+  /* Garbage is soon collected young again. */
+  allocate_until(G1WB_GC_YOUNG_COLLECTIONS, 10);
+  unsigned long used = counter(G1WB_GC_USED_BYTES);
+  allocate_until(G1WB_GC_YOUNG_COLLECTIONS, 10);
+  CHECK(counter(G1WB_GC_USED_BYTES) <= used + g1wb_region_size() && checked_length() == count);
+}
+
 OPAQUE static void put(size_t index, long value) {
   ref node = new_node(value, NULL);
   roots.array[index] = node;

@@ -190,14 +190,19 @@ static void hold_by_interior_pointer(struct graph *graph) {
   store(graph->root, any_index(graph->root), object);
 }
 
-/* The graphs alone fill the heap only by chance. This makes sure, and then frees the room again. */
-static void fill_heap(struct graph *graph) {
+/* Allocates BYTES that all stay alive, or until the heap is full, and then lets them die. */
+static void build_and_drop(struct graph *graph, long bytes) {
+  enum { LINK_SIZE = 248, SLOT_COUNT = LINK_SIZE / sizeof(void *) };
   void *G1WB_REF *chain = NULL;
-  for (void *G1WB_REF *link; (link = g1wb_gc_alloc_slots(64)); chain = link)
+  for (void *G1WB_REF *link; bytes > 0 && (link = g1wb_gc_alloc_slots(SLOT_COUNT)); chain = link) {
     *link = (void *)chain;
-  CHECK(errno == ENOMEM);
-  refusals++;
-  check_graph(graph);
+    bytes -= LINK_SIZE;
+  }
+  if (bytes > 0) {
+    CHECK(errno == ENOMEM);
+    refusals++;
+    check_graph(graph);
+  }
   /* Link by link, since a stray word on the stack would keep all that follows it. */
   for (void *G1WB_REF *link; (link = chain); *link = NULL)
     chain = *link;
@@ -214,8 +219,9 @@ static void *change_graphs(void *first) {
       full_collections += 20;
       drop_most(graph);
     }
-    if (settings.ballast && step % 1000 == 999)
-      fill_heap(graph);
+    /* The graphs alone fill the heap, or make a nursery survive whole, only by chance. */
+    if (step % 1000 == 999)
+      build_and_drop(graph, settings.ballast ? settings.heap : 3 * settings.nursery);
     size_t choice = below(1000);
     struct object *parent = walk(graph, true);
     if (choice < 600)
