@@ -4,7 +4,7 @@
 # shellcheck source=bench/common.sh
 . "$(dirname "$0")/common.sh"
 
-rounds=3
+rounds=5
 PKG_CONFIG_PATH=$(home_of x86-64)/pkgconfig
 export PKG_CONFIG_PATH
 read -ra cflags <<<"$(pkg-config --cflags g1wb-gc)"
