@@ -36,6 +36,13 @@ HAVE_LIBGC := $(shell echo 'int main(void) { return 0; }' | \
 ifdef HAVE_LIBGC
 LIBRARIES += $(BUILD)/libg1wb-boehm.a
 endif
+CHECK_SONAME := libg1wb-check.so.0
+CHECK_LIBS := -lbacktrace -lunwind -ldl
+HAVE_LIBUNWIND := $(shell echo 'int main(void) { return 0; }' | \
+  $(CC) $(CFLAGS) -include libunwind.h -include backtrace.h -xc - $(CHECK_LIBS) -o /dev/null 2>/dev/null && echo yes)
+ifdef HAVE_LIBUNWIND
+LIBRARIES += $(BUILD)/$(CHECK_SONAME)
+endif
 products: $(PLUGIN) $(LIBRARIES)
 	@:
 
@@ -77,6 +84,7 @@ RUNTIME_SOURCES := $(wildcard runtime/*.c arch/$(ARCH)/*.c arch/$(ARCH)/*.S)
 RUNTIME_OBJECTS := $(addprefix $(BUILD)/,$(addsuffix .o,$(basename $(RUNTIME_SOURCES))))
 BOEHM_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard runtime/boehm/*.c))
 GC_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard runtime/gc/*.c))
+CHECK_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard runtime/check/*.c))
 RUNTIME_FLAGS := -std=c11 -D_GNU_SOURCE -fPIC -fvisibility=hidden -pthread $(WARNINGS) \
   -Iruntime/include
 ARCH_FLAGS_x86 := -fcf-protection
@@ -116,8 +124,12 @@ $(BUILD)/%.a:
 $(BUILD)/$(SONAME): $(RUNTIME_OBJECTS)
 $(BUILD)/$(GC_SONAME): $(BUILD)/g1wb-gc.o $(BUILD)/$(SONAME)
 $(BUILD)/$(GC_SONAME): private OWN_FLAGS = -Wl,-rpath,'$$ORIGIN'
+$(BUILD)/$(CHECK_SONAME): $(CHECK_OBJECTS)
+$(BUILD)/$(CHECK_SONAME): private OWN_LIBS = -Wl,--exclude-libs,ALL $(CHECK_LIBS)
 $(BUILD)/%.so.0:
 	@echo "  LINK  $@"
-	@$(CC) $(CFLAGS) $(LDFLAGS) -shared -pthread -Wl,-soname,$(@F),-z,nodelete,-z,now $(OWN_FLAGS) $^ -o $@
+	@$(CC) $(CFLAGS) $(LDFLAGS) -shared -pthread -Wl,-soname,$(@F),-z,nodelete,-z,now $(OWN_FLAGS) \
+	  $^ $(OWN_LIBS) -o $@
 
--include $(PLUGIN_OBJECTS:.o=.d) $(RUNTIME_OBJECTS:.o=.d) $(BOEHM_OBJECTS:.o=.d) $(GC_OBJECTS:.o=.d)
+-include $(patsubst %.o,%.d,$(PLUGIN_OBJECTS) $(RUNTIME_OBJECTS) $(BOEHM_OBJECTS) $(GC_OBJECTS) \
+  $(CHECK_OBJECTS))

@@ -98,6 +98,7 @@ install() {
     exit 1
   fi
   install_missing gcc g++ binutils libc6-dev libgmp-dev libmpc-dev pkg-config
+  install_missing libunwind-dev || true # only --check-barriers needs it
   case ${cc[0]} in
   gcc-[0-9]*) install_missing "${cc[0]}" ;;
   *) install_cross "${cc[0]%%-*}" ;;

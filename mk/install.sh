@@ -21,6 +21,7 @@ libdir=$(absolute "${G1WB_LIBDIR:-$prefix/lib}")
 plugin=$(absolute "${G1WB_PLUGINDIR:-$libdir/g1wb/$compiler}")/g1wb.so
 home=$libdir/g1wb/$compiler/$bits
 include=$prefix/include
+descriptions=$prefix/share/g1wb
 gc_arguments=(satb=on region-size=256K)
 # sccache does not look into the plugin, so a flag changes with it.
 checksum=$([[ $action != install ]] || cksum <"$built_plugin" | cut -d' ' -f1)
@@ -39,7 +40,7 @@ fi
 # Lists "FILE-IN-A-HOME PUBLIC-PATH", one pair a line.
 links() {
   local name
-  for name in libg1wb{,-gc}.{a,so,so.0} libg1wb-boehm.a pkgconfig/g1wb{,-gc,-boehm}.pc \
+  for name in libg1wb{,-gc}.{a,so,so.0} libg1wb-check.so{,.0} libg1wb-boehm.a pkgconfig/g1wb{,-gc,-boehm}.pc \
     cmake/g1wb/g1wb-config{,-version}.cmake; do
     echo "$name $libdir/$name"
   done
@@ -103,8 +104,8 @@ write_script() {
   local line
   while IFS= read -r line; do
     if [[ $line == *'# Set by "make install".' ]]; then
-      printf 'compiler=(%s) plugin=%s include=%s home=%s rpath=%s build_flag=%s\n' "${cc[*]@Q}" \
-        "${plugin@Q}" "${include@Q}" "${home@Q}" "${rpath@Q}" "$build_flag"
+      printf 'compiler=(%s) plugin=%s include=%s home=%s rpath=%s build_flag=%s descriptions=%s\n' \
+        "${cc[*]@Q}" "${plugin@Q}" "${include@Q}" "${home@Q}" "${rpath@Q}" "$build_flag" "${descriptions@Q}"
     else
       printf '%s\n' "$line"
     fi
@@ -125,6 +126,9 @@ shared_files() {
   local file
   for file in runtime/include/*.h runtime/include/g1wb/*.h; do
     echo "644 $file $include/${file#runtime/include/}"
+  done
+  for file in runtime/descriptions/*.h; do
+    echo "644 $file $descriptions/${file##*/}"
   done
   echo "755 tools/g1wb-audit $prefix/bin/g1wb-audit"
   for file in g1wb{,-gcc,-diff,-audit}.1; do
@@ -152,6 +156,10 @@ install() {
     put 755 "$build/$file.so.0" "$home/$file.so.0"
     ln -sf $file.so.0 "$root$home/$file.so"
   done
+  if [[ -e $build/libg1wb-check.so.0 ]]; then
+    put 755 "$build/libg1wb-check.so.0" "$home/libg1wb-check.so.0"
+    ln -sf libg1wb-check.so.0 "$root$home/libg1wb-check.so"
+  fi
   write_specs
   write_pc g1wb 'GC write barriers that the compiler inserts' '' \
     "${rpath:+-Wl,-rpath,\${libdir\} }-lg1wb"
@@ -187,7 +195,7 @@ uninstall() {
       rm -f -- "$root$path"
     done < <(shared_files)
   fi
-  for path in "$libdir"/{g1wb/"$compiler",g1wb,cmake/g1wb} "$include/g1wb" \
+  for path in "$libdir"/{g1wb/"$compiler",g1wb,cmake/g1wb} "$include/g1wb" "$descriptions" \
     "$prefix"/share/doc/g1wb{/examples{/workloads,/tinyscheme,},}; do
     [[ ! -d $root$path ]] || rmdir --ignore-fail-on-non-empty -- "$root$path"
   done

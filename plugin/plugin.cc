@@ -8,7 +8,7 @@
      front/     after parsing: what only the source still shows
      escapes/   after parsing: the warnings about addresses that lose their annotation
      mark/      high GIMPLE: finds each write, and asks the chosen kind for its barrier
-     kinds/     barrier=g1 and card add a marker; barrier=hook adds a call
+     kinds/     barrier=g1 and card add a marker; barrier=hook and check add a call
      optimize/  while GCC optimises: markers are removed and merged
      lower/     late GIMPLE: markers become the barrier's code
      earlyret/  forced early return, which is apart from all of these  */
@@ -22,6 +22,7 @@
 #include "front/casts.h"
 #include "front/copy-calls.h"
 #include "front/declarations.h"
+#include "front/description-file.h"
 #include "front/destinations.h"
 #include "front/visit-slots.h"
 #include "lower/lower.h"
@@ -31,6 +32,7 @@
 #include "optimize/prune.h"
 #include "report/report.h"
 #include "report/unit-record.h"
+#include "types/description.h"
 #include "types/hook-table.h"
 #include "types/slots.h"
 
@@ -147,7 +149,9 @@ void parse_and_examine() {
      takes any bytes covers that call as an untyped copy. */
   if (!chosen_barrier().takes_any_bytes())
     look_for_copy_pointers(functions);
-  if (unit_has_references())
+  for (tree function : functions)
+    apply_ignored_files(function);
+  if (unit_has_references() && !chosen_barrier().takes_description())
     check_escapes(functions);
   for (tree function : functions) {
     if (unit_has_references())
@@ -220,6 +224,8 @@ void register_with_gcc(const char *plugin) {
   register_callback(plugin, PLUGIN_REGISTER_GGC_ROOTS, NULL,
                     const_cast<ggc_root_tab *>(external_roots));
   register_callback(plugin, PLUGIN_ATTRIBUTES, register_annotations, NULL);
+  register_callback(plugin, PLUGIN_ATTRIBUTES, register_description_attributes, NULL);
+  register_callback(plugin, PLUGIN_INCLUDE_FILE, watch_includes, NULL);
   register_callback(plugin, PLUGIN_START_UNIT, on_unit_start, NULL);
   register_callback(plugin, PLUGIN_FINISH_TYPE, on_type_parsed, NULL);
   register_callback(plugin, PLUGIN_START_PARSE_FUNCTION, on_function_start, NULL);

@@ -96,6 +96,7 @@ void print_help() {
   for (const word_option &option : word_options())
     line(option.key + ("=" + list_words(option)), option.help);
   line("report=PATH", "write a JSON report of each store to a file or folder");
+  line("description=PATH", "describes a runtime to barrier=check; see g1wb-gcc --help");
   line("build=TEXT", "ignored; it tells a compiler cache which plugin this is");
   line("help", "print this and go on");
   line("version", "print the version and go on");
@@ -141,6 +142,10 @@ bool apply(const char *key, const char *value) {
     if (!*value)
       error("g1wb: %qs needs the path of a file or folder", key);
     return *value;
+  }
+  if (strcmp(key, "description") == 0) {
+    parsed.description = xstrdup(value);
+    return true;
   }
   if (strcmp(key, "build") == 0)
     return true;
@@ -195,6 +200,12 @@ bool parse_options(const plugin_name_args *plugin) {
     valid = false;
   }
   const barrier_kind &kind = chosen_barrier();
+  if (valid && kind.takes_description() != (parsed.description != NULL)) {
+    error("g1wb: %<barrier=%s%> %s %<description=%>; %<g1wb-gcc --check-barriers=NAME%> gives all "
+          "the arguments for checking",
+          kind.name(), parsed.description ? "takes no" : "needs");
+    valid = false;
+  }
   if (valid && parsed.satb && !kind.calls_hooks() && !kind.has_pre_write_barrier()) {
     error("g1wb: %<barrier=%s%> has no pre-write barrier for %<satb=on%>", kind.name());
     valid = false;

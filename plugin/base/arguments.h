@@ -17,11 +17,12 @@ struct plugin_options {
   /* kinds/ */
   int region_shift, card_shift, region_filter, heap_check, satb, slow_path, elide;
 
-  int tag;            /* types/annotations */
-  int untyped_copies; /* front/destinations */
-  const char *report; /* report/report */
-  int step_lines;     /* lower/cfg-builder */
-  int earlyret;       /* earlyret/eligibility */
+  int tag;                 /* types/annotations */
+  int untyped_copies;      /* front/destinations */
+  const char *report;      /* report/report */
+  const char *description; /* types/description and front/description-file */
+  int step_lines;          /* lower/cfg-builder */
+  int earlyret;            /* earlyret/eligibility */
 };
 extern const plugin_options &options;
 

@@ -46,6 +46,12 @@ public:
     return true;
   }
 
+  /* Whether it works on an unedited runtime, from a description. escapes/ then gives no warnings:
+     the source has no way to answer them, and may be built with -Werror. */
+  virtual bool takes_description() const {
+    return false;
+  }
+
   /* Whether it adds markers, so that optimize/ and lower/ have work to do. */
   virtual bool uses_markers() const {
     return false;

@@ -117,6 +117,14 @@ inline bool diagnose(bool is_error, location_t location, const char *message, va
 #endif
 }
 
+inline void silence_warnings(tree expression) {
+#if G1WB_GCC_MAJOR < 12
+  TREE_NO_WARNING(expression) = 1;
+#else
+  suppress_warning(expression);
+#endif
+}
+
 /* C23 lets a struct be defined twice, and GCC does from version 14 on. */
 inline bool structs_may_repeat() {
   return G1WB_GCC_MAJOR >= 14 && strncmp(lang_hooks.name, "GNU C2", strlen("GNU C2")) == 0;

@@ -37,6 +37,12 @@ tree raw_memory(tree type, tree address) {
   return memory(type, address, char_type_node, 0);
 }
 
+tree unwarned_word(tree address) {
+  tree word = raw_memory(pointer_sized_int_node, address);
+  silence_warnings(word);
+  return word;
+}
+
 tree private_memory(tree type, tree address) {
   return as_volatile(memory(type, address, private_word_type("g1wb queue"), 0));
 }

@@ -21,6 +21,9 @@ tree table_word(int index);
 /* An lvalue of TYPE at ADDRESS that any store may alias. */
 tree raw_memory(tree type, tree address);
 
+/* The word at ADDRESS, which may never have been written. GCC gives no warning for reading it. */
+tree unwarned_word(tree address);
+
 /* A volatile lvalue of TYPE at ADDRESS that no access in the program aliases. */
 tree private_memory(tree type, tree address);
 

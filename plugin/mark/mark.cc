@@ -7,6 +7,7 @@
 #include "mark/classify.h"
 #include "mark/find-writes.h"
 #include "mark/marker.h"
+#include "mark/observers.h"
 #include "mark/sorting.h"
 #include "report/report.h"
 #include "types/slots.h"
@@ -121,6 +122,8 @@ void mark_pass::mark_statement(gimple_stmt_iterator *position) {
       return;
     }
   }
+  if (is_gimple_call(gsi_stmt(*position)))
+    add_observers(*position);
   std::vector<write> writes = writes_of(gsi_stmt(*position), source);
   if (needs_safe_sort(gsi_stmt(*position), writes))
     replace_sort(position, &writes[0], source);

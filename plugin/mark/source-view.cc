@@ -32,6 +32,14 @@ bool is_offset(const gimple *statement) {
   return is_gimple_assign(statement) && gimple_assign_rhs_code(statement) == POINTER_PLUS_EXPR;
 }
 
+std::string type_text(tree type) {
+  if (tree name = TYPE_IDENTIFIER(type))
+    return IDENTIFIER_POINTER(name);
+  if (TREE_CODE(type) == ARRAY_TYPE)
+    return type_text(TREE_TYPE(type)) + "[]";
+  return POINTER_TYPE_P(type) ? type_text(TREE_TYPE(type)) + " *" : "{...}";
+}
+
 } // namespace
 
 source_view::source_view(function *fun) {
@@ -158,6 +166,28 @@ std::string source_view::text(tree expression, int depth) const {
                ? name_of(expression)
                : "...";
   }
+}
+
+std::string source_view::member_text(tree lvalue) const {
+  if (handled_component_p(lvalue)) {
+    std::string whole = member_text(TREE_OPERAND(lvalue, 0));
+    if (TREE_CODE(lvalue) != COMPONENT_REF)
+      return TREE_CODE(lvalue) == ARRAY_REF ? whole + "[]" : whole;
+    tree object = TREE_OPERAND(lvalue, 0), member = TREE_OPERAND(lvalue, 1);
+    if (TREE_CODE(object) == MEM_REF && TYPE_IDENTIFIER(TREE_TYPE(object)))
+      whole = type_text(TREE_TYPE(object));
+    return DECL_NAME(member) ? whole + "." + name_of(member) : whole;
+  }
+  if (TREE_CODE(lvalue) != MEM_REF)
+    return text(lvalue);
+  /* `tmp = t->array; *(tmp + i)` */
+  tree start = pointee(TREE_OPERAND(lvalue, 0));
+  if (TREE_CODE(start) != MEM_REF)
+    return member_text(start);
+  const gimple *load = definition(TREE_OPERAND(start, 0));
+  if (load && gimple_assign_single_p(load) && handled_component_p(gimple_assign_rhs1(load)))
+    return member_text(gimple_assign_rhs1(load)) + "[]";
+  return VOID_TYPE_P(TREE_TYPE(lvalue)) ? "untyped memory" : type_text(TREE_TYPE(lvalue)) + "[]";
 }
 
 } // namespace g1wb

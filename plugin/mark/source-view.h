@@ -21,6 +21,10 @@ public:
   /* EXPRESSION in C, as in "n->left->items[i]". */
   std::string text(tree expression, int depth = 0) const;
 
+  /* LVALUE by its type, for where a variable would mean nothing: "Table.array[]" for
+     `t->array[i]`, and "TValue.value" for a macro's `io->value`. */
+  std::string member_text(tree lvalue) const;
+
 private:
   static tree note_definition(gimple_stmt_iterator *position, bool *, walk_stmt_info *walk);
   gimple *definition(tree temporary) const;

@@ -25,6 +25,7 @@ const reason_text reason_texts[] = {
     {"inserted", "range", "one barrier for the whole range"},
     {"inserted", "loop-range", "one range barrier for the whole loop"},
     {"inserted", "hook", "a call of the program's hook"},
+    {"inserted", "check", "a call of the checker"},
     {"removed", "null", "the value is NULL, or of a type that holds no pointer"},
     {"removed", "automatic", "the slot is in an automatic variable or a register"},
     {"removed", "roots", "the slot is in a G1WB_ROOTS struct"},
@@ -35,6 +36,7 @@ const reason_text reason_texts[] = {
     {"suppressed", "no-barrier", "the function is G1WB_NO_BARRIER or a hook"},
     {"suppressed", "raw-store", "G1WB_RAW_STORE"},
     {"suppressed", "unchecked", "G1WB_UNCHECKED or untyped-copies=off"},
+    {"suppressed", "ignored", "the description ignores this member"},
     {"suppressed", "barrier-none", "barrier=none"},
     {"deferred", "link-time", "the link-time optimiser decides"},
 };

@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Includes the file that `description=` names into each unit, right after the header that its
+   G1WB_AFTER_HEADER line asks for. It can then use that header's types and redefine its macros,
+   which no -include could. */
+#ifndef G1WB_FRONT_DESCRIPTION_FILE_H
+#define G1WB_FRONT_DESCRIPTION_FILE_H
+
+namespace g1wb {
+
+/* For PLUGIN_INCLUDE_FILE, the only event that GCC sends under -E too. */
+void watch_includes(void *, void *);
+
+} // namespace g1wb
+
+#endif

@@ -1,0 +1,84 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Checks each observer's parameters against the call, and passes it the call's operands. */
+#include "mark/observers.h"
+
+#include "base/calls.h"
+#include "base/insertion.h"
+#include "types/description.h"
+
+namespace g1wb {
+
+namespace {
+
+/* A word may be passed as a pointer, and an enum as an int. */
+bool fits(tree operand, tree parameter) {
+  auto is_word = [](tree type) { return POINTER_TYPE_P(type) || INTEGRAL_TYPE_P(type); };
+  if (!is_word(operand) || !is_word(parameter))
+    return TYPE_MAIN_VARIANT(operand) == TYPE_MAIN_VARIANT(parameter);
+  return (INTEGRAL_TYPE_P(operand) && INTEGRAL_TYPE_P(parameter)) ||
+         TYPE_PRECISION(operand) == TYPE_PRECISION(parameter);
+}
+
+bool is_fit_observer(const gcall *call, tree observer, bool takes_result) {
+  std::vector<tree> types, parameters = parameter_types(observer);
+  if (takes_result)
+    types.push_back(gimple_call_return_type(call));
+  for (unsigned i = 0; i < gimple_call_num_args(call); i++)
+    types.push_back(TREE_TYPE(gimple_call_arg(call, i)));
+  if (parameters.size() <= types.size() &&
+      std::equal(parameters.begin(), parameters.end(), types.begin(),
+                 [](tree parameter, tree operand) { return fits(operand, parameter); }))
+    return true;
+  /* A configure probe says `char malloc(); malloc();`, and is never meant to run. */
+  if (gimple_call_num_args(call) || prototype_p(gimple_call_fntype(call))) {
+    auto_diagnostic_group group;
+    error_at(user_location(statement_location(call)),
+             "g1wb: the description does not fit this runtime: it expects other arguments of %qD",
+             gimple_call_fndecl(call));
+    inform(DECL_SOURCE_LOCATION(observer), "it has the type %qT here", TREE_TYPE(observer));
+  }
+  return false;
+}
+
+tree result_of(gcall *call, insertion *around) {
+  if (!gimple_call_lhs(call))
+    gimple_call_set_lhs(call, around->temporary(gimple_call_return_type(call)));
+  return gimple_call_lhs(call);
+}
+
+void add_observer(gcall *call, tree observer, barrier_side side, insertion *around) {
+  bool takes_result = side == POST_WRITE && !VOID_TYPE_P(gimple_call_return_type(call));
+  if ((side == POST_WRITE && gimple_call_noreturn_p(call)) ||
+      !is_fit_observer(call, observer, takes_result))
+    return;
+  std::vector<tree> arguments;
+  for (size_t i = 0, count = parameter_types(observer).size(); i < count; i++)
+    arguments.push_back(takes_result && !i
+                            ? result_of(call, around)
+                            : around->snapshot(gimple_call_arg(call, i - takes_result)));
+  tree code = build_converting_call(observer, arguments);
+  if (side == PRE_WRITE)
+    around->add_before(code);
+  else
+    around->add_after(code);
+}
+
+} // namespace
+
+void add_observers(gimple_stmt_iterator position) {
+  gcall *call = as_a<gcall *>(gsi_stmt(position));
+  tree callee = gimple_call_fndecl(call);
+  if (!callee || is_of_description(cfun->decl))
+    return;
+  std::unique_ptr<insertion> around;
+  for (barrier_side side : {PRE_WRITE, POST_WRITE})
+    for (tree observer : observers_of(callee, side)) {
+      if (!around)
+        around.reset(new insertion(call));
+      add_observer(call, observer, side, around.get());
+    }
+  if (around)
+    around->commit(position, &position);
+}
+
+} // namespace g1wb

@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Adds a description's G1WB_BEFORE and G1WB_AFTER code to the calls that it names. Unlike the
+   linker's --wrap, that also reaches static functions and calls within one unit. */
+#ifndef G1WB_MARK_OBSERVERS_H
+#define G1WB_MARK_OBSERVERS_H
+
+#include "base/gcc-api.h"
+
+namespace g1wb {
+
+/* POSITION is at a call, and stays there. */
+void add_observers(gimple_stmt_iterator position);
+
+} // namespace g1wb
+
+#endif

@@ -1,0 +1,138 @@
+/* SPDX-License-Identifier: MIT */
+/* A store is known by its line of text, so runs of different programs can be joined. */
+#include "coverage.h"
+
+#include "log.h"
+#include "options.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+static const char HEADING[] = "# g1wb-coverage 1: ";
+
+struct module {
+  const site *begin, *end;
+};
+static VECTOR(struct module) modules;
+
+struct entry {
+  char *text;
+  bool has_run;
+};
+static VECTOR(struct entry) entries;
+
+void add_sites(const site *begin, const site *end) {
+  for (size_t i = 0; i < modules.count; i++)
+    if (modules.items[i].begin == begin)
+      return;
+  PUSH(modules) = (struct module){begin, end};
+}
+
+static void add_entry(const site *site) {
+  char *text;
+  if (asprintf(&text, "%s:%zu:%zu: %s in %s", site->file, (size_t)site->line, (size_t)site->column,
+               site->member, site->function) < 0)
+    or_die(NULL);
+  for (char *odd = text; (odd = strpbrk(odd, "\r\n"));)
+    *odd = '?';
+  PUSH(entries) = (struct entry){text, site->has_run};
+}
+
+/* Locks it, and adds its lines to the entries. Says whether it had a heading. */
+static FILE *open_list(const char *path, bool has_run, bool *has_heading) {
+  FILE *file = fopen(path, "a+e");
+  if (!file || flock(fileno(file), LOCK_EX))
+    die("cannot write the coverage to %s: %s", path, strerror(errno));
+  rewind(file);
+  char *line = NULL;
+  size_t size = 0;
+  *has_heading = getline(&line, &size, file) > 0;
+  if (*has_heading && strncmp(line, HEADING, strlen(HEADING)) != 0)
+    die("%s is no coverage file of this version, and is left alone", path);
+  while (getline(&line, &size, file) > 0)
+    PUSH(entries) = (struct entry){or_die(strndup(line, strcspn(line, "\r\n"))), has_run};
+  free(line);
+  return file;
+}
+
+static void drop_entries(size_t kept) {
+  while (entries.count > kept)
+    free(entries.items[--entries.count].text);
+}
+
+void check_coverage_file(void) {
+  bool has_heading;
+  fclose(open_list(options.coverage_path, false, &has_heading));
+  drop_entries(0);
+}
+
+static int by_text(const void *left, const void *right) {
+  return strverscmp(((const struct entry *)left)->text, ((const struct entry *)right)->text);
+}
+
+/* A header's function has a site in each unit, and a macro may put several on one spot. Returns how
+   many have never run. */
+static size_t merge_entries(void) {
+  if (entries.count)
+    qsort(entries.items, entries.count, sizeof *entries.items, by_text);
+  size_t count = 0, never = 0;
+  for (size_t i = 0; i < entries.count; i++)
+    if (count && by_text(&entries.items[count - 1], &entries.items[i]) == 0) {
+      entries.items[count - 1].has_run |= entries.items[i].has_run;
+      free(entries.items[i].text);
+    } else {
+      entries.items[count++] = entries.items[i];
+    }
+  for (entries.count = count; count--;)
+    never += !entries.items[count].has_run;
+  return never;
+}
+
+static void rewrite_list(FILE *file, bool has_run, size_t count) {
+  rewind(file);
+  bool is_empty = ftruncate(fileno(file), 0) == 0;
+  fprintf(file, "%s%zu of %zu reference stores %s with a reference\n", HEADING, count,
+          entries.count, has_run ? "ran" : "never ran");
+  for (size_t i = 0; i < entries.count; i++)
+    if (entries.items[i].has_run == has_run)
+      fprintf(file, "%s\n", entries.items[i].text);
+  if (fclose(file) || !is_empty)
+    die("cannot write the coverage to %s: %s", options.coverage_path, strerror(errno));
+}
+
+/* PATH has what never ran, and PATH.ran the rest. Deleting the first starts both afresh. */
+static void update_files(void) {
+  char *ran_path;
+  if (asprintf(&ran_path, "%s.ran", options.coverage_path) < 0)
+    or_die(NULL);
+  bool goes_on, has_heading;
+  FILE *never_file = open_list(options.coverage_path, false, &goes_on);
+  size_t count = entries.count;
+  FILE *ran_file = open_list(ran_path, true, &has_heading);
+  if (!goes_on)
+    drop_entries(count);
+  size_t never = merge_entries();
+  rewrite_list(ran_file, true, entries.count - never);
+  rewrite_list(never_file, false, never);
+  free(ran_path);
+}
+
+void write_coverage(void) {
+  for (size_t i = 0; i < modules.count; i++)
+    for (const site *site = modules.items[i].begin; site < modules.items[i].end; site++)
+      if (site->is_reference)
+        add_entry(site);
+  if (options.coverage_path) {
+    update_files();
+  } else {
+    size_t never = merge_entries();
+    say("coverage", "%zu of %zu reference stores never ran with a reference", never, entries.count);
+    for (size_t i = 0; i < entries.count; i++)
+      if (!entries.items[i].has_run)
+        say("coverage", "never ran: %s", entries.items[i].text);
+  }
+  drop_entries(0);
+}

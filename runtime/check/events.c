@@ -1,0 +1,214 @@
+/* SPDX-License-Identifier: MIT */
+/* The calls that a description makes, other than those about stores. */
+#include "findings.h"
+#include "judge.h"
+#include "obligations.h"
+#include "summary.h"
+
+#include <errno.h>
+#include <string.h>
+
+int g1wb_check_start_(const struct g1wb_check_runtime *given, size_t size) {
+  static _Atomic bool has_started;
+  struct epoch *epoch = has_started ? NULL : enter();
+  if (!epoch)
+    return false;
+  bool is_first = !has_started;
+  if (is_first)
+    memcpy(&runtime, given, MIN(size, sizeof runtime));
+  has_started = true;
+  leave(epoch);
+  return is_first;
+}
+
+void g1wb_check_stop(const char *reason) {
+  g1wb_check_may_collect();
+  if (!stop_reason)
+    stop_reason = reason;
+}
+
+/* The runtime's allocator may have had the same block from malloc. */
+static struct block *known_or_new_block(void *address, size_t size) {
+  struct block *block = block_from(address);
+  summary.has_missed_large_block |= size > LARGEST_BLOCK;
+  return block && !block->is_watched && !block->is_root && has_extent(block, address, size)
+             ? block
+             : new_block(address, size);
+}
+
+void g1wb_check_block(void *address, size_t size) {
+  struct epoch *epoch = address ? enter() : NULL;
+  if (!epoch)
+    return;
+  known_or_new_block(address, size);
+  leave(epoch);
+}
+
+void g1wb_check_object(void *address, size_t size, const char *kind) {
+  struct epoch *epoch = address ? enter() : NULL;
+  if (!epoch)
+    return;
+  if ((uintptr_t)address % sizeof(word))
+    die("the %s at %p is not aligned to a word", kind, address);
+  struct block *object = known_or_new_block(address, size < sizeof(word) ? sizeof(word) : size);
+  if (object) {
+    make_object(object, kind ? kind : "object", epoch->youth);
+    note_new_object(epoch, object);
+    summary.has_seen_object = true;
+  }
+  leave(epoch);
+}
+
+static void before_shrinking(struct epoch *epoch, void *address, size_t size) {
+  struct block *block = block_from(address);
+  if (block && size / sizeof(word) < block->length && !is_collecting())
+    note_freed_words(epoch, block, size / sizeof(word));
+}
+
+static void after_resizing(void *result, void *address, size_t size) {
+  struct block *block = block_from(result);
+  if ((!result && size) || (block && has_extent(block, result, size)))
+    return; /* it failed, or realloc has told of it already */
+  summary.has_missed_large_block |= size > LARGEST_BLOCK;
+  if ((block = block_from(address)))
+    move_block(block, result, size);
+  else
+    new_block(result, size);
+}
+
+void g1wb_check_freed(void *address) {
+  struct epoch *epoch = shadow_at((uintptr_t)address + sizeof(word) - 1) ? enter() : NULL;
+  if (!epoch)
+    return;
+  before_shrinking(epoch, address, 0);
+  struct block *block = block_from(address);
+  if (block)
+    forget_block(block);
+  leave(epoch);
+}
+
+void g1wb_check_resizing(void *address, size_t size) {
+  struct epoch *epoch = address ? enter() : NULL;
+  if (!epoch)
+    return;
+  before_shrinking(epoch, address, size);
+  leave(epoch);
+}
+
+void g1wb_check_resized(void *result, void *address, size_t size) {
+  /* With no result the block is free. If `free` has told of that, another thread may have it. */
+  struct epoch *epoch = result ? enter() : NULL;
+  if (!epoch)
+    return;
+  after_resizing(result, address, size);
+  leave(epoch);
+}
+
+/* The lock is held across realloc. Otherwise another thread could be given the old address before
+   the block has moved here. */
+void g1wb_check_before_realloc_(void *address, size_t size) {
+  struct epoch *epoch = enter();
+  if (epoch) {
+    before_shrinking(epoch, address, size);
+    epoch->reallocated = address;
+  }
+  if (epoch || current_epoch->realloc_depth)
+    current_epoch->realloc_depth++;
+}
+
+void g1wb_check_after_realloc_(void *result, size_t size) {
+  struct epoch *epoch = current_epoch;
+  if (!epoch->realloc_depth || --epoch->realloc_depth)
+    return;
+  epoch->saved_errno = errno;
+  struct block *stale = result != epoch->reallocated ? block_from(result) : NULL;
+  if (stale)
+    forget_block(stale);
+  after_resizing(result, epoch->reallocated, size);
+  leave(epoch);
+}
+
+void g1wb_check_moved(void *(*new_address)(void *object)) {
+  struct epoch *epoch = enter();
+  if (!epoch)
+    return;
+  move_objects(new_address);
+  leave(epoch);
+}
+
+void g1wb_check_root(const void *inside) {
+  struct epoch *epoch = shadow_at((uintptr_t)inside) ? enter() : NULL;
+  if (!epoch)
+    return;
+  struct block *block = block_at((uintptr_t)inside);
+  if (block)
+    make_root(block);
+  leave(epoch);
+}
+
+void g1wb_check_immortal(const void *value) {
+  struct epoch *epoch = enter();
+  if (!epoch)
+    return;
+  struct block *object = block_from(value);
+  if (object)
+    object->is_immortal = true;
+  else
+    add_immortal_value((uintptr_t)value);
+  leave(epoch);
+}
+
+void g1wb_check_root_variable(const void *variable, int is_root) {
+  struct epoch *epoch = enter();
+  if (!epoch)
+    return;
+  set_root_variable(variable, is_root);
+  leave(epoch);
+}
+
+/* It touches only the thread's own record, so it needs no lock. */
+static void note_barrier(const void *owner, uintptr_t value, void *return_address) {
+  struct barrier barrier = {shadow_at((uintptr_t)owner) / FIRST_NUMBER, value, return_address};
+  struct epoch *epoch = barrier.owner || !owner ? this_epoch() : NULL;
+  if (!epoch)
+    return;
+  epoch->is_busy = true;
+  add_pair(&epoch->credits, barrier.owner, value);
+  epoch->is_busy = false;
+  if (!owner || covers(&barrier, &epoch->latest_store))
+    return;
+  epoch->idle_barriers[epoch->idle_count++ % IDLE_BARRIERS] = barrier;
+  if (covers(&barrier, &epoch->latest_finding) && enter()) {
+    report_late_barrier(epoch, &barrier);
+    leave(epoch);
+  }
+}
+
+static void count_barrier(void) {
+  if (!summary.has_seen_barrier)
+    summary.has_seen_barrier = true;
+}
+
+void g1wb_check_barrier(const void *owner, const void *value) {
+  count_barrier();
+  if (is_reference((uintptr_t)value))
+    note_barrier(owner, (uintptr_t)value, __builtin_return_address(0));
+}
+
+void g1wb_check_barrier_all(const void *owner) {
+  count_barrier();
+  if (owner)
+    note_barrier(owner, ANY_VALUE, __builtin_return_address(0));
+}
+
+void g1wb_check_may_age(void) {
+  struct epoch *epoch = this_epoch();
+  if (epoch)
+    epoch->youth++;
+}
+
+void g1wb_check_may_collect(void) {
+  if (!summary.has_seen_epoch_end)
+    summary.has_seen_epoch_end = true;
+  end_epoch();
+}

@@ -1,0 +1,248 @@
+/* SPDX-License-Identifier: MIT */
+/* Two stores are one finding if they have the same line and the same nearest callers. */
+#include "findings.h"
+
+#include "log.h"
+#include "options.h"
+#include "summary.h"
+#include "suppressions.h"
+
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { TELLING_CALLERS = 3, SHOWN_CALLERS = 12, SHOWN_AT_COLLECTION = 4 };
+
+/* Hashes of stacks, and of the lines of what was printed. */
+static struct pair_set known_stacks, known_lines;
+
+struct finding {
+  const struct obligation *obligation;
+  const struct block *owner;
+  const char *value_kind; /* null if it is no known object */
+  struct frame store;
+  unsigned column;
+  frame_list callers, collection, early_barrier;
+};
+
+static uint64_t mix(uint64_t hash, const void *bytes, size_t size) {
+  for (size_t i = 0; i < size; i++)
+    hash = (hash ^ ((const unsigned char *)bytes)[i]) * UINT64_C(0x100000001b3);
+  return hash;
+}
+
+static uint64_t hash_of_stack(const struct obligation *obligation) {
+  uint64_t hash = (uintptr_t)obligation->site;
+  for (size_t i = 0; i < obligation->stack->count; i++)
+    hash = (hash + (uintptr_t)obligation->stack->returns[i]) * UINT64_C(0x9e3779b97f4a7c15);
+  return hash;
+}
+
+static bool add_hash(struct pair_set *set, uint64_t hash) {
+  return add_pair(set, (uint32_t)(hash >> 32), (uintptr_t)hash);
+}
+
+bool is_known_finding(const struct obligation *obligation) {
+  uint64_t hash = known_stacks.count ? hash_of_stack(obligation) : 0;
+  return has_pair(&known_stacks, (uint32_t)(hash >> 32), (uintptr_t)hash);
+}
+
+static uint64_t mix_line(uint64_t hash, const struct frame *frame) {
+  return mix(mix(hash, frame->file, strlen(frame->file)), &frame->line, sizeof frame->line);
+}
+
+/* Frames with no lines are the host's, and say nothing about which call is at fault. */
+static uint64_t hash_of_lines(const struct finding *finding) {
+  uint64_t hash = mix_line(1, &finding->store);
+  for (size_t i = 0, count = 0; i < finding->callers.count && count < TELLING_CALLERS; i++)
+    if (finding->callers.items[i].file) {
+      hash = mix_line(hash, &finding->callers.items[i]);
+      count++;
+    }
+  return hash;
+}
+
+static bool is_helper(const char *file) {
+  return file && runtime.helper_files && fnmatch(runtime.helper_files, file, 0) == 0;
+}
+
+static void drop_frames(frame_list *frames, size_t count) {
+  count = MIN(count, frames->count);
+  frames->count -= count;
+  if (frames->count)
+    memmove(frames->items, frames->items + count, frames->count * sizeof *frames->items);
+}
+
+static frame_list frames_outside_helpers(void *const *returns, size_t count) {
+  frame_list frames = frames_at(returns, count);
+  while (frames.count > 1 && is_helper(frames.items->file))
+    drop_frames(&frames, 1);
+  return frames;
+}
+
+/* The plugin's site is exact whatever the optimiser did, and needs no debug information. */
+static void find_store(struct finding *finding) {
+  const site *site = finding->obligation->site;
+  const struct stack *stack = finding->obligation->stack;
+  finding->callers = frames_outside_helpers(stack->returns, stack->count);
+  const struct frame *top = finding->callers.count ? finding->callers.items : NULL;
+  if ((!site->file || is_helper(site->file)) && top && top->file) {
+    finding->store = *top;
+  } else {
+    finding->store = (struct frame){.function = site->function,
+                                    .file = site->file ? site->file : "?",
+                                    .line = (unsigned)site->line};
+    finding->column = (unsigned)site->column;
+  }
+  /* With no lines, the top frame may be a function that the store's was inlined into. */
+  if (top && (top->file || !site->function ||
+              (top->function && strcmp(top->function, site->function) == 0)))
+    drop_frames(&finding->callers, 1);
+}
+
+static bool is_any_suppressed(const struct finding *finding) {
+  for (size_t i = 0; i < finding->callers.count; i++)
+    if (is_suppressed(&finding->callers.items[i]))
+      return true;
+  return is_suppressed(&finding->store);
+}
+
+static bool is_same_function(const struct frame *left, const struct frame *right) {
+  return left->function && right->function && strcmp(left->function, right->function) == 0;
+}
+
+static bool share_function(const frame_list *barrier, const struct finding *finding) {
+  for (size_t i = 0; i < barrier->count; i++) {
+    if (is_same_function(&barrier->items[i], &finding->store))
+      return true;
+    for (size_t j = 0; j < MIN(finding->callers.count, (size_t)TELLING_CALLERS); j++)
+      if (is_same_function(&barrier->items[i], &finding->callers.items[j]))
+        return true;
+  }
+  return false;
+}
+
+/* A barrier for the whole owner may have been meant for anything, unless it is near the store. */
+static frame_list find_early_barrier(const struct epoch *epoch, const struct finding *finding) {
+  for (size_t age = 1; age <= IDLE_BARRIERS; age++) {
+    const struct barrier *barrier =
+        &epoch->idle_barriers[(epoch->idle_count - age) % IDLE_BARRIERS];
+    if (!covers(barrier, &epoch->latest_finding))
+      continue;
+    frame_list frames = frames_outside_helpers(&barrier->return_address, 1);
+    if (barrier->value != ANY_VALUE || share_function(&frames, finding))
+      return frames;
+    free(frames.items);
+  }
+  return (frame_list){0};
+}
+
+static void put_place(FILE *message, const struct frame *frame) {
+  fprintf(message, "%s ", frame->function ? frame->function : "?");
+  if (frame->file)
+    fprintf(message, "%s:%u", frame->file, frame->line);
+  else
+    fprintf(message, "(%s+%#zx)", frame->module, (size_t)frame->offset);
+}
+
+static void put_frames(FILE *message, const char *title, const frame_list *frames, size_t most) {
+  if (frames->count)
+    fprintf(message, "  %s:\n", title);
+  for (size_t i = 0; i < MIN(frames->count, most); i++) {
+    fprintf(message, "    #%zu ", i + 1);
+    put_place(message, &frames->items[i]);
+    fputc('\n', message);
+  }
+}
+
+static void put_text(FILE *message, const struct finding *finding) {
+  const struct obligation *obligation = finding->obligation;
+  fprintf(message, finding->column ? "%s:%u:%u: " : "%s:%u: ", finding->store.file,
+          finding->store.line, finding->column);
+  fprintf(message, "g1wb-check: the store to %s in %s has %s\n", obligation->site->member,
+          finding->store.function ? finding->store.function : "?",
+          finding->early_barrier.count ? "its write barrier too early" : "no write barrier");
+  fprintf(message, "  owner: %s %p\n  value: %s %p%s\n", finding->owner->kind,
+          (void *)finding->owner->begin, finding->value_kind ? finding->value_kind : "reference",
+          (void *)obligation->value,
+          obligation->is_given ? ", in a block that this store gives to the owner" : "");
+  put_frames(message, "called from", &finding->callers, SHOWN_CALLERS);
+  put_frames(message, "after the store, the collector could have run at", &finding->collection,
+             SHOWN_AT_COLLECTION);
+  put_frames(message, "the barrier came too early, with a chance to collect before the store, at",
+             &finding->early_barrier, SHOWN_AT_COLLECTION);
+  if (!finding->early_barrier.count)
+    fputs("  up to there, the barrier never ran\n", message);
+}
+
+static void put_json_frames(FILE *message, const char *key, const frame_list *frames) {
+  fprintf(message, ",\"%s\":[", key);
+  for (const struct frame *frame = frames->items; frame < frames->items + frames->count; frame++) {
+    fprintf(message, "%s{\"line\":%u", frame > frames->items ? "," : "", frame->line);
+    put_json_member(message, "file", frame->file);
+    put_json_member(message, "function", frame->function);
+    put_json_member(message, "module", frame->module);
+    fprintf(message, ",\"offset\":%zu}", (size_t)frame->offset);
+  }
+  fputc(']', message);
+}
+
+static void put_json(FILE *message, const struct finding *finding) {
+  put_json_member(message, "file", finding->store.file);
+  fprintf(message, ",\"line\":%u,\"column\":%u", finding->store.line, finding->column);
+  put_json_member(message, "function", finding->store.function);
+  put_json_member(message, "member", finding->obligation->site->member);
+  put_json_member(message, "owner", finding->owner->kind);
+  put_json_member(message, "value", finding->value_kind);
+  fprintf(message, ",\"in_given_block\":%s", finding->obligation->is_given ? "true" : "false");
+  put_json_member(message, "barrier", finding->early_barrier.count ? "early" : "never");
+  put_json_frames(message, "callers", &finding->callers);
+  put_json_frames(message, "collection", &finding->collection);
+  put_json_frames(message, "early_barrier", &finding->early_barrier);
+}
+
+static void print_finding(struct epoch *epoch, struct finding *finding) {
+  epoch->latest_finding =
+      (struct barrier){.owner = number_of(finding->owner), .value = finding->obligation->value};
+  struct stack *here = take_stack();
+  finding->collection = frames_outside_helpers(here->returns, here->count);
+  drop_stack(here);
+  finding->early_barrier = find_early_barrier(epoch, finding);
+  if (finding->early_barrier.count)
+    epoch->latest_finding.owner = ANY_OWNER;
+
+  FILE *message = begin_message("finding");
+  (options.json ? put_json : put_text)(message, finding);
+  end_message(message);
+  free(finding->collection.items);
+  free(finding->early_barrier.items);
+  count_finding();
+}
+
+void report_finding(struct epoch *epoch, const struct obligation *obligation) {
+  if (!add_hash(&known_stacks, hash_of_stack(obligation)))
+    return;
+  const struct block *value = block_at(obligation->value);
+  struct finding finding = {.obligation = obligation,
+                            .owner = resolve(obligation->owner),
+                            .value_kind = value && value->is_object ? value->kind : NULL};
+  find_store(&finding);
+  if (!is_any_suppressed(&finding) && add_hash(&known_lines, hash_of_lines(&finding)))
+    print_finding(epoch, &finding);
+  free(finding.callers.items);
+}
+
+void report_late_barrier(struct epoch *epoch, const struct barrier *barrier) {
+  epoch->latest_finding.owner = ANY_OWNER;
+  if (barrier->value == ANY_VALUE)
+    return;
+  frame_list frames = frames_outside_helpers(&barrier->return_address, 1);
+  FILE *message = begin_message("late-barrier");
+  if (options.json)
+    put_json_frames(message, "late_barrier", &frames);
+  else
+    put_frames(message, "a barrier for that owner and value did come, but too late, at", &frames,
+               SHOWN_AT_COLLECTION);
+  end_message(message);
+  free(frames.items);
+}

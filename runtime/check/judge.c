@@ -1,0 +1,173 @@
+/* SPDX-License-Identifier: MIT */
+/* An obligation that had no barrier is still no finding if the collector does not trace its slot,
+   or if the owner has held the same value in another slot all along. Both take a search of the
+   whole owner, which a correct program seldom needs. */
+#include "judge.h"
+
+#include "findings.h"
+#include "summary.h"
+
+#include <stdlib.h>
+
+/* A site whose searches have read this many words more than its stores have earned gets no more for
+   now. That keeps the time linear where each store into a growing container needs a search. */
+enum { MOST_DEBT = 1 << 24 };
+
+static struct pair_set immortal_values;
+static VECTOR(const word *) root_variables;
+
+/* The obligations of one owner for one value. */
+struct suspect {
+  uintptr_t value;
+  const struct obligation *obligations;
+  size_t count;
+  size_t visits; /* by `trace` */
+  bool is_held;  /* by a slot that is not OPEN */
+};
+static VECTOR(struct suspect) suspects;
+
+/* The blocks that the owner reaches, itself among them. */
+static VECTOR(struct block *) reached;
+static size_t searched_words;
+
+void add_immortal_value(uintptr_t value) {
+  add_pair(&immortal_values, 0, value);
+}
+
+void set_root_variable(const word *variable, bool is_root) {
+  if (is_root)
+    PUSH(root_variables) = variable;
+  for (size_t i = root_variables.count; !is_root && i--;)
+    if (root_variables.items[i] == variable) {
+      root_variables.items[i] = root_variables.items[--root_variables.count];
+      break;
+    }
+}
+
+static bool is_kept_alive(uintptr_t value) {
+  for (size_t i = 0; i < root_variables.count; i++)
+    if (*root_variables.items[i] == value)
+      return true;
+  return has_pair(&immortal_values, 0, value);
+}
+
+static int by_value(const void *key, const void *item) {
+  uintptr_t left = *(const uintptr_t *)key, right = ((const struct suspect *)item)->value;
+  return (left > right) - (left < right);
+}
+
+static struct suspect *find_suspect(uintptr_t value) {
+  return bsearch(&value, suspects.items, suspects.count, sizeof *suspects.items, by_value);
+}
+
+void g1wb_check_visit(const void *value) {
+  struct suspect *suspect = find_suspect((uintptr_t)value);
+  if (suspect)
+    suspect->visits++;
+  searched_words++;
+}
+
+static void reach(struct block *block) {
+  if (!block->is_reached && is_mapped(block)) {
+    block->is_reached = true;
+    PUSH(reached) = block;
+  }
+}
+
+static void search_blocks(struct block *owner) {
+  reach(owner);
+  for (size_t i = 0; i < reached.count; i++) {
+    const struct block *block = reached.items[i];
+    size_t length = block->has_links || block->has_references ? block->length : 0;
+    searched_words += length + 1;
+    for (const word *slot = block->begin; slot < block->begin + length; slot++) {
+      shadow entry = *shadow_of(slot);
+      if (!(entry & WRITTEN))
+        continue;
+      struct block *linked = linked_by(*slot);
+      struct suspect *suspect = linked || entry & OPEN ? NULL : find_suspect(*slot);
+      if (linked && linked->is_watched)
+        reach(linked);
+      if (suspect)
+        suspect->is_held = true;
+    }
+  }
+}
+
+static void judge_suspect(struct epoch *epoch, struct block *owner, const struct suspect *suspect) {
+  bool is_new_to_owner = !suspect->is_held &&
+                         (!runtime.trace || (suspect->visits && suspect->visits <= suspect->count));
+  for (const struct obligation *one = suspect->obligations;
+       one < suspect->obligations + suspect->count; one++) {
+    struct block *block = resolve(one->block);
+    if (!block->is_reached)
+      remove_owner(block, owner); /* it has let go of the block */
+    else if (is_new_to_owner && (runtime.trace || one->index != SOMEWHERE) &&
+             !is_kept_alive(one->value))
+      report_finding(epoch, one);
+  }
+}
+
+static void judge_owner(struct epoch *epoch, const struct obligation *begin,
+                        const struct obligation *end) {
+  site *payer = NULL;
+  const struct obligation *unpaid = NULL;
+  suspects.count = 0;
+  for (const struct obligation *one = begin; one < end; one++) {
+    if (one == begin || one->value != one[-1].value)
+      PUSH(suspects) = (struct suspect){.value = one->value, .obligations = one};
+    suspects.items[suspects.count - 1].count++;
+    if (payer || is_known_finding(one))
+      continue;
+    if (one->site->debt < MOST_DEBT)
+      payer = one->site;
+    else
+      unpaid = one;
+  }
+  if (!payer) {
+    if (unpaid)
+      count_unchecked_store(unpaid->site);
+    return;
+  }
+
+  struct block *owner = resolve(begin->owner);
+  searched_words = 0;
+  search_blocks(owner);
+  if (!runtime.trace || runtime.trace(owner->begin, owner->kind))
+    for (size_t i = 0; i < suspects.count; i++)
+      judge_suspect(epoch, owner, &suspects.items[i]);
+  else
+    count_unchecked_store(payer);
+  payer->debt += (intptr_t)MIN(searched_words, (size_t)LARGEST_BLOCK);
+  while (reached.count)
+    reached.items[--reached.count]->is_reached = false;
+}
+
+static void judge_obligations(struct epoch *epoch) {
+  prune_obligations(epoch);
+  const struct obligation *items = epoch->obligations.items;
+  size_t count = epoch->obligations.count;
+  for (size_t first = 0, end = 0; first < count; first = end) {
+    while (end < count && items[end].owner.number == items[first].owner.number)
+      end++;
+    judge_owner(epoch, items + first, items + end);
+  }
+  for (size_t i = 0; i < count; i++)
+    close_obligation(&items[i]);
+  epoch->obligations.count = epoch->count_after_pruning = 0;
+}
+
+void end_epoch(void) {
+  struct epoch *epoch = this_epoch();
+  if (!epoch)
+    return;
+  if (epoch->obligations.count || epoch->credits.count) {
+    if (is_collecting() || !enter())
+      return;
+    judge_obligations(epoch);
+    clear_pairs(&epoch->credits);
+    leave(epoch);
+  }
+  epoch->youth++;
+  epoch->latest_store.owner = ANY_OWNER;
+}

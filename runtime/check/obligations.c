@@ -1,0 +1,147 @@
+/* SPDX-License-Identifier: MIT */
+/* Each block lists its owners, and not the blocks that point to it. So a store at the far end of a
+   linked list costs no more than one into the object. */
+#include "obligations.h"
+
+/* How many words may be searched for each store. judge.c has the other side. */
+enum { EARNED_PER_STORE = 500, MOST_SAVED = 1 << 24 };
+
+/* One store, which may open many obligations. They share a stack, which is taken only if needed. */
+struct store {
+  struct epoch *epoch;
+  site *site;
+  struct stack *stack;
+  bool is_giving;
+};
+
+static bool is_new(const struct epoch *epoch, const struct block *owner) {
+  return owner->birth == epoch->youth;
+}
+
+static void open_obligation(struct store *store, const struct block *owner,
+                            const struct block *block, uint32_t index, uintptr_t value) {
+  struct epoch *epoch = store->epoch;
+  epoch->latest_store = (struct barrier){.owner = number_of(owner), .value = value};
+  const struct block *target = block_at(value);
+  if (is_new(epoch, owner) || target == owner || (target && target->is_immortal))
+    return;
+  if (has_credit(epoch, owner, value)) {
+    struct barrier *latest = &epoch->idle_barriers[(epoch->idle_count - 1) % IDLE_BARRIERS];
+    if (latest->owner == number_of(owner))
+      *latest = (struct barrier){0}; /* it came first, and was not idle after all */
+    return;
+  }
+  /* An epoch has no end while a loop only stores. */
+  if (epoch->obligations.count > 2 * epoch->count_after_pruning + 1000)
+    prune_obligations(epoch);
+  if (!store->stack)
+    store->stack = take_stack();
+  PUSH(epoch->obligations) = (struct obligation){
+      handle_of(owner), handle_of(block),         index, store->is_giving, value,
+      store->site,      share_stack(store->stack)};
+  if (index != SOMEWHERE)
+    *shadow_of(block->begin + index) |= OPEN;
+  if (store->site->debt > -MOST_SAVED)
+    store->site->debt -= EARNED_PER_STORE;
+}
+
+/* Looks at what FIRST holds, now that OWNER has it, and gives OWNER the blocks that it links to. */
+static void adopt_contents(struct store *store, const struct block *owner, struct block *first) {
+  static VECTOR(struct block *) waiting;
+  store->is_giving = true;
+  for (PUSH(waiting) = first; waiting.count;) {
+    struct block *block = waiting.items[--waiting.count];
+    bool needs_barriers = block->has_references && !is_new(store->epoch, owner);
+    if ((block->is_watched && !block->has_links && !needs_barriers) || !is_mapped(block))
+      continue;
+    watch_block(block);
+    for (uint32_t index = 0; index < block->length; index++) {
+      if (!(*shadow_of(block->begin + index) & WRITTEN))
+        continue;
+      uintptr_t value = block->begin[index];
+      struct block *linked = linked_by(value);
+      if (linked && linked != block) {
+        block->has_links = true;
+        if (add_owner(linked, owner))
+          PUSH(waiting) = linked;
+      } else if (is_reference(value)) {
+        block->has_references = true;
+        open_obligation(store, owner, block, index, value);
+      }
+    }
+  }
+}
+
+void note_new_value(struct epoch *epoch, const word *slot, site *site) {
+  struct block *block = block_at((uintptr_t)slot), *owners[MOST_OWNERS];
+  if (!block)
+    return;
+  uintptr_t value = *slot;
+  struct block *linked = linked_by(value);
+  if (linked ? linked == block : !is_reference(value))
+    return;
+  block->has_links |= linked != NULL;
+  block->has_references |= !linked;
+  struct store store = {.epoch = epoch, .site = site};
+  for (size_t i = 0, count = owners_of(block, owners); i < count; i++)
+    if (!linked)
+      open_obligation(&store, owners[i], block, (uint32_t)(slot - block->begin), value);
+    else if (add_owner(linked, owners[i]))
+      adopt_contents(&store, owners[i], linked);
+  drop_stack(store.stack);
+}
+
+void note_hidden_value(struct epoch *epoch, struct block *block, uintptr_t value, site *site) {
+  struct block *owners[MOST_OWNERS];
+  struct store store = {.epoch = epoch, .site = site};
+  for (size_t i = 0, count = owners_of(block, owners); i < count; i++)
+    open_obligation(&store, owners[i], block, SOMEWHERE, value);
+  drop_stack(store.stack);
+}
+
+void note_new_object(struct epoch *epoch, struct block *object) {
+  adopt_contents(&(struct store){.epoch = epoch}, object, object);
+}
+
+/* Whether the slot has held its value since before the epoch, or with no need of a barrier. */
+static bool is_settled(const word *slot) {
+  return (*shadow_of(slot) & (WRITTEN | OPEN)) == WRITTEN;
+}
+
+static void credit_words(struct epoch *epoch, const struct block *owner, const struct block *block,
+                         size_t first_index) {
+  if (!block->has_references || is_new(epoch, owner) || !is_mapped(block))
+    return;
+  for (const word *slot = block->begin + first_index; slot < block->begin + block->length; slot++)
+    if (is_settled(slot) && is_reference(*slot))
+      add_pair(&epoch->credits, number_of(owner), *slot);
+}
+
+static bool is_owner(const struct block *owner, struct block *block) {
+  struct block *owners[MOST_OWNERS];
+  for (size_t i = 0, count = owners_of(block, owners); i < count; i++)
+    if (owners[i] == owner)
+      return true;
+  return false;
+}
+
+void note_old_value(struct epoch *epoch, const word *slot, uintptr_t old, uintptr_t successor) {
+  struct block *block = block_at((uintptr_t)slot), *owners[MOST_OWNERS];
+  if (!block || !is_settled(slot))
+    return;
+  struct block *linked = linked_by(old);
+  if (linked ? linked == block || linked == block_at(successor) : !is_reference(old))
+    return;
+  /* `table->nodes = bigger;` comes before the entries are copied from the old nodes. */
+  for (size_t i = 0, count = owners_of(block, owners); i < count; i++)
+    if (add_pair(&epoch->credits, number_of(owners[i]), linked ? (uintptr_t)linked->begin : old) &&
+        linked && is_owner(owners[i], linked))
+      credit_words(epoch, owners[i], linked, 0);
+}
+
+void note_freed_words(struct epoch *epoch, struct block *block, size_t first_index) {
+  struct block *owners[MOST_OWNERS];
+  for (size_t i = 0, count = block->is_object ? 0 : owners_of(block, owners); i < count; i++)
+    if (!has_pair(&epoch->credits, number_of(owners[i]), (uintptr_t)block->begin))
+      credit_words(epoch, owners[i], block, first_index);
+}

@@ -1,0 +1,107 @@
+/* SPDX-License-Identifier: MIT */
+/* The calls that the plugin adds to each store. Most stores go to stacks or hold numbers, and are
+   dismissed here without the lock. */
+#include "obligations.h"
+#include "options.h"
+
+#include "../entry-points.h"
+
+/* For the stores that a description reports. A finding takes its line from the stack. */
+static site library_site = {.member = "a slot"};
+
+static inline bool may_matter(uintptr_t value) {
+  return shadow_at(value) || (runtime.is_reference && runtime.is_reference((const void *)value));
+}
+
+static struct epoch *enter_as_mutator(void) {
+  return is_collecting() ? NULL : enter();
+}
+
+static void note_coverage(const word *slot, site *site) {
+  if (site->is_reference && !site->has_run && is_reference(*slot))
+    site->has_run = true;
+}
+
+static inline void mark_written(shadow *place) {
+  if ((*place & (WRITTEN | OPEN)) != WRITTEN)
+    *place = (*place | WRITTEN) & ~(shadow)OPEN;
+}
+
+__attribute__((noinline)) static void store_watched(const word *slot, uintptr_t old, site *site) {
+  bool had_value = *shadow_of(slot) & WRITTEN && may_matter(old);
+  struct epoch *epoch = had_value || may_matter(*slot) ? enter_as_mutator() : NULL;
+  if (epoch && had_value)
+    note_old_value(epoch, slot, old, *slot);
+  mark_written(shadow_of(slot));
+  if (epoch) {
+    note_new_value(epoch, slot, site);
+    leave(epoch);
+  }
+}
+
+static inline void store_word(const word *slot, uintptr_t old, site *site) {
+  shadow *place = find_shadow((uintptr_t)slot);
+  if (!place)
+    return;
+  if (*place & WATCHED)
+    store_watched(slot, old, site);
+  else if (*place && !(*place & WRITTEN))
+    *place |= WRITTEN;
+}
+
+__attribute__((noinline)) static void store_with_coverage(const word *slot, uintptr_t old,
+                                                          site *site) {
+  note_coverage(slot, site);
+  store_word(slot, old, site);
+}
+
+void g1wb_check_word_written(void *slot, uintptr_t old, void *site) {
+  if (options.wants_coverage)
+    store_with_coverage(slot, old, site);
+  else
+    store_word(slot, old, site);
+}
+
+void g1wb_check_before_write(void *begin, size_t size) {
+  if (!size || !(shadow_at((uintptr_t)begin) & WATCHED))
+    return;
+  struct epoch *epoch = NULL;
+  for (const word *slot = (word *)((uintptr_t)begin & -sizeof(word));
+       (char *)slot < (char *)begin + size; slot++)
+    if (shadow_at((uintptr_t)slot) & WRITTEN && may_matter(*slot)) {
+      if (!epoch && !(epoch = enter_as_mutator()))
+        return;
+      note_old_value(epoch, slot, *slot, 0);
+    }
+  if (epoch)
+    leave(epoch);
+}
+
+void g1wb_check_after_write(void *begin, size_t size, void *site) {
+  const word *first = (word *)((uintptr_t)begin + -(uintptr_t)begin % sizeof(word));
+  const word *end = (word *)(((uintptr_t)begin + size) & -sizeof(word));
+  for (const word *slot = first; options.wants_coverage && slot < end; slot++)
+    note_coverage(slot, site);
+  struct epoch *epoch = NULL;
+  for (const word *slot = first; slot < end && shadow_at((uintptr_t)slot); slot++) {
+    mark_written(shadow_of(slot));
+    if (*shadow_of(slot) & WATCHED && may_matter(*slot) && (epoch || (epoch = enter_as_mutator())))
+      note_new_value(epoch, slot, site);
+  }
+  if (epoch)
+    leave(epoch);
+}
+
+void g1wb_check_stored(void *slot) {
+  g1wb_check_after_write(slot, sizeof(word), &library_site);
+}
+
+void g1wb_check_stored_in(const void *container, const void *value) {
+  struct epoch *epoch = is_reference((uintptr_t)value) ? enter_as_mutator() : NULL;
+  if (!epoch)
+    return;
+  struct block *block = block_at((uintptr_t)container);
+  if (block)
+    note_hidden_value(epoch, block, (uintptr_t)value, &library_site);
+  leave(epoch);
+}
