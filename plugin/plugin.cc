@@ -151,7 +151,8 @@ void parse_and_examine() {
     look_for_copy_pointers(functions);
   for (tree function : functions)
     apply_ignored_files(function);
-  if (unit_has_references() && !chosen_barrier().takes_description())
+  /* An unedited runtime has no way to answer a warning, and may be built with -Werror. */
+  if (unit_has_references() && !options.description)
     check_escapes(functions);
   for (tree function : functions) {
     if (unit_has_references())

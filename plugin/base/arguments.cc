@@ -200,7 +200,7 @@ bool parse_options(const plugin_name_args *plugin) {
     valid = false;
   }
   const barrier_kind &kind = chosen_barrier();
-  if (valid && kind.takes_description() != (parsed.description != NULL)) {
+  if (valid && !kind.is_off() && kind.takes_description() != (parsed.description != NULL)) {
     error("g1wb: %<barrier=%s%> %s %<description=%>; %<g1wb-gcc --check-barriers=NAME%> gives all "
           "the arguments for checking",
           kind.name(), parsed.description ? "takes no" : "needs");

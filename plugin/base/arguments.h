@@ -20,7 +20,7 @@ struct plugin_options {
   int tag;                 /* types/annotations */
   int untyped_copies;      /* front/destinations */
   const char *report;      /* report/report */
-  const char *description; /* types/description and front/description-file */
+  const char *description; /* types/description, front/description-file and plugin.cc */
   int step_lines;          /* lower/cfg-builder */
   int earlyret;            /* earlyret/eligibility */
 };

@@ -46,8 +46,7 @@ public:
     return true;
   }
 
-  /* Whether it works on an unedited runtime, from a description. escapes/ then gives no warnings:
-     the source has no way to answer them, and may be built with -Werror. */
+  /* Whether it works on an unedited runtime, from a description. */
   virtual bool takes_description() const {
     return false;
   }

@@ -2,12 +2,17 @@
 /* Fatal errors, and growing arrays. */
 #include "common.h"
 
+#include <fnmatch.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 struct g1wb_check_runtime runtime;
+
+bool is_helper(const char *file) {
+  return file && runtime.helper_files && fnmatch(runtime.helper_files, file, 0) == 0;
+}
 
 void die(const char *format, ...) {
   va_list arguments;

@@ -29,6 +29,9 @@ static inline bool is_collecting(void) {
   return runtime.is_collecting && runtime.is_collecting();
 }
 
+/* Whether FILE, which may be null, is one of the runtime's `helper_files`. */
+bool is_helper(const char *file);
+
 /* Writes a line to stderr, and ends the process with status 1. */
 __attribute__((format(printf, 1, 2), cold)) _Noreturn void die(const char *format, ...);
 

@@ -123,7 +123,7 @@ static void update_files(void) {
 void write_coverage(void) {
   for (size_t i = 0; i < modules.count; i++)
     for (const site *site = modules.items[i].begin; site < modules.items[i].end; site++)
-      if (site->is_reference)
+      if (site->is_reference && !is_helper(site->file))
         add_entry(site);
   if (options.coverage_path) {
     update_files();

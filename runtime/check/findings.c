@@ -7,7 +7,6 @@
 #include "summary.h"
 #include "suppressions.h"
 
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -22,6 +21,8 @@ struct finding {
   const char *value_kind; /* null if it is no known object */
   struct frame store;
   unsigned column;
+  const char *script; /* null if unknown */
+  int script_line;
   frame_list callers, collection, early_barrier;
 };
 
@@ -60,10 +61,6 @@ static uint64_t hash_of_lines(const struct finding *finding) {
       count++;
     }
   return hash;
-}
-
-static bool is_helper(const char *file) {
-  return file && runtime.helper_files && fnmatch(runtime.helper_files, file, 0) == 0;
 }
 
 static void drop_frames(frame_list *frames, size_t count) {
@@ -169,6 +166,8 @@ static void put_text(FILE *message, const struct finding *finding) {
   put_frames(message, "called from", &finding->callers, SHOWN_CALLERS);
   put_frames(message, "after the store, the collector could have run at", &finding->collection,
              SHOWN_AT_COLLECTION);
+  if (finding->script)
+    fprintf(message, "  the script was then at %s:%d\n", finding->script, finding->script_line);
   put_frames(message, "the barrier came too early, with a chance to collect before the store, at",
              &finding->early_barrier, SHOWN_AT_COLLECTION);
   if (!finding->early_barrier.count)
@@ -196,6 +195,8 @@ static void put_json(FILE *message, const struct finding *finding) {
   put_json_member(message, "value", finding->value_kind);
   fprintf(message, ",\"in_given_block\":%s", finding->obligation->is_given ? "true" : "false");
   put_json_member(message, "barrier", finding->early_barrier.count ? "early" : "never");
+  put_json_member(message, "script", finding->script);
+  fprintf(message, ",\"script_line\":%d", finding->script_line);
   put_json_frames(message, "callers", &finding->callers);
   put_json_frames(message, "collection", &finding->collection);
   put_json_frames(message, "early_barrier", &finding->early_barrier);
@@ -207,6 +208,8 @@ static void print_finding(struct epoch *epoch, struct finding *finding) {
   struct stack *here = take_stack();
   finding->collection = frames_outside_helpers(here->returns, here->count);
   drop_stack(here);
+  if (runtime.script_position)
+    finding->script = runtime.script_position(&finding->script_line);
   finding->early_barrier = find_early_barrier(epoch, finding);
   if (finding->early_barrier.count)
     epoch->latest_finding.owner = ANY_OWNER;

@@ -167,6 +167,7 @@ G1WB_AFTER(luaF_initupvals)(lua_State *L, LClosure *closure) {
   int i;
   for (i = 0; i < closure->nupvalues; i++)
     g1wb_check_object(closure->upvals[i], sizeof(UpVal), "upvalue");
+  g1wb_check_may_age(); /* they are as old as their closure */
 }
 #endif
 

@@ -101,6 +101,13 @@ G1WB_AFTER(mrb_env_new)(void *environment, mrb_state *mrb, void *context, mrb_ca
   g1wb_check_barrier(NULL, caller->proc);
 }
 
+/* copy_class chains copies of a class's prepended modules with no barrier, and then drops the
+ * chain. */
+G1WB_AFTER(mrb_obj_dup)(mrb_value copy) {
+  if (mrb_type(copy) == MRB_TT_ICLASS)
+    g1wb_check_barrier(NULL, mrb_ptr(copy));
+}
+
 /* What the collector marks. Only state.c needs that, so it is left out where mruby.h was included
    from the middle of a header that these need. */
 #ifndef MRUBY_COMPILE_H

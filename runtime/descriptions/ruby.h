@@ -46,6 +46,11 @@ static __inline__ int g1wb_ruby_trace(void *object, const char *kind) {
   return 1;
 }
 
+static __inline__ const char *g1wb_ruby_position(int *line) {
+  *line = rb_sourceline();
+  return rb_sourcefile();
+}
+
 /* The collector could run at each new object, and between any two calls of methods. */
 static __inline__ void g1wb_ruby_on_event(VALUE data, rb_trace_arg_t *event) {
   VALUE object;
@@ -90,7 +95,8 @@ static __inline__ void g1wb_ruby_start(void) {
   static const struct g1wb_check_runtime ruby = {.trace = g1wb_ruby_trace,
                                                  .is_reference = g1wb_ruby_is_reference,
                                                  .is_collecting = g1wb_ruby_is_collecting,
-                                                 .helper_files = "*/ruby/internal/*"};
+                                                 .helper_files = "*/ruby/internal/*",
+                                                 .script_position = g1wb_ruby_position};
   static const rb_data_type_t compaction_watcher = {"g1wb-check",
                                                     {.dcompact = g1wb_ruby_on_compaction}};
   VALUE guard;
