@@ -1,5 +1,5 @@
 -- SPDX-License-Identifier: MIT
--- lua lua-workloads.lua NAME: one workload of lua.sh. Each checks its result.
+-- lua lua-workloads.lua NAME [SIZE]: one workload of lua.sh or checker.sh. Each checks its result.
 local workloads = {}
 
 function workloads.trees()
@@ -56,4 +56,13 @@ function workloads.concatenation()
   assert(total == 360000)
 end
 
-workloads[arg[1]]()
+function workloads.container(size)
+  local container = {}
+  for i = 1, size do
+    container[{}] = {i}
+  end
+  assert(next(container))
+end
+
+local name, size = ...
+workloads[name](tonumber(size))

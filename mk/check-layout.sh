@@ -49,8 +49,9 @@ done
 check_no_circle plugin plugin/*/*.{h,cc}
 check_no_circle runtime runtime/*.[ch]
 check_no_circle runtime/gc runtime/gc/*.[ch]
+check_no_circle runtime/check runtime/check/*.[ch]
 
-for file in plugin/*.cc plugin/*/*.{h,cc} runtime/*.{c,h,def} runtime/{gc,boehm}/*.[ch] arch/*.inc arch/*/*; do
+for file in plugin/*.cc plugin/*/*.{h,cc} runtime/*.{c,h,def} runtime/{gc,check,boehm}/*.[ch] arch/*.inc arch/*/*; do
   name=$(basename "$file")
   grep -qF -e "\`$name\`" -e "\`${name%.*}\`" docs/architecture.md ||
     complain "$file: docs/architecture.md does not name it"

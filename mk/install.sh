@@ -196,7 +196,7 @@ uninstall() {
     done < <(shared_files)
   fi
   for path in "$libdir"/{g1wb/"$compiler",g1wb,cmake/g1wb} "$include/g1wb" "$descriptions" \
-    "$prefix"/share/doc/g1wb{/examples{/workloads,/tinyscheme,},}; do
+    "$prefix"/share/doc/g1wb{/examples{/workloads,/tinyscheme,/checking,},}; do
     [[ ! -d $root$path ]] || rmdir --ignore-fail-on-non-empty -- "$root$path"
   done
 }
