@@ -48,6 +48,9 @@ sources '*.c' | grep -E '^(arch|runtime|examples)/' | xargs -d '\n' grep -L NOLI
   in_parallel gcc "${c_flags[@]}" -std=c11 -DG1WB_WITHOUT_PLUGIN=1 -Werror -O2 -S -o /dev/null {}
 
 echo "lint: clang-tidy"
+# Of GCC's own headers Clang needs only this one, and cannot read some others.
+mkdir -p build/lint-include && cp "$(gcc -print-file-name=include)/backtrace.h" build/lint-include
+c_flags+=(-isystem build/lint-include)
 sources '*.c' | xargs -d '\n' grep -L NOLINT-FILE |
   in_parallel clang-tidy --quiet {} -- "${c_flags[@]}" -Wno-unknown-attributes 2>&1 | without_counts
 find $units -type f | in_parallel clang-tidy --quiet {} -- "$@" 2>&1 | without_counts

@@ -56,17 +56,28 @@ tree handle_reference_type(tree *member, tree, tree, int, bool *) {
   return NULL_TREE;
 }
 
+/* PATH is "next" or "u.open.next", or empty for all. Says whether there is such a member. */
+bool ignore_members(tree type, const std::string &path) {
+  size_t dot = path.find('.');
+  bool is_found = false;
+  for (tree field = RECORD_OR_UNION_TYPE_P(type) ? TYPE_FIELDS(type) : NULL_TREE; field;
+       field = DECL_CHAIN(field)) {
+    if (!DECL_NAME(field)) {
+      is_found |= ignore_members(TREE_TYPE(field), path);
+    } else if (path.empty() || path == name_of(field)) {
+      add_note(field, ATTR_IGNORED);
+      is_found = true;
+    } else if (path.substr(0, dot) == name_of(field)) {
+      is_found |= ignore_members(TREE_TYPE(field), path.substr(dot + 1));
+    }
+  }
+  return is_found;
+}
+
 tree handle_ignored(tree *member, tree, tree arguments, int, bool *) {
   tree type = described_type(*member);
   const char *name = string_argument(arguments);
-  bool is_found = false;
-  for (tree field = RECORD_OR_UNION_TYPE_P(type) ? TYPE_FIELDS(type) : NULL_TREE; field;
-       field = DECL_CHAIN(field))
-    if (!arguments || strcmp(name_of(field), name) == 0) {
-      add_note(field, ATTR_IGNORED);
-      is_found = true;
-    }
-  if (!is_found && type != error_mark_node)
+  if (!ignore_members(type, name) && type != error_mark_node)
     error_at(user_location(input_location),
              "g1wb: the description does not fit this runtime: %qT has no member %qs", type,
              arguments ? name : "at all");
@@ -84,7 +95,7 @@ const attribute_spec description_specs[] = {
     {OBSERVER_ATTRIBUTES[POST_WRITE], 1, 1, true, false, false, false, NULL, NULL},
     {ATTR_REFERENCE_TYPE, 0, 0, true, false, false, false, handle_reference_type, NULL},
     {ATTR_IGNORED, 0, 1, true, false, false, false, handle_ignored, NULL},
-    {"g1wb_ignored_file", 1, 1, true, false, false, false, handle_ignored_file, NULL},
+    {"g1wb_ignored_file_", 1, 1, true, false, false, false, handle_ignored_file, NULL},
 };
 
 typedef std::multimap<std::pair<std::string, barrier_side>, tree> observer_table;

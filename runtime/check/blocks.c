@@ -34,6 +34,10 @@ bool has_extent(const struct block *block, const void *address, size_t size) {
   return block->begin == first_word(address) && block->length == words_in(address, size);
 }
 
+static struct ownership *ownerships(struct block *block) {
+  return block->has_owner_array ? block->owners : &block->only_owner;
+}
+
 static void free_record(struct block *block) {
   if (block->has_owner_array)
     free(block->owners);
@@ -116,6 +120,8 @@ void move_block(struct block *block, void *address, size_t size) {
     block->begin = begin;
     block->length = length;
     put_down(block, saved, kept);
+    for (size_t i = 0; i < block->owner_count; i++)
+      ownerships(block)[i].links = 0; /* they all dangle now */
   }
 }
 
@@ -174,10 +180,6 @@ bool is_mapped(const struct block *block) {
   return size < LEAST_UNMAPPED || !msync((char *)block->begin - offset, offset + size, MS_ASYNC);
 }
 
-static struct handle *owner_handles(struct block *block) {
-  return block->has_owner_array ? block->owners : &block->only_owner;
-}
-
 size_t owners_of(struct block *block, struct block *owners[MOST_OWNERS]) {
   if (block->is_root)
     return 0;
@@ -185,36 +187,47 @@ size_t owners_of(struct block *block, struct block *owners[MOST_OWNERS]) {
     *owners = block;
     return 1;
   }
-  struct handle *handles = owner_handles(block);
+  struct ownership *all = ownerships(block);
   uint8_t count = 0;
   for (size_t i = 0; i < block->owner_count; i++)
-    if ((owners[count] = resolve(handles[i])) && !owners[count]->is_root)
-      handles[count++] = handles[i];
+    if ((owners[count] = resolve(all[i].owner)) && !owners[count]->is_root)
+      all[count++] = all[i];
   return block->owner_count = count;
 }
 
-bool add_owner(struct block *block, const struct block *owner) {
+struct ownership *find_ownership(struct block *block, const struct block *owner) {
+  for (size_t i = 0; i < block->owner_count; i++)
+    if (resolve(ownerships(block)[i].owner) == owner)
+      return &ownerships(block)[i];
+  return NULL;
+}
+
+bool add_link(struct block *block, const struct block *owner) {
+  struct ownership *known = find_ownership(block, owner);
+  if (known) {
+    bool was_released = known->is_released;
+    *known = (struct ownership){known->owner, known->links + 1, false};
+    return was_released;
+  }
   struct block *owners[MOST_OWNERS];
   size_t count = owners_of(block, owners);
-  for (size_t i = 0; i < count; i++)
-    if (owners[i] == owner)
-      return false;
   if (count == MOST_OWNERS)
     remove_owner(block, owners[1]);
   if (count == 1 && !block->has_owner_array) {
+    struct ownership first = block->only_owner;
     block->owners = or_die(malloc(MOST_OWNERS * sizeof *block->owners));
-    block->owners[0] = handle_of(owners[0]);
+    block->owners[0] = first;
     block->has_owner_array = true;
   }
-  owner_handles(block)[block->owner_count++] = handle_of(owner);
+  ownerships(block)[block->owner_count++] = (struct ownership){handle_of(owner), 1, false};
   return true;
 }
 
 void remove_owner(struct block *block, const struct block *owner) {
-  struct handle *handles = owner_handles(block);
+  struct ownership *all = ownerships(block);
   uint8_t count = 0;
   for (size_t i = 0; i < block->owner_count; i++)
-    if (resolve(handles[i]) != owner)
-      handles[count++] = handles[i];
+    if (resolve(all[i].owner) != owner)
+      all[count++] = all[i];
   block->owner_count = count;
 }

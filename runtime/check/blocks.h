@@ -11,6 +11,14 @@ struct handle {
   uint32_t number, serial;
 };
 
+struct ownership {
+  struct handle owner;
+  /* The pointers into the block from the owner's other blocks. A pointer that dangles can make this
+     too low, so it never ends the ownership; only a search does. */
+  uint32_t links : 31;
+  bool is_released : 1; /* an epoch has ended with no link, so the next one gives the block anew */
+};
+
 struct block {
   word *begin;     /* null while the record is free */
   uint32_t length; /* in words */
@@ -20,10 +28,11 @@ struct block {
       const char *kind;
       uint64_t birth; /* its thread's `youth` at the time */
     };
-    struct handle only_owner, *owners; /* by has_owner_array */
+    struct ownership only_owner, *owners; /* by has_owner_array */
     uint32_t next_free;
   };
   uint8_t owner_count;
+  uint8_t found_links; /* during a search */
   bool is_object : 1, is_root : 1, is_immortal : 1, has_owner_array : 1;
   bool is_watched : 1;                    /* the next two are known only then */
   bool has_references : 1, has_links : 1; /* at some time; a link is a pointer into another block */
@@ -99,8 +108,11 @@ bool is_mapped(const struct block *block);
    object. Returns how many. */
 size_t owners_of(struct block *block, struct block *owners[MOST_OWNERS]);
 
-/* Whether it is a new one. */
-bool add_owner(struct block *block, const struct block *owner);
+/* Null if OWNER is none of BLOCK's. */
+struct ownership *find_ownership(struct block *block, const struct block *owner);
+
+/* Counts a link. Says whether that gives the block to OWNER. */
+bool add_link(struct block *block, const struct block *owner);
 void remove_owner(struct block *block, const struct block *owner);
 
 #endif

@@ -46,7 +46,8 @@ static FILE *open_list(const char *path, bool has_run, bool *has_heading) {
   FILE *file = fopen(path, "a+e");
   if (!file || flock(fileno(file), LOCK_EX))
     die("cannot write the coverage to %s: %s", path, strerror(errno));
-  rewind(file);
+  if (fseek(file, 0, SEEK_SET))
+    die("the coverage needs a regular file, and %s is none; coverage=1 prints it", path);
   char *line = NULL;
   size_t size = 0;
   *has_heading = getline(&line, &size, file) > 0;

@@ -17,7 +17,10 @@ static void (*before_thread_exit)(void);
 static void end_thread(void *data) {
   struct epoch *epoch = data;
   before_thread_exit();
+  if (epoch->is_busy)
+    stop_reason = INTERRUPTED;
   free(epoch->obligations.items);
+  free(epoch->unlinked.items);
   free(epoch->credits.places);
   free(epoch);
   current_epoch = NULL;

@@ -32,6 +32,10 @@ static inline bool covers(const struct barrier *barrier, const struct barrier *s
          (barrier->value == ANY_VALUE || barrier->value == store->value);
 }
 
+struct unlinked {
+  struct handle block, owner;
+};
+
 enum { IDLE_BARRIERS = 64 };
 
 struct epoch {
@@ -44,6 +48,11 @@ struct epoch {
 
   VECTOR(struct obligation) obligations;
   size_t count_after_pruning;
+
+  /* The blocks that have lost their last link from an owner. The first few have earned it credit.
+   */
+  VECTOR(struct unlinked) unlinked;
+  size_t credited_count;
 
   /* These only explain findings. */
   struct barrier latest_store, latest_finding;
@@ -64,7 +73,9 @@ extern INTERNAL _Thread_local struct epoch *current_epoch
 /* Why the checker has given up, or null. */
 extern INTERNAL const char *_Atomic stop_reason;
 
-/* ON_THREAD_EXIT is given the epoch of each thread that ends. */
+#define INTERRUPTED "a signal handler or a callback jumped out of the checker"
+
+/* ON_THREAD_EXIT runs in each thread that ends. */
 void start_epochs(void (*on_thread_exit)(void));
 
 struct epoch *begin_first_epoch(void);

@@ -2,29 +2,17 @@
 /* Two stores are one finding if they have the same line and the same nearest callers. */
 #include "findings.h"
 
-#include "log.h"
-#include "options.h"
 #include "summary.h"
 #include "suppressions.h"
+#include "wording.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { TELLING_CALLERS = 3, SHOWN_CALLERS = 12, SHOWN_AT_COLLECTION = 4 };
+enum { TELLING_CALLERS = 3 };
 
 /* Hashes of stacks, and of the lines of what was printed. */
 static struct pair_set known_stacks, known_lines;
-
-struct finding {
-  const struct obligation *obligation;
-  const struct block *owner;
-  const char *value_kind; /* null if it is no known object */
-  struct frame store;
-  unsigned column;
-  const char *script; /* null if unknown */
-  int script_line;
-  frame_list callers, collection, early_barrier;
-};
 
 static uint64_t mix(uint64_t hash, const void *bytes, size_t size) {
   for (size_t i = 0; i < size; i++)
@@ -93,15 +81,17 @@ static void find_store(struct finding *finding) {
   }
   /* With no lines, the top frame may be a function that the store's was inlined into. */
   if (top && (top->file || !site->function ||
-              (top->function && strcmp(top->function, site->function) == 0)))
+              (top->function && strcmp(top->function, site->function) == 0))) {
+    finding->innermost = *top;
     drop_frames(&finding->callers, 1);
+  }
 }
 
 static bool is_any_suppressed(const struct finding *finding) {
   for (size_t i = 0; i < finding->callers.count; i++)
     if (is_suppressed(&finding->callers.items[i]))
       return true;
-  return is_suppressed(&finding->store);
+  return is_suppressed(&finding->store) || is_suppressed(&finding->innermost);
 }
 
 static bool is_same_function(const struct frame *left, const struct frame *right) {
@@ -134,74 +124,6 @@ static frame_list find_early_barrier(const struct epoch *epoch, const struct fin
   return (frame_list){0};
 }
 
-static void put_place(FILE *message, const struct frame *frame) {
-  fprintf(message, "%s ", frame->function ? frame->function : "?");
-  if (frame->file)
-    fprintf(message, "%s:%u", frame->file, frame->line);
-  else
-    fprintf(message, "(%s+%#zx)", frame->module, (size_t)frame->offset);
-}
-
-static void put_frames(FILE *message, const char *title, const frame_list *frames, size_t most) {
-  if (frames->count)
-    fprintf(message, "  %s:\n", title);
-  for (size_t i = 0; i < MIN(frames->count, most); i++) {
-    fprintf(message, "    #%zu ", i + 1);
-    put_place(message, &frames->items[i]);
-    fputc('\n', message);
-  }
-}
-
-static void put_text(FILE *message, const struct finding *finding) {
-  const struct obligation *obligation = finding->obligation;
-  fprintf(message, finding->column ? "%s:%u:%u: " : "%s:%u: ", finding->store.file,
-          finding->store.line, finding->column);
-  fprintf(message, "g1wb-check: the store to %s in %s has %s\n", obligation->site->member,
-          finding->store.function ? finding->store.function : "?",
-          finding->early_barrier.count ? "its write barrier too early" : "no write barrier");
-  fprintf(message, "  owner: %s %p\n  value: %s %p%s\n", finding->owner->kind,
-          (void *)finding->owner->begin, finding->value_kind ? finding->value_kind : "reference",
-          (void *)obligation->value,
-          obligation->is_given ? ", in a block that this store gives to the owner" : "");
-  put_frames(message, "called from", &finding->callers, SHOWN_CALLERS);
-  put_frames(message, "after the store, the collector could have run at", &finding->collection,
-             SHOWN_AT_COLLECTION);
-  if (finding->script)
-    fprintf(message, "  the script was then at %s:%d\n", finding->script, finding->script_line);
-  put_frames(message, "the barrier came too early, with a chance to collect before the store, at",
-             &finding->early_barrier, SHOWN_AT_COLLECTION);
-  if (!finding->early_barrier.count)
-    fputs("  up to there, the barrier never ran\n", message);
-}
-
-static void put_json_frames(FILE *message, const char *key, const frame_list *frames) {
-  fprintf(message, ",\"%s\":[", key);
-  for (const struct frame *frame = frames->items; frame < frames->items + frames->count; frame++) {
-    fprintf(message, "%s{\"line\":%u", frame > frames->items ? "," : "", frame->line);
-    put_json_member(message, "file", frame->file);
-    put_json_member(message, "function", frame->function);
-    put_json_member(message, "module", frame->module);
-    fprintf(message, ",\"offset\":%zu}", (size_t)frame->offset);
-  }
-  fputc(']', message);
-}
-
-static void put_json(FILE *message, const struct finding *finding) {
-  put_json_member(message, "file", finding->store.file);
-  fprintf(message, ",\"line\":%u,\"column\":%u", finding->store.line, finding->column);
-  put_json_member(message, "function", finding->store.function);
-  put_json_member(message, "member", finding->obligation->site->member);
-  put_json_member(message, "owner", finding->owner->kind);
-  put_json_member(message, "value", finding->value_kind);
-  fprintf(message, ",\"in_given_block\":%s", finding->obligation->is_given ? "true" : "false");
-  put_json_member(message, "barrier", finding->early_barrier.count ? "early" : "never");
-  put_json_member(message, "script", finding->script);
-  fprintf(message, ",\"script_line\":%d", finding->script_line);
-  put_json_frames(message, "callers", &finding->callers);
-  put_json_frames(message, "collection", &finding->collection);
-  put_json_frames(message, "early_barrier", &finding->early_barrier);
-}
-
 static void print_finding(struct epoch *epoch, struct finding *finding) {
   epoch->latest_finding =
       (struct barrier){.owner = number_of(finding->owner), .value = finding->obligation->value};
@@ -214,9 +136,7 @@ static void print_finding(struct epoch *epoch, struct finding *finding) {
   if (finding->early_barrier.count)
     epoch->latest_finding.owner = ANY_OWNER;
 
-  FILE *message = begin_message("finding");
-  (options.json ? put_json : put_text)(message, finding);
-  end_message(message);
+  write_finding(finding);
   free(finding->collection.items);
   free(finding->early_barrier.items);
   count_finding();
@@ -227,7 +147,7 @@ void report_finding(struct epoch *epoch, const struct obligation *obligation) {
     return;
   const struct block *value = block_at(obligation->value);
   struct finding finding = {.obligation = obligation,
-                            .owner = resolve(obligation->owner),
+                            .owner = &blocks[obligation->owner.number],
                             .value_kind = value && value->is_object ? value->kind : NULL};
   find_store(&finding);
   if (!is_any_suppressed(&finding) && add_hash(&known_lines, hash_of_lines(&finding)))
@@ -240,12 +160,6 @@ void report_late_barrier(struct epoch *epoch, const struct barrier *barrier) {
   if (barrier->value == ANY_VALUE)
     return;
   frame_list frames = frames_outside_helpers(&barrier->return_address, 1);
-  FILE *message = begin_message("late-barrier");
-  if (options.json)
-    put_json_frames(message, "late_barrier", &frames);
-  else
-    put_frames(message, "a barrier for that owner and value did come, but too late, at", &frames,
-               SHOWN_AT_COLLECTION);
-  end_message(message);
+  write_late_barrier(&frames);
   free(frames.items);
 }

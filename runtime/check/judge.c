@@ -5,6 +5,7 @@
 #include "judge.h"
 
 #include "findings.h"
+#include "obligations.h"
 #include "summary.h"
 
 #include <stdlib.h>
@@ -86,12 +87,20 @@ static void search_blocks(struct block *owner) {
         continue;
       struct block *linked = linked_by(*slot);
       struct suspect *suspect = linked || entry & OPEN ? NULL : find_suspect(*slot);
-      if (linked && linked->is_watched)
+      if (linked && linked->is_watched && linked != block) {
         reach(linked);
+        linked->found_links += linked->is_reached && linked->found_links < UINT8_MAX;
+      }
       if (suspect)
         suspect->is_held = true;
     }
   }
+}
+
+/* A link that was not counted has kept the block with its owner, so no store gave it. */
+static bool was_never_away(struct block *block, const struct block *owner) {
+  const struct ownership *ownership = find_ownership(block, owner);
+  return ownership && block->found_links > ownership->links;
 }
 
 static void judge_suspect(struct epoch *epoch, struct block *owner, const struct suspect *suspect) {
@@ -103,7 +112,7 @@ static void judge_suspect(struct epoch *epoch, struct block *owner, const struct
     if (!block->is_reached)
       remove_owner(block, owner); /* it has let go of the block */
     else if (is_new_to_owner && (runtime.trace || one->index != SOMEWHERE) &&
-             !is_kept_alive(one->value))
+             !is_kept_alive(one->value) && !(one->is_given && was_never_away(block, owner)))
       report_finding(epoch, one);
   }
 }
@@ -139,11 +148,16 @@ static void judge_owner(struct epoch *epoch, const struct obligation *begin,
   else
     count_unchecked_store(payer);
   payer->debt += (intptr_t)MIN(searched_words, (size_t)LARGEST_BLOCK);
-  while (reached.count)
-    reached.items[--reached.count]->is_reached = false;
+  while (reached.count) {
+    struct block *block = reached.items[--reached.count];
+    block->is_reached = false;
+    block->found_links = 0;
+  }
 }
 
 static void judge_obligations(struct epoch *epoch) {
+  prune_obligations(epoch);
+  release_unlinked_blocks(epoch, epoch->obligations.count);
   prune_obligations(epoch);
   const struct obligation *items = epoch->obligations.items;
   size_t count = epoch->obligations.count;
@@ -161,7 +175,7 @@ void end_epoch(void) {
   struct epoch *epoch = this_epoch();
   if (!epoch)
     return;
-  if (epoch->obligations.count || epoch->credits.count) {
+  if (epoch->obligations.count || epoch->credits.count || epoch->unlinked.count) {
     if (is_collecting() || !enter())
       return;
     judge_obligations(epoch);

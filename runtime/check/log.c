@@ -50,7 +50,7 @@ void end_message(FILE *message) {
   if (fclose(message))
     or_die(NULL);
   if (!options.log_path || !append_to_log())
-    dprintf(STDERR_FILENO, "%s", text);
+    dprintf(options.log_descriptor, "%s", text);
   free(text);
 }
 

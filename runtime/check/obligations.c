@@ -1,10 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 /* Each block lists its owners, and not the blocks that point to it. So a store at the far end of a
-   linked list costs no more than one into the object. */
+   linked list costs no more than one into the object. Links are counted, so that a cursor that
+   comes and goes is told from a block that leaves its owner. */
 #include "obligations.h"
 
 /* How many words may be searched for each store. judge.c has the other side. */
 enum { EARNED_PER_STORE = 500, MOST_SAVED = 1 << 24 };
+
+enum { MOST_UNLINKED = 1 << 20 };
 
 /* One store, which may open many obligations. They share a stack, which is taken only if needed. */
 struct store {
@@ -18,6 +21,67 @@ static bool is_new(const struct epoch *epoch, const struct block *owner) {
   return owner->birth == epoch->youth;
 }
 
+bool is_settled(const word *slot) {
+  return (*shadow_of(slot) & (WRITTEN | OPEN)) == WRITTEN;
+}
+
+static void credit_words(struct epoch *epoch, const struct block *owner, const struct block *block,
+                         size_t first_index) {
+  if (!block->has_references || is_new(epoch, owner) || !is_mapped(block))
+    return;
+  for (const word *slot = block->begin + first_index; slot < block->begin + block->length; slot++)
+    if (is_settled(slot) && is_reference(*slot))
+      add_pair(&epoch->credits, number_of(owner), *slot);
+}
+
+/* Null unless it still has no link. */
+static struct ownership *unlinked_ownership(struct unlinked one) {
+  struct block *block = resolve(one.block), *owner = resolve(one.owner);
+  struct ownership *ownership = block && owner ? find_ownership(block, owner) : NULL;
+  return ownership && !ownership->links && !ownership->is_released ? ownership : NULL;
+}
+
+/* `table->nodes = bigger;` comes before the entries are copied from the old nodes. */
+static void credit_unlinked_blocks(struct epoch *epoch) {
+  while (epoch->credited_count < epoch->unlinked.count) {
+    struct unlinked one = epoch->unlinked.items[epoch->credited_count++];
+    if (unlinked_ownership(one) &&
+        add_pair(&epoch->credits, one.owner.number, (uintptr_t)blocks[one.block.number].begin))
+      credit_words(epoch, &blocks[one.owner.number], &blocks[one.block.number], 0);
+  }
+}
+
+static void drop_link(struct epoch *epoch, struct block *block, const struct block *owner) {
+  struct ownership *ownership = find_ownership(block, owner);
+  if (ownership && ownership->links && !--ownership->links)
+    PUSH(epoch->unlinked) = (struct unlinked){handle_of(block), handle_of(owner)};
+}
+
+static void drop_links_from(struct epoch *epoch, const struct block *owner,
+                            const struct block *block, size_t first_index) {
+  if (!block->has_links || !is_mapped(block))
+    return;
+  for (const word *slot = block->begin + first_index; slot < block->begin + block->length; slot++) {
+    struct block *linked = is_settled(slot) ? linked_by(*slot) : NULL;
+    if (linked && linked != block)
+      drop_link(epoch, linked, owner);
+  }
+}
+
+void release_unlinked_blocks(struct epoch *epoch, bool earns_credit) {
+  for (size_t i = 0; i < epoch->unlinked.count; i++) {
+    if (earns_credit)
+      credit_unlinked_blocks(epoch);
+    struct unlinked one = epoch->unlinked.items[i];
+    struct ownership *ownership = unlinked_ownership(one);
+    if (ownership) {
+      ownership->is_released = true;
+      drop_links_from(epoch, &blocks[one.owner.number], &blocks[one.block.number], 0);
+    }
+  }
+  epoch->unlinked.count = epoch->credited_count = 0;
+}
+
 static void open_obligation(struct store *store, const struct block *owner,
                             const struct block *block, uint32_t index, uintptr_t value) {
   struct epoch *epoch = store->epoch;
@@ -25,6 +89,7 @@ static void open_obligation(struct store *store, const struct block *owner,
   const struct block *target = block_at(value);
   if (is_new(epoch, owner) || target == owner || (target && target->is_immortal))
     return;
+  credit_unlinked_blocks(epoch);
   if (has_credit(epoch, owner, value)) {
     struct barrier *latest = &epoch->idle_barriers[(epoch->idle_count - 1) % IDLE_BARRIERS];
     if (latest->owner == number_of(owner))
@@ -62,7 +127,7 @@ static void adopt_contents(struct store *store, const struct block *owner, struc
       struct block *linked = linked_by(value);
       if (linked && linked != block) {
         block->has_links = true;
-        if (add_owner(linked, owner))
+        if (add_link(linked, owner))
           PUSH(waiting) = linked;
       } else if (is_reference(value)) {
         block->has_references = true;
@@ -72,7 +137,12 @@ static void adopt_contents(struct store *store, const struct block *owner, struc
   }
 }
 
-void note_new_value(struct epoch *epoch, const word *slot, site *site) {
+static bool has_link(struct block *block, const struct block *owner) {
+  const struct ownership *ownership = find_ownership(block, owner);
+  return ownership && ownership->links;
+}
+
+void note_new_value(struct epoch *epoch, const word *slot, uintptr_t old, site *site) {
   struct block *block = block_at((uintptr_t)slot), *owners[MOST_OWNERS];
   if (!block)
     return;
@@ -86,7 +156,8 @@ void note_new_value(struct epoch *epoch, const word *slot, site *site) {
   for (size_t i = 0, count = owners_of(block, owners); i < count; i++)
     if (!linked)
       open_obligation(&store, owners[i], block, (uint32_t)(slot - block->begin), value);
-    else if (add_owner(linked, owners[i]))
+    else if ((linked != block_at(old) || !has_link(linked, owners[i])) &&
+             add_link(linked, owners[i]))
       adopt_contents(&store, owners[i], linked);
   drop_stack(store.stack);
 }
@@ -100,48 +171,32 @@ void note_hidden_value(struct epoch *epoch, struct block *block, uintptr_t value
 }
 
 void note_new_object(struct epoch *epoch, struct block *object) {
-  adopt_contents(&(struct store){.epoch = epoch}, object, object);
+  site unused = {0}; /* a new owner gets no obligation */
+  adopt_contents(&(struct store){.epoch = epoch, .site = &unused}, object, object);
 }
 
-/* Whether the slot has held its value since before the epoch, or with no need of a barrier. */
-static bool is_settled(const word *slot) {
-  return (*shadow_of(slot) & (WRITTEN | OPEN)) == WRITTEN;
-}
-
-static void credit_words(struct epoch *epoch, const struct block *owner, const struct block *block,
-                         size_t first_index) {
-  if (!block->has_references || is_new(epoch, owner) || !is_mapped(block))
-    return;
-  for (const word *slot = block->begin + first_index; slot < block->begin + block->length; slot++)
-    if (is_settled(slot) && is_reference(*slot))
-      add_pair(&epoch->credits, number_of(owner), *slot);
-}
-
-static bool is_owner(const struct block *owner, struct block *block) {
-  struct block *owners[MOST_OWNERS];
-  for (size_t i = 0, count = owners_of(block, owners); i < count; i++)
-    if (owners[i] == owner)
-      return true;
-  return false;
-}
-
-void note_old_value(struct epoch *epoch, const word *slot, uintptr_t old, uintptr_t successor) {
-  struct block *block = block_at((uintptr_t)slot), *owners[MOST_OWNERS];
-  if (!block || !is_settled(slot))
-    return;
+void note_old_value(struct epoch *epoch, const void *place, uintptr_t old, uintptr_t successor) {
+  struct block *block = block_at((uintptr_t)place), *owners[MOST_OWNERS];
   struct block *linked = linked_by(old);
-  if (linked ? linked == block || linked == block_at(successor) : !is_reference(old))
+  if (!block || (linked ? linked == block || linked == block_at(successor) : !is_reference(old)))
     return;
-  /* `table->nodes = bigger;` comes before the entries are copied from the old nodes. */
+  /* An epoch has no end while a loop only moves links. */
+  if (epoch->unlinked.count > MOST_UNLINKED)
+    release_unlinked_blocks(epoch, true);
   for (size_t i = 0, count = owners_of(block, owners); i < count; i++)
-    if (add_pair(&epoch->credits, number_of(owners[i]), linked ? (uintptr_t)linked->begin : old) &&
-        linked && is_owner(owners[i], linked))
-      credit_words(epoch, owners[i], linked, 0);
+    if (linked)
+      drop_link(epoch, linked, owners[i]);
+    else
+      add_pair(&epoch->credits, number_of(owners[i]), old);
 }
 
 void note_freed_words(struct epoch *epoch, struct block *block, size_t first_index) {
   struct block *owners[MOST_OWNERS];
-  for (size_t i = 0, count = block->is_object ? 0 : owners_of(block, owners); i < count; i++)
+  for (size_t i = 0, count = block->is_object ? 0 : owners_of(block, owners); i < count; i++) {
+    if (find_ownership(block, owners[i])->is_released)
+      continue;
     if (!has_pair(&epoch->credits, number_of(owners[i]), (uintptr_t)block->begin))
       credit_words(epoch, owners[i], block, first_index);
+    drop_links_from(epoch, owners[i], block, first_index);
+  }
 }

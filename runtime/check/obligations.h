@@ -7,17 +7,24 @@
 
 #include "epoch.h"
 
-/* SLOT, whose shadow is WATCHED, has a new value. */
-void note_new_value(struct epoch *epoch, const word *slot, site *site);
+/* Whether the slot has held its value since before the epoch, or with no need of a barrier. */
+bool is_settled(const word *slot);
+
+/* SLOT, whose shadow is WATCHED, has a new value. OLD is what it had, or 0 if note_old_value was
+   told of that beforehand. */
+void note_new_value(struct epoch *epoch, const word *slot, uintptr_t old, site *site);
 
 /* The same for a value somewhere in BLOCK's container. */
 void note_hidden_value(struct epoch *epoch, struct block *block, uintptr_t value, site *site);
 
-/* SLOT, whose shadow is WATCHED, loses the value OLD. SUCCESSOR is its next value, or 0. */
-void note_old_value(struct epoch *epoch, const word *slot, uintptr_t old, uintptr_t successor);
+/* A settled slot or a container at PLACE loses the value OLD. SUCCESSOR is its next value, or 0. */
+void note_old_value(struct epoch *epoch, const void *place, uintptr_t old, uintptr_t successor);
 
 /* BLOCK is about to lose its words from FIRST_INDEX on. */
 void note_freed_words(struct epoch *epoch, struct block *block, size_t first_index);
+
+/* At the end of an epoch: the owners let go of the blocks that have no link left. */
+void release_unlinked_blocks(struct epoch *epoch, bool earns_credit);
 
 /* Watches a new object, and the blocks that it points to already. */
 void note_new_object(struct epoch *epoch, struct block *object);

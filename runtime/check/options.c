@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-struct options options = {.exit_code = 66};
+struct options options = {.exit_code = 66, .log_descriptor = STDERR_FILENO};
 
 static bool is(const char *text, const char *expected) {
   return strcmp(text, expected) == 0;
@@ -33,7 +33,8 @@ static bool is_no(const char *value) {
 
 static void set_option(const char *key, const char *value) {
   if (is(key, "log_path")) {
-    options.log_path = is(value, "stderr") ? NULL : parse_path(key, value);
+    options.log_descriptor = is(value, "stdout") ? STDOUT_FILENO : STDERR_FILENO;
+    options.log_path = is(value, "stdout") || is(value, "stderr") ? NULL : parse_path(key, value);
   } else if (is(key, "suppressions")) {
     options.suppressions = parse_path(key, value);
   } else if (is(key, "coverage")) {

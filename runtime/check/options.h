@@ -10,6 +10,7 @@ extern INTERNAL struct options {
   const char *log_path, *suppressions, *coverage_path;
   bool wants_coverage, halt_on_error, json;
   int exit_code;
+  int log_descriptor; /* if there is no log_path */
 } options;
 
 /* Dies of a bad one. */

@@ -27,8 +27,7 @@ __attribute__((constructor)) static void begin(void) {
     read_suppressions(options.suppressions);
   if (options.coverage_path)
     check_coverage_file();
-  /* libunwind opens a pipe when it is first used, and a test that did that would seem to leak. */
-  drop_stack(take_stack());
+  start_stacks();
   start_epochs(end_epoch);
   if (pthread_atfork(NULL, NULL, begin_child))
     or_die(NULL);
@@ -47,7 +46,7 @@ __attribute__((destructor)) static void finish(void) {
   if (getpid() != own_process)
     return;
   end_epoch();
-  const char *reason = stop_reason;
+  const char *reason = current_epoch && current_epoch->is_busy ? INTERRUPTED : stop_reason;
   stop_reason = NULL;
   struct epoch *epoch = enter();
   stop_reason = "the process is ending";
@@ -57,6 +56,6 @@ __attribute__((destructor)) static void finish(void) {
     leave(epoch);
 }
 
-void g1wb_check_finish_(void) {
+void g1wb_check_exit(void) {
   finish();
 }

@@ -10,10 +10,31 @@
 #include <link.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 static struct stack *recent[4];
 static size_t recent_count;
 enum { RECENT = sizeof recent / sizeof *recent };
+
+/* libunwind's own test of an address writes it to a pipe. In a program that has closed all
+   descriptors and opened others, it would read and write that program's files. */
+static int access_memory(unw_addr_space_t space, unw_word_t address, unw_word_t *value, int writes,
+                         void *cursor) {
+  (void)space, (void)cursor;
+  if (msync((void *)(address & -(unw_word_t)getpagesize()), 1, MS_ASYNC))
+    return -UNW_EINVAL;
+  if (writes)
+    *(unw_word_t *)address = *value;
+  else
+    *value = *(unw_word_t *)address;
+  return 0;
+}
+
+/* It opens the pipe all the same, which would look like a leak if a test were running by then. */
+void start_stacks(void) {
+  unw_get_accessors(unw_local_addr_space)->access_mem = access_memory;
+}
 
 struct stack *share_stack(struct stack *stack) {
   stack->uses++;

@@ -14,6 +14,9 @@ struct stack {
   void *returns[];
 };
 
+/* Before all else. */
+void start_stacks(void);
+
 /* The callers of this function. A loop gets the same record again and again. */
 struct stack *take_stack(void);
 struct stack *share_stack(struct stack *stack);

@@ -28,15 +28,17 @@ static inline void mark_written(shadow *place) {
 }
 
 __attribute__((noinline)) static void store_watched(const word *slot, uintptr_t old, site *site) {
-  bool had_value = *shadow_of(slot) & WRITTEN && may_matter(old);
-  struct epoch *epoch = had_value || may_matter(*slot) ? enter_as_mutator() : NULL;
-  if (epoch && had_value)
-    note_old_value(epoch, slot, old, *slot);
+  if (!is_settled(slot) || !may_matter(old))
+    old = 0;
   mark_written(shadow_of(slot));
-  if (epoch) {
-    note_new_value(epoch, slot, site);
-    leave(epoch);
-  }
+  struct epoch *epoch = old || may_matter(*slot) ? enter_as_mutator() : NULL;
+  if (!epoch)
+    return;
+  /* The new one first: after `head = node`, the rest of a list must not seem to be unlinked. */
+  note_new_value(epoch, slot, old, site);
+  if (old)
+    note_old_value(epoch, slot, old, *slot);
+  leave(epoch);
 }
 
 static inline void store_word(const word *slot, uintptr_t old, site *site) {
@@ -68,7 +70,7 @@ void g1wb_check_before_write(void *begin, size_t size) {
   struct epoch *epoch = NULL;
   for (const word *slot = (word *)((uintptr_t)begin & -sizeof(word));
        (char *)slot < (char *)begin + size; slot++)
-    if (shadow_at((uintptr_t)slot) & WRITTEN && may_matter(*slot)) {
+    if (shadow_at((uintptr_t)slot) && is_settled(slot) && may_matter(*slot)) {
       if (!epoch && !(epoch = enter_as_mutator()))
         return;
       note_old_value(epoch, slot, *slot, 0);
@@ -86,7 +88,7 @@ void g1wb_check_after_write(void *begin, size_t size, void *site) {
   for (const word *slot = first; slot < end && shadow_at((uintptr_t)slot); slot++) {
     mark_written(shadow_of(slot));
     if (*shadow_of(slot) & WATCHED && may_matter(*slot) && (epoch || (epoch = enter_as_mutator())))
-      note_new_value(epoch, slot, site);
+      note_new_value(epoch, slot, 0, site);
   }
   if (epoch)
     leave(epoch);
@@ -103,5 +105,13 @@ void g1wb_check_stored_in(const void *container, const void *value) {
   struct block *block = block_at((uintptr_t)container);
   if (block)
     note_hidden_value(epoch, block, (uintptr_t)value, &library_site);
+  leave(epoch);
+}
+
+void g1wb_check_removed_from(const void *container, const void *value) {
+  struct epoch *epoch = is_reference((uintptr_t)value) ? enter_as_mutator() : NULL;
+  if (!epoch)
+    return;
+  note_old_value(epoch, container, (uintptr_t)value, 0);
   leave(epoch);
 }

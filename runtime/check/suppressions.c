@@ -28,9 +28,12 @@ static char *trimmed(char *text) {
 }
 
 static bool add_suppression(const char *text) {
-  const char *colon = strrchr(text, ':');
+  if (strncmp(text, "./", 2) == 0)
+    text += 2;
+  const char *colon = strchr(text, ':');
   char *end = "";
   unsigned long line = colon && colon[1] != '-' ? strtoul(colon + 1, &end, 10) : 0;
+  end += strspn(end, ":0123456789"); /* a column, as a finding has it */
   /* No function has these in its name, so `ltable.c` or `call me` would never match. */
   if (colon ? colon == text || !line || *end : strpbrk(text, " \t./(),;") != NULL)
     return false;

@@ -24,6 +24,7 @@ void g1wb_ruby_at_end(void (*)(void *)) __asm__("ruby_vm_at_exit");
 /* The callbacks. Only those of the first unit to start are ever used. */
 
 static __attribute__((unused)) int g1wb_ruby_has_ended;
+static __attribute__((unused)) VALUE g1wb_ruby_exit_at_once;
 
 static __inline__ int g1wb_ruby_is_collecting(void) {
   return g1wb_ruby_has_ended || rb_during_gc();
@@ -56,6 +57,9 @@ static __inline__ void g1wb_ruby_on_event(VALUE data, rb_trace_arg_t *event) {
   VALUE object;
   if (rb_tracearg_event_flag(event) != RUBY_INTERNAL_EVENT_FREEOBJ) {
     g1wb_check_may_collect();
+    if (rb_tracearg_event_flag(event) == RUBY_EVENT_C_CALL &&
+        rb_tracearg_method_id(event) == g1wb_ruby_exit_at_once)
+      g1wb_check_exit();
     return;
   }
   object = rb_tracearg_object(event);
@@ -91,6 +95,37 @@ static __inline__ VALUE g1wb_ruby_new_ractor(int count, VALUE *arguments, VALUE 
   return rb_call_super_kw(count, arguments, RB_PASS_CALLED_KEYWORDS);
 }
 
+static __inline__ void g1wb_ruby_note_core_classes(void) {
+  static VALUE *const classes[] = {&rb_cArray,         &rb_cBasicObject,
+                                   &rb_cClass,         &rb_cComplex,
+                                   &rb_cEncoding,      &rb_cFalseClass,
+                                   &rb_cFile,          &rb_cFloat,
+                                   &rb_cHash,          &rb_cIO,
+                                   &rb_cInteger,       &rb_cModule,
+                                   &rb_cNilClass,      &rb_cNumeric,
+                                   &rb_cObject,        &rb_cProc,
+                                   &rb_cRange,         &rb_cRational,
+                                   &rb_cRegexp,        &rb_cString,
+                                   &rb_cStruct,        &rb_cSymbol,
+                                   &rb_cThread,        &rb_cTime,
+                                   &rb_cTrueClass,     &rb_mComparable,
+                                   &rb_mEnumerable,    &rb_mKernel,
+                                   &rb_eArgError,      &rb_eEOFError,
+                                   &rb_eEncodingError, &rb_eException,
+                                   &rb_eFrozenError,   &rb_eIOError,
+                                   &rb_eIndexError,    &rb_eKeyError,
+                                   &rb_eNameError,     &rb_eNoMemError,
+                                   &rb_eNoMethodError, &rb_eNotImpError,
+                                   &rb_eRangeError,    &rb_eRuntimeError,
+                                   &rb_eStandardError, &rb_eStopIteration,
+                                   &rb_eSyntaxError,   &rb_eSystemCallError,
+                                   &rb_eThreadError,   &rb_eTypeError,
+                                   &rb_eZeroDivError};
+  size_t i;
+  for (i = 0; i < sizeof classes / sizeof *classes; i++)
+    g1wb_check_immortal((void *)*classes[i]);
+}
+
 static __inline__ void g1wb_ruby_start(void) {
   static const struct g1wb_check_runtime ruby = {.trace = g1wb_ruby_trace,
                                                  .is_reference = g1wb_ruby_is_reference,
@@ -106,6 +141,8 @@ static __inline__ void g1wb_ruby_start(void) {
   guard = rb_module_new();
   (rb_define_method)(guard, "new", (VALUE(*)(ANYARGS))g1wb_ruby_new_ractor, -1);
   rb_prepend_module(rb_singleton_class(rb_path2class("Ractor")), guard);
+  g1wb_ruby_note_core_classes();
+  g1wb_ruby_exit_at_once = rb_id2sym(rb_intern("exit!"));
   g1wb_ruby_at_end(g1wb_ruby_on_end);
   g1wb_ruby_watch(RUBY_INTERNAL_EVENT_NEWOBJ | RUBY_INTERNAL_EVENT_FREEOBJ);
   g1wb_ruby_watch(RUBY_EVENT_C_CALL | RUBY_EVENT_C_RETURN);
@@ -248,6 +285,14 @@ G1WB_AFTER(rb_st_insert)(int had_key, st_table *table, void *key, void *value) {
   if (!had_key)
     g1wb_check_stored_in(table, key);
   g1wb_check_stored_in(table, value);
+}
+
+G1WB_BEFORE(rb_st_delete)(st_table *table, st_data_t *key) {
+  st_data_t value;
+  if (st_lookup(table, *key, &value)) {
+    g1wb_check_removed_from(table, (void *)*key);
+    g1wb_check_removed_from(table, (void *)value);
+  }
 }
 
 G1WB_AFTER(rb_st_add_direct)(st_table *table, void *key, void *value) {

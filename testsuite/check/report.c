@@ -73,7 +73,7 @@ int main(void) {
 // RUN: status=0; check halt_on_error=1:exitcode=9 || status=$?; test $status = 9 && test $(count) = 1
 
 // A suppression matches anywhere in the stack. The file may come from any editor.
-// RUN: %each(set_left careless 'out*' report.c:10 check/report.c:35) printf '\357\273\277# why\r\n\r\n %%s \r\n' "$flag" > %t.txt && ! check suppressions=%t.txt && test $(count) = 2
+// RUN: %each(set_left careless 'out*' report.c:10 ./report.c:10:15 check/report.c:10 check/report.c:35) printf '\357\273\277# why\r\n\r\n %%s \r\n' "$flag" > %t.txt && ! check suppressions=%t.txt && test $(count) = 2
 // RUN: %each(careful port.c:10 report.c:11) echo $flag > %t.txt && ! check suppressions=%t.txt && test $(count) = 3
 // RUN: echo main > %t.txt && check suppressions=%t.txt && test ! -s %t.err
 

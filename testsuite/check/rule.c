@@ -151,6 +151,35 @@ CASE(a_shared_block_needs_a_barrier_for_each_owner) {
   barrier(a, w);
 }
 
+CASE(a_block_that_comes_back_is_given_anew) {
+  a->items = malloc(sizeof(ref));
+  a->items = realloc(a->items, 1 << 20);
+  a->links = calloc(1, sizeof(struct link));
+  a->links->next = calloc(1, sizeof(struct link));
+  a->items[0] = v, a->links->next->item = w, barrier_for_all(a);
+  safepoint();
+  b->items = a->items, b->links = a->links, barrier_for_all(b);
+  a->items = NULL, a->links = NULL;
+  safepoint();
+  a->items = b->items; // FOUND
+  a->links = b->links; // FOUND
+}
+
+CASE(a_second_pointer_to_a_block_gives_nothing) {
+  a->right = malloc(sizeof(ref));
+  free(a->right);
+  a->items = malloc(sizeof(ref)); /* `right` dangles into it */
+  a->items[0] = v, barrier(a, v);
+  a->right = NULL;
+  for (int i = 0; i < 3; i++) {
+    safepoint();
+    a->links = (struct link *)a->items;
+    a->links = NULL;
+  }
+  safepoint();
+  a->items[0] = w; // FOUND
+}
+
 CASE(leftovers_in_new_memory_are_no_references) {
   ref *old = malloc(8 * sizeof(ref));
   *(ref volatile *)&old[4] = v;

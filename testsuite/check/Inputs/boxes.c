@@ -80,6 +80,10 @@ static VALUE insert(VALUE self, VALUE careful, VALUE careless) {
   struct box *box = DATA_PTR(self);
   st_insert(box->table, 1, careful);
   RB_OBJ_WRITTEN(self, Qundef, careful);
+  rb_str_new_cstr("a chance to collect");
+  st_delete(box->table, &(st_data_t){1}, NULL);
+  st_insert(box->table, 3, careful);
+  st_insert(box->table, 4, rb_eRuntimeError);
   st_insert(box->table, 2, careless); // FOUND
   return self;
 }
