@@ -38,10 +38,11 @@ deletions 'ext/date, a script of ours' "$work/date" ruby -I"$work/date"{,/lib} "
 "$tools/build-lua" lua5.4 "$work/checked" "$cc" --check-barriers=lua
 "$tools/build-lua" lua5.4 "$work/plain" gcc
 
-# measure BUILD ARGUMENT...: "INSTRUCTIONS RESIDENT-KIB"
+# measure BUILD ARGUMENT...: "INSTRUCTIONS RESIDENT-KIB". In valgrind's usual low heap, numbers would
+# look like addresses, which costs the checker more.
 measure() {
   /usr/bin/time -o "$work/time" -f %M "$work/$1/lua" "${@:2}" >/dev/null
-  echo "$(counted_instructions "$work/$1/lua" "${@:2}") $(<"$work/time")"
+  echo "$(counted_instructions --aspace-minaddr=0x200000000 "$work/$1/lua" "${@:2}") $(<"$work/time")"
 }
 
 cat <<'END'

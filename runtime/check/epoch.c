@@ -81,20 +81,30 @@ static const word *slot_of(const struct obligation *obligation) {
   return block && obligation->index < block->length ? block->begin + obligation->index : NULL;
 }
 
-void close_obligation(const struct obligation *obligation) {
+void mark_open(const struct obligation *obligation, bool is_open) {
   const word *slot = slot_of(obligation);
   if (slot)
-    *shadow_of(slot) &= ~(shadow)OPEN;
+    *shadow_of(slot) = (*shadow_of(slot) & ~(shadow)OPEN) | (is_open ? OPEN : 0);
+}
+
+void close_obligation(const struct obligation *obligation) {
+  if (!obligation->is_shared)
+    mark_open(obligation, false);
   drop_stack(obligation->stack);
 }
 
-static bool is_open(const struct epoch *epoch, const struct obligation *obligation) {
+/* *MAPPED is a block that need not be asked about again. */
+static bool is_open(const struct epoch *epoch, const struct obligation *obligation,
+                    const struct block **mapped) {
   const struct block *owner = resolve(obligation->owner), *block = resolve(obligation->block);
   if (!owner || !block || owner->is_root || block->is_root ||
       has_credit(epoch, owner, obligation->value))
     return false;
   const word *slot = slot_of(obligation);
-  return obligation->index == SOMEWHERE || (slot && is_mapped(block) && *slot == obligation->value);
+  if (!slot || (block != *mapped && !is_mapped(block)))
+    return obligation->index == SOMEWHERE;
+  *mapped = block;
+  return *slot == obligation->value;
 }
 
 static int by_owner_and_value(const void *left_item, const void *right_item) {
@@ -113,8 +123,9 @@ static int by_owner_and_value(const void *left_item, const void *right_item) {
 void prune_obligations(struct epoch *epoch) {
   struct obligation *items = epoch->obligations.items;
   size_t open_count = 0, count = 0;
+  const struct block *mapped = NULL;
   for (size_t i = 0; i < epoch->obligations.count; i++)
-    if (is_open(epoch, &items[i]))
+    if (is_open(epoch, &items[i], &mapped))
       items[open_count++] = items[i];
     else
       close_obligation(&items[i]);
@@ -127,7 +138,7 @@ void prune_obligations(struct epoch *epoch) {
       items[count++] = items[i];
   /* A closed obligation may have had the same slot. */
   for (size_t i = 0; i < count; i++)
-    if (items[i].index != SOMEWHERE)
-      *shadow_of(slot_of(&items[i])) |= OPEN;
+    if (!items[i].is_shared)
+      mark_open(&items[i], true);
   epoch->obligations.count = epoch->count_after_pruning = count;
 }

@@ -12,6 +12,7 @@ struct obligation {
   struct handle owner, block;
   uint32_t index; /* of the word in its block, or SOMEWHERE */
   bool is_given;  /* the store was that of a pointer to the block */
+  bool is_shared; /* then other owners have held the value, and its slot is not marked OPEN */
   uintptr_t value;
   site *site;
   struct stack *stack;
@@ -91,6 +92,9 @@ struct epoch *enter(void);
 void leave(struct epoch *epoch);
 
 bool has_credit(const struct epoch *epoch, const struct block *owner, uintptr_t value);
+
+/* Marks its slot OPEN, if it has one. */
+void mark_open(const struct obligation *obligation, bool is_open);
 
 /* Clears OPEN in its slot's shadow, and lets go of its stack. */
 void close_obligation(const struct obligation *obligation);

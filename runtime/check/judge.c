@@ -141,7 +141,11 @@ static void judge_owner(struct epoch *epoch, const struct obligation *begin,
 
   struct block *owner = resolve(begin->owner);
   searched_words = 0;
+  for (const struct obligation *one = begin; one < end; one++)
+    mark_open(one, true);
   search_blocks(owner);
+  for (const struct obligation *one = begin; one < end; one++)
+    mark_open(one, false);
   if (!runtime.trace || runtime.trace(owner->begin, owner->kind))
     for (size_t i = 0; i < suspects.count; i++)
       judge_suspect(epoch, owner, &suspects.items[i]);
@@ -157,8 +161,10 @@ static void judge_owner(struct epoch *epoch, const struct obligation *begin,
 
 static void judge_obligations(struct epoch *epoch) {
   prune_obligations(epoch);
-  release_unlinked_blocks(epoch, epoch->obligations.count);
-  prune_obligations(epoch);
+  bool may_earn_credit = epoch->obligations.count && epoch->unlinked.count;
+  release_unlinked_blocks(epoch, may_earn_credit);
+  if (may_earn_credit)
+    prune_obligations(epoch);
   const struct obligation *items = epoch->obligations.items;
   size_t count = epoch->obligations.count;
   for (size_t first = 0, end = 0; first < count; first = end) {

@@ -101,11 +101,17 @@ static void open_obligation(struct store *store, const struct block *owner,
     prune_obligations(epoch);
   if (!store->stack)
     store->stack = take_stack();
-  PUSH(epoch->obligations) = (struct obligation){
-      handle_of(owner), handle_of(block),         index, store->is_giving, value,
-      store->site,      share_stack(store->stack)};
-  if (index != SOMEWHERE)
-    *shadow_of(block->begin + index) |= OPEN;
+  struct obligation obligation = {.owner = handle_of(owner),
+                                  .block = handle_of(block),
+                                  .index = index,
+                                  .is_given = store->is_giving,
+                                  .is_shared = store->is_giving && block->owner_count > 1,
+                                  .value = value,
+                                  .site = store->site,
+                                  .stack = share_stack(store->stack)};
+  PUSH(epoch->obligations) = obligation;
+  if (!obligation.is_shared)
+    mark_open(&obligation, true);
   if (store->site->debt > -MOST_SAVED)
     store->site->debt -= EARNED_PER_STORE;
 }

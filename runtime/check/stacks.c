@@ -22,8 +22,13 @@ enum { RECENT = sizeof recent / sizeof *recent };
 static int access_memory(unw_addr_space_t space, unw_word_t address, unw_word_t *value, int writes,
                          void *cursor) {
   (void)space, (void)cursor;
-  if (msync((void *)(address & -(unw_word_t)getpagesize()), 1, MS_ASYNC))
+  static _Atomic unw_word_t good_pages[64];
+  unw_word_t page = address & -(unw_word_t)getpagesize();
+  _Atomic unw_word_t *known = &good_pages[address / 4096 % 64];
+  if (!page || (*known != page && msync((void *)page, 1, MS_ASYNC)))
     return -UNW_EINVAL;
+  if (*known != page)
+    *known = page;
   if (writes)
     *(unw_word_t *)address = *value;
   else

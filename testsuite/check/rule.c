@@ -151,6 +151,15 @@ CASE(a_shared_block_needs_a_barrier_for_each_owner) {
   barrier(a, w);
 }
 
+CASE(sharing_a_block_takes_nothing_from_its_first_owner) {
+  a->items = malloc(sizeof(ref));
+  a->items[0] = v, barrier(a, v);
+  safepoint();
+  b->items = a->items;
+  a->left = a->items[0];
+  a->items[0] = NULL;
+}
+
 CASE(a_block_that_comes_back_is_given_anew) {
   a->items = malloc(sizeof(ref));
   a->items = realloc(a->items, 1 << 20);
