@@ -27,6 +27,12 @@ tree insertion::snapshot(tree value) {
   return copy;
 }
 
+tree insertion::result_of(gcall *call) {
+  if (!gimple_call_lhs(call))
+    gimple_call_set_lhs(call, temporary(gimple_call_return_type(call)));
+  return gimple_call_lhs(call);
+}
+
 void insertion::add_before(tree code) {
   m_before.push_back(code);
 }

@@ -25,6 +25,9 @@ public:
   /* A constant or a temporary that holds VALUE as it is before the statement. */
   tree snapshot(tree value);
 
+  /* What CALL returns. If the program drops that, it is kept in a temporary. */
+  tree result_of(gcall *call);
+
   void add_before(tree code);
 
   /* CODE runs only if GUARD, where there is one, is true. */

@@ -63,10 +63,7 @@ void barrier_builder::add(tree code) {
 tree barrier_builder::write_happened() {
   if (!store.outcome)
     return NULL_TREE;
-  gcall *call = as_a<gcall *>(store.where.statement);
-  if (!gimple_call_lhs(call))
-    gimple_call_set_lhs(call, m_around->temporary(gimple_call_return_type(call)));
-  tree result = gimple_call_lhs(call);
+  tree result = m_around->result_of(as_a<gcall *>(store.where.statement));
   return build2(store.comparison, boolean_type_node, result,
                 fold_convert(TREE_TYPE(result), snapshot(store.outcome)));
 }

@@ -40,12 +40,6 @@ bool is_fit_observer(const gcall *call, tree observer, bool takes_result) {
   return false;
 }
 
-tree result_of(gcall *call, insertion *around) {
-  if (!gimple_call_lhs(call))
-    gimple_call_set_lhs(call, around->temporary(gimple_call_return_type(call)));
-  return gimple_call_lhs(call);
-}
-
 void add_observer(gcall *call, tree observer, barrier_side side, insertion *around) {
   bool takes_result = side == POST_WRITE && !VOID_TYPE_P(gimple_call_return_type(call));
   if ((side == POST_WRITE && gimple_call_noreturn_p(call)) ||
@@ -54,7 +48,7 @@ void add_observer(gcall *call, tree observer, barrier_side side, insertion *arou
   std::vector<tree> arguments;
   for (size_t i = 0, count = parameter_types(observer).size(); i < count; i++)
     arguments.push_back(takes_result && !i
-                            ? result_of(call, around)
+                            ? around->result_of(call)
                             : around->snapshot(gimple_call_arg(call, i - takes_result)));
   tree code = build_converting_call(observer, arguments);
   if (side == PRE_WRITE)

@@ -27,7 +27,7 @@ void add_note(tree decl, const char *name) {
 
 /* T, for the member `T *described`. */
 tree described_type(tree member) {
-  tree type = DECL_P(member) ? TREE_TYPE(member) : member;
+  tree type = TREE_TYPE(member);
   return POINTER_TYPE_P(type) ? TREE_TYPE(type) : error_mark_node;
 }
 
@@ -134,6 +134,8 @@ void register_description_attributes(void *, void *) {
 }
 
 std::vector<tree> observers_of(tree callee, barrier_side side) {
+  if (!options.description)
+    return {};
   static const observer_table all = collect_observers();
   std::vector<tree> observers;
   auto found = all.equal_range({name_of(callee), side});

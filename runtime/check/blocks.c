@@ -16,10 +16,6 @@ static uint32_t first_free;
 /* malloc unmaps no smaller block by itself. */
 enum { LEAST_UNMAPPED = 64 << 10 };
 
-static word *first_word(const void *address) {
-  return (word *)((uintptr_t)address + -(uintptr_t)address % sizeof(word));
-}
-
 static uint32_t words_in(const void *address, size_t size) {
   size_t skipped = -(uintptr_t)address % sizeof(word);
   return size > skipped && size <= LARGEST_BLOCK ? (uint32_t)((size - skipped) / sizeof(word)) : 0;

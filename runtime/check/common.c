@@ -31,6 +31,16 @@ void *or_die(void *memory) {
   return memory;
 }
 
+char *formatted(const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  char *text;
+  /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): it misses the va_start */
+  int length = vasprintf(&text, format, arguments);
+  va_end(arguments);
+  return or_die(length < 0 ? NULL : text);
+}
+
 void *grow(void *items, size_t *capacity, size_t item_size) {
   *capacity = 2 * *capacity + 16;
   return or_die(reallocarray(items, *capacity, item_size));

@@ -21,6 +21,11 @@
 /* The program has its own types for slots. */
 typedef uintptr_t __attribute__((may_alias)) word;
 
+/* The first whole word at or after ADDRESS. */
+static inline word *first_word(const void *address) {
+  return (word *)((uintptr_t)address + -(uintptr_t)address % sizeof(word));
+}
+
 typedef struct g1wb_check_site_ site;
 
 extern INTERNAL struct g1wb_check_runtime runtime;
@@ -37,6 +42,9 @@ __attribute__((format(printf, 1, 2), cold)) _Noreturn void die(const char *forma
 
 /* Gives back the result of an allocation, or dies if there is none. */
 __attribute__((returns_nonnull)) void *or_die(void *memory);
+
+/* The caller frees the text. */
+__attribute__((format(printf, 1, 2), returns_nonnull)) char *formatted(const char *format, ...);
 
 #define VECTOR(type)                                                                               \
   struct {                                                                                         \

@@ -32,10 +32,8 @@ void add_sites(const site *begin, const site *end) {
 }
 
 static void add_entry(const site *site) {
-  char *text;
-  if (asprintf(&text, "%s:%zu:%zu: %s in %s", site->file, (size_t)site->line, (size_t)site->column,
-               site->member, site->function) < 0)
-    or_die(NULL);
+  char *text = formatted("%s:%zu:%zu: %s in %s", site->file, (size_t)site->line,
+                         (size_t)site->column, site->member, site->function);
   for (char *odd = text; (odd = strpbrk(odd, "\r\n"));)
     *odd = '?';
   PUSH(entries) = (struct entry){text, site->has_run};
@@ -106,9 +104,7 @@ static void rewrite_list(FILE *file, bool has_run, size_t count) {
 
 /* PATH has what never ran, and PATH.ran the rest. Deleting the first starts both afresh. */
 static void update_files(void) {
-  char *ran_path;
-  if (asprintf(&ran_path, "%s.ran", options.coverage_path) < 0)
-    or_die(NULL);
+  char *ran_path = formatted("%s.ran", options.coverage_path);
   bool goes_on, has_heading;
   FILE *never_file = open_list(options.coverage_path, false, &goes_on);
   size_t count = entries.count;

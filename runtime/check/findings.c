@@ -51,17 +51,14 @@ static uint64_t hash_of_lines(const struct finding *finding) {
   return hash;
 }
 
-static void drop_frames(frame_list *frames, size_t count) {
-  count = MIN(count, frames->count);
-  frames->count -= count;
-  if (frames->count)
-    memmove(frames->items, frames->items + count, frames->count * sizeof *frames->items);
+static void drop_top_frame(frame_list *frames) {
+  memmove(frames->items, frames->items + 1, --frames->count * sizeof *frames->items);
 }
 
 static frame_list frames_outside_helpers(void *const *returns, size_t count) {
   frame_list frames = frames_at(returns, count);
   while (frames.count > 1 && is_helper(frames.items->file))
-    drop_frames(&frames, 1);
+    drop_top_frame(&frames);
   return frames;
 }
 
@@ -83,7 +80,7 @@ static void find_store(struct finding *finding) {
   if (top && (top->file || !site->function ||
               (top->function && strcmp(top->function, site->function) == 0))) {
     finding->innermost = *top;
-    drop_frames(&finding->callers, 1);
+    drop_top_frame(&finding->callers);
   }
 }
 

@@ -16,9 +16,7 @@ static char *text;
 static size_t length;
 
 void check_log_path(void) {
-  char *prefix;
-  if (asprintf(&prefix, "%s.", options.log_path) < 0)
-    or_die(NULL);
+  char *prefix = formatted("%s.", options.log_path);
   if (access(dirname(prefix), W_OK | X_OK))
     die("G1WB_CHECK_OPTIONS: log_path=%s: %s", options.log_path, strerror(errno));
   free(prefix);
@@ -33,9 +31,7 @@ FILE *begin_message(const char *type) {
 }
 
 static bool append_to_log(void) {
-  char *path;
-  if (asprintf(&path, "%s.%d", options.log_path, getpid()) < 0)
-    or_die(NULL);
+  char *path = formatted("%s.%d", options.log_path, getpid());
   FILE *log = fopen(path, "ae");
   bool is_written = log && (fputs(text, log) >= 0) + (fclose(log) == 0) == 2;
   if (!is_written)

@@ -16,9 +16,8 @@ static bool is(const char *text, const char *expected) {
 static const char *parse_path(const char *key, const char *value) {
   if (!*value)
     die("G1WB_CHECK_OPTIONS: %s needs a path", key);
-  char *folder = *value == '/' ? NULL : getcwd(NULL, 0), *path;
-  if (asprintf(&path, "%s%s%s", folder ? folder : "", folder ? "/" : "", value) < 0)
-    or_die(NULL);
+  char *folder = *value == '/' ? NULL : getcwd(NULL, 0);
+  char *path = formatted("%s%s%s", folder ? folder : "", folder ? "/" : "", value);
   free(folder);
   return path;
 }

@@ -80,7 +80,7 @@ void g1wb_check_before_write(void *begin, size_t size) {
 }
 
 void g1wb_check_after_write(void *begin, size_t size, void *site) {
-  const word *first = (word *)((uintptr_t)begin + -(uintptr_t)begin % sizeof(word));
+  const word *first = first_word(begin);
   const word *end = (word *)(((uintptr_t)begin + size) & -sizeof(word));
   for (const word *slot = first; options.wants_coverage && slot < end; slot++)
     note_coverage(slot, site);
