@@ -12,12 +12,16 @@
 #include <setjmp.h>
 #include <unistd.h>
 
-/* The unwinder has not yet seen this page of the stack. */
+TOY_FUNCTION void store(ref owner, ref value) {
+  owner->left = value;
+  barrier(owner, value);
+}
+
+/* The unwinder has not yet seen the page of the stack that has the return address of `store`. */
 TOY_FUNCTION void store_far_down(ref owner, ref value) {
   volatile char padding[100000];
   padding[0] = 0;
-  owner->left = value;
-  barrier(owner, padding[0] ? NULL : value);
+  store(owner, padding[0] ? NULL : value);
 }
 
 static jmp_buf way_out;
@@ -30,6 +34,9 @@ static int trace_and_jump(void *object, const char *kind) {
 int main(int argc, char **argv) {
   ref volatile owner = new_object(), value = new_object();
   if (argc == 3) {
+    owner->right = owner->boxed = new_object(); /* the unwinder starts, and opens its pipe */
+    barrier_for_all(owner);
+    safepoint();
     closefrom(3);
     int input = open(argv[1], O_RDONLY);
     open(argv[2], O_WRONLY);
