@@ -8,7 +8,8 @@
      front/     after parsing: what only the source still shows
      escapes/   after parsing: the warnings about addresses that lose their annotation
      mark/      high GIMPLE: finds each write, and asks the chosen kind for its barrier
-     kinds/     barrier=g1 and card add a marker; barrier=hook and check add a call
+     kinds/     barrier=g1, card and hook add a marker; barrier=check adds a call
+     owners/    the whole unit in SSA form: which stores are into roots, and whose the others are
      optimize/  while GCC optimises: markers are removed and merged
      lower/     late GIMPLE: markers become the barrier's code
      earlyret/  forced early return, which is apart from all of these  */
@@ -24,14 +25,19 @@
 #include "front/declarations.h"
 #include "front/description-file.h"
 #include "front/destinations.h"
+#include "front/named-annotations.h"
+#include "front/object-members.h"
 #include "front/visit-slots.h"
+#include "lower/hook-calls.h"
 #include "lower/lower.h"
 #include "mark/forbid.h"
 #include "mark/mark.h"
 #include "optimize/loops.h"
 #include "optimize/prune.h"
+#include "owners/resolve.h"
 #include "report/report.h"
 #include "report/unit-record.h"
+#include "types/attributes.h"
 #include "types/description.h"
 #include "types/hook-table.h"
 #include "types/slots.h"
@@ -45,6 +51,23 @@ namespace {
 
 bool may_have_markers() {
   return in_lto_p || (unit_has_references() && chosen_barrier().uses_markers());
+}
+
+bool may_have_hook_markers() {
+  return !in_lto_p && !seen_error() && unit_has_references() && chosen_barrier().calls_hooks();
+}
+
+bool may_have_any_markers() {
+  return may_have_markers() || may_have_hook_markers();
+}
+
+bool needs_owners() {
+  return may_have_hook_markers() ||
+         (!in_lto_p && !seen_error() && may_have_markers() && unit_has_roots());
+}
+
+bool always() {
+  return true;
 }
 
 struct pass_place {
@@ -63,7 +86,7 @@ const pass_place pass_places[] = {
     {"g1wb_mark", mark_writes, unit_has_references, "omplower", PASS_POS_INSERT_BEFORE, 1},
     /* Each forwprop turns `p = &local; *p = v` into `local = v`. Removing that marker at once lets
        the next passes keep `local` in a register. */
-    {"g1wb_prune", prune_markers, may_have_markers, "forwprop", PASS_POS_INSERT_AFTER, 0},
+    {"g1wb_prune", prune_markers, may_have_any_markers, "forwprop", PASS_POS_INSERT_AFTER, 0},
     /* Inlining is over, and the main optimisations should see the allocators' results. */
     {"g1wb_young", settle_young_objects, may_have_markers, "pre", PASS_POS_INSERT_BEFORE, 1},
     /* Ahead of the passes that make memmove and vector code. */
@@ -97,18 +120,41 @@ private:
   const pass_place &m_place;
 };
 
-/* G1WB_FORBID_BARRIER is checked before anything is inlined or removed. */
-class forbid_pass : public simple_ipa_opt_pass {
-public:
-  forbid_pass() : simple_ipa_opt_pass(describe_pass(SIMPLE_IPA_PASS, "g1wb_forbid"), g) {}
-
-  unsigned execute(function *) override {
-    check_forbidden_barriers();
-    return 0;
-  }
+struct unit_pass_place {
+  const char *name;
+  void (*run)();
+  bool (*gate)();
+  const char *after; /* a group of GCC's passes, or the pass above */
 };
 
-/* It is checked again at link time, when the callees of other units become visible. */
+const unit_pass_place unit_pass_places[] = {
+    /* These three come before anything is inlined, so no diagnostic depends on optimisation. */
+    {"g1wb_owners", resolve_owners, needs_owners, "build_ssa_passes"},
+    {"g1wb_forbid", check_forbidden_barriers, always, "g1wb_owners"},
+    {"g1wb_prepare_hooks", prepare_hook_markers, may_have_hook_markers, "g1wb_forbid"},
+    /* Small helpers have been inlined, and the main inliner is still to come, for the hooks. */
+    {"g1wb_lower_hooks", lower_hook_markers, may_have_hook_markers, "opt_local_passes"},
+};
+
+class unit_pass : public simple_ipa_opt_pass {
+public:
+  explicit unit_pass(const unit_pass_place &place)
+      : simple_ipa_opt_pass(describe_pass(SIMPLE_IPA_PASS, place.name), g), m_place(place) {}
+
+  bool gate(function *) override {
+    return m_place.gate();
+  }
+  unsigned execute(function *) override {
+    m_place.run();
+    return 0;
+  }
+
+private:
+  const unit_pass_place &m_place;
+};
+
+/* G1WB_FORBID_BARRIER is checked again at link time, when the callees of other units are visible.
+ */
 class link_time_forbid_pass : public ipa_opt_pass_d {
 public:
   link_time_forbid_pass()
@@ -136,14 +182,22 @@ void parse_and_examine() {
   front_end_parse_file();
   if (seen_error())
     return;
-  /* It keeps its first answer, which must be had before GCC frees unused identifiers. */
-  unit_has_misaligned_slots();
   std::vector<tree> functions;
   cgraph_node *node;
   FOR_EACH_FUNCTION (node)
     if (DECL_SAVED_TREE(node->decl))
       functions.push_back(node->decl);
   std::reverse(functions.begin(), functions.end()); /* into the order of the source */
+
+  finish_named_annotations(functions);
+  check_remembered_records();
+  for (tree function : functions)
+    check_pointer_parameters(function);
+  if (seen_error())
+    return;
+  /* These keep their first answer, which must be had before GCC frees unused identifiers. */
+  unit_has_roots();
+  unit_has_misaligned_slots();
 
   /* barrier=hook needs the types of `copy(to, from, n)` if `copy` may point to memcpy. A kind that
      takes any bytes covers that call as an untyped copy. */
@@ -175,6 +229,8 @@ void on_function_start(void *, void *) {
 /* GCC announces only the outermost function. */
 void on_function_parsed(void *event_data, void *) {
   tree function = static_cast<tree>(event_data);
+  if (lang_GNU_C())
+    apply_named_annotations();
   check_earlyret_annotation(function);
   if (cgraph_node *node = lang_GNU_C() ? cgraph_node::get(function) : NULL)
     for (node = first_nested_function(node); node; node = next_nested_function(node))
@@ -185,6 +241,8 @@ void on_declaration_parsed(void *event_data, void *) {
   tree decl = static_cast<tree>(event_data);
   if (!lang_GNU_C())
     return;
+  if (TREE_CODE(decl) == FUNCTION_DECL || TREE_CODE(decl) == TYPE_DECL)
+    apply_named_annotations();
   if (TREE_CODE(decl) != FUNCTION_DECL) {
     check_declaration(decl);
     return;
@@ -195,8 +253,11 @@ void on_declaration_parsed(void *event_data, void *) {
 }
 
 void on_type_parsed(void *type, void *) {
-  if (lang_GNU_C())
-    check_record(static_cast<tree>(type));
+  if (!lang_GNU_C())
+    return;
+  apply_named_annotations();
+  remember_record(static_cast<tree>(type));
+  check_record(static_cast<tree>(type));
 }
 
 void on_unit_start(void *, void *) {
@@ -226,6 +287,7 @@ void register_with_gcc(const char *plugin) {
                     const_cast<ggc_root_tab *>(external_roots));
   register_callback(plugin, PLUGIN_ATTRIBUTES, register_annotations, NULL);
   register_callback(plugin, PLUGIN_ATTRIBUTES, register_description_attributes, NULL);
+  register_callback(plugin, PLUGIN_ATTRIBUTES, register_naming_attribute, NULL);
   register_callback(plugin, PLUGIN_INCLUDE_FILE, watch_includes, NULL);
   register_callback(plugin, PLUGIN_START_UNIT, on_unit_start, NULL);
   register_callback(plugin, PLUGIN_FINISH_TYPE, on_type_parsed, NULL);
@@ -236,7 +298,8 @@ void register_with_gcc(const char *plugin) {
   register_callback(plugin, PLUGIN_FINISH_UNIT, on_unit_finish, NULL);
   for (const pass_place &place : pass_places)
     add_pass(plugin, {new function_pass(place), place.neighbour, place.instance, place.side});
-  add_pass(plugin, {new forbid_pass(), "build_ssa_passes", 1, PASS_POS_INSERT_AFTER});
+  for (const unit_pass_place &place : unit_pass_places)
+    add_pass(plugin, {new unit_pass(place), place.after, 1, PASS_POS_INSERT_AFTER});
   add_pass(plugin, {new link_time_forbid_pass(), "whole-program", 1, PASS_POS_INSERT_AFTER});
 }
 

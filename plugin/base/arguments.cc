@@ -59,6 +59,8 @@ const std::vector<word_option> &word_options() {
        "annotated",
        "which slots hold references"},
       {"untyped-copies", &parsed.untyped_copies, off_on, "on", "cover copies of unknown type"},
+      {"plain-members", &parsed.plain_members, off_on, "off",
+       "run hooks for a union's other members"},
       {"slow-path",
        &parsed.slow_path,
        {"stub", "call"},
@@ -97,6 +99,7 @@ void print_help() {
     line(option.key + ("=" + list_words(option)), option.help);
   line("report=PATH", "write a JSON report of each store to a file or folder");
   line("description=PATH", "describes a runtime to barrier=check; see g1wb-gcc --help");
+  line("annotations=PATH", "annotates a runtime by name; see g1wb-gcc --help");
   line("build=TEXT", "ignored; it tells a compiler cache which plugin this is");
   line("help", "print this and go on");
   line("version", "print the version and go on");
@@ -147,6 +150,10 @@ bool apply(const char *key, const char *value) {
     parsed.description = xstrdup(value);
     return true;
   }
+  if (strcmp(key, "annotations") == 0) {
+    parsed.annotations = xstrdup(value);
+    return true;
+  }
   if (strcmp(key, "build") == 0)
     return true;
   if (strcmp(key, "help") == 0) {
@@ -186,6 +193,15 @@ const barrier_kind &chosen_barrier() {
   return *all_barrier_kinds()[barrier_index];
 }
 
+const barrier_kind *checker_beside() {
+  /* barrier=none is the control for hooks, but with tag=words it is that for barrier=check. */
+  bool is_control = chosen_barrier().is_off() && parsed.tag != TAG_WORDS;
+  if (!parsed.description || !(chosen_barrier().calls_hooks() || is_control))
+    return NULL;
+  return *std::find_if(all_barrier_kinds().begin(), all_barrier_kinds().end(),
+                       [](const barrier_kind *kind) { return kind->takes_description(); });
+}
+
 bool parse_options(const plugin_name_args *plugin) {
   for (const size_option &option : size_options)
     *option.shift = exact_log2(option.default_size);
@@ -200,7 +216,8 @@ bool parse_options(const plugin_name_args *plugin) {
     valid = false;
   }
   const barrier_kind &kind = chosen_barrier();
-  if (valid && !kind.is_off() && kind.takes_description() != (parsed.description != NULL)) {
+  if (valid && !kind.is_off() && !checker_beside() &&
+      kind.takes_description() != (parsed.description != NULL)) {
     error("g1wb: %<barrier=%s%> %s %<description=%>; %<g1wb-gcc --check-barriers=NAME%> gives all "
           "the arguments for checking",
           kind.name(), parsed.description ? "takes no" : "needs");

@@ -15,12 +15,14 @@ enum earlyret_choice { EARLYRET_ANNOTATED, EARLYRET_ALL, EARLYRET_OFF };
 /* Each member is read in the one place that is named here. Other code asks there. */
 struct plugin_options {
   /* kinds/ */
-  int region_shift, card_shift, region_filter, heap_check, satb, slow_path, elide;
+  int region_shift, card_shift, region_filter, heap_check, satb, slow_path, plain_members;
+  int elide; /* lower/hook-calls too */
 
   int tag;                 /* types/annotations */
   int untyped_copies;      /* front/destinations */
   const char *report;      /* report/report */
   const char *description; /* types/description, front/description-file and plugin.cc */
+  const char *annotations; /* front/description-file and front/named-annotations */
   int step_lines;          /* lower/cfg-builder */
   int earlyret;            /* earlyret/eligibility */
 };
@@ -28,6 +30,9 @@ extern const plugin_options &options;
 
 /* The kind that `barrier=` has chosen. */
 const barrier_kind &chosen_barrier();
+
+/* The kind that checks those barriers, if there is a description and they are hooks. Else null. */
+const barrier_kind *checker_beside();
 
 /* Comes before all the above. Returns false after reporting an error. */
 bool parse_options(const plugin_name_args *plugin);

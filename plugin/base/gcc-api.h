@@ -47,9 +47,11 @@
 #include <stor-layout.h>
 #include <toplev.h>
 #include <tree-cfg.h>
+#include <tree-cfgcleanup.h>
 #include <tree-dfa.h>
 #include <tree-into-ssa.h>
 #include <tree-nested.h>
+#include <except.h>
 #include <tree-eh.h>
 #include <tree-pretty-print.h>
 #include <tree-ssa.h>
@@ -145,6 +147,12 @@ inline bool has_prefix(const char *text, const char *prefix) {
 /* The name of a declaration, or "" for none. */
 inline const char *name_of(const_tree decl) {
   return decl && DECL_NAME(decl) ? IDENTIFIER_POINTER(DECL_NAME(decl)) : "";
+}
+
+/* Whether TYPE is a pointer to what the pointer type OTHER points to, qualifiers aside. */
+inline bool same_pointee(const_tree type, const_tree other) {
+  return POINTER_TYPE_P(type) &&
+         TYPE_MAIN_VARIANT(TREE_TYPE(type)) == TYPE_MAIN_VARIANT(TREE_TYPE(other));
 }
 
 /* The size of a target pointer in bytes. One plugin serves -m32 and -m64. */

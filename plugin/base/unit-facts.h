@@ -18,6 +18,17 @@ inline bool is_fact(const std::string &fact) {
   return maybe_get_identifier(("g1wb: " + fact).c_str());
 }
 
+/* A TREE_LIST that is kept in the same way, the latest entry first. It lasts while GCC parses. */
+inline tree kept_list(const char *name) {
+  tree identifier = maybe_get_identifier(("g1wb: " + std::string(name)).c_str());
+  return identifier ? TREE_TYPE(identifier) : NULL_TREE;
+}
+
+inline void add_to_kept_list(const char *name, tree value) {
+  tree identifier = get_identifier(("g1wb: " + std::string(name)).c_str());
+  TREE_TYPE(identifier) = tree_cons(NULL_TREE, value, TREE_TYPE(identifier));
+}
+
 } // namespace g1wb
 
 #endif

@@ -18,7 +18,7 @@ const char *obstacle(tree function) {
     return "it is naked";
   if (TREE_READONLY(function) || DECL_PURE_P(function))
     return "it is const or pure, so GCC may drop or merge its calls";
-  if (annotation(function, ATTR_NO_EARLYRET) || annotation(function, ATTR_HOOK))
+  if (annotation(function, ATTR_NO_EARLYRET) || is_hook(function))
     return "it is G1WB_NO_EARLYRET, or a hook";
   if (!accepted_requests(TREE_TYPE(TREE_TYPE(function))))
     return "no request call has a value of its return type";
@@ -58,7 +58,7 @@ int accepted_requests(tree type) {
   if (POINTER_TYPE_P(type) && ADDR_SPACE_GENERIC_P(TYPE_ADDR_SPACE(TREE_TYPE(type))))
     return G1WB_RETURN_REF;
   if (INTEGRAL_TYPE_P(type))
-    return G1WB_RETURN_INT | (annotation(type, ATTR_REF) ? G1WB_RETURN_REF : 0);
+    return G1WB_RETURN_INT | (reference_annotation(type) ? G1WB_RETURN_REF : 0);
   if (SCALAR_FLOAT_TYPE_P(type) && TYPE_MODE(type) == TYPE_MODE(float_type_node))
     return G1WB_RETURN_FLOAT;
   if (SCALAR_FLOAT_TYPE_P(type) && TYPE_MODE(type) == TYPE_MODE(double_type_node))

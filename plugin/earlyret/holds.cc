@@ -55,7 +55,7 @@ tree hold_around_call(gimple_stmt_iterator *position, bool *, walk_stmt_info *) 
 
 void note_hook_with_checks(tree function) {
   hash_set<tree> visited;
-  if (annotation(function, ATTR_HOOK) && earlyret_is_on() &&
+  if (is_hook(function) && earlyret_is_on() &&
       walk_tree(&DECL_SAVED_TREE(function), find_check, &visited, &visited))
     DECL_ATTRIBUTES(function) =
         tree_cons(get_identifier(REACHES_CHECKS), NULL_TREE, DECL_ATTRIBUTES(function));

@@ -50,7 +50,7 @@ private:
 
   /* `ref inner = (ref)&n->next` is a value for the collector, and no way to write. */
   bool becomes_reference() const {
-    return annotation(m_place.type, ATTR_REF);
+    return reference_annotation(m_place.type);
   }
 
   const sink &m_place;

@@ -37,7 +37,7 @@ stored_value kind_of_value(tree value) {
     return COMPUTED;
   if (TREE_CODE(value) == INTEGER_CST || initializer_zerop(value))
     return CONSTANT;
-  if (POINTER_TYPE_P(TREE_TYPE(value)) || annotation(TREE_TYPE(value), ATTR_REF) ||
+  if (POINTER_TYPE_P(TREE_TYPE(value)) || reference_annotation(TREE_TYPE(value)) ||
       INDIRECT_REF_P(value) || TREE_CODE(value) == ARRAY_REF || AGGREGATE_TYPE_P(TREE_TYPE(value)))
     return COPIED;
   bool is_wrapped = CONVERT_EXPR_P(value) || TREE_CODE(value) == SAVE_EXPR;
@@ -53,7 +53,7 @@ bool is_trusted(tree function) {
         &g1wb_set_young, &g1wb_set_old, &g1wb_verify, &g1wb_verify_accept})
     if (known->is(function))
       return true;
-  return function && (fndecl_built_in_p(function) || annotation(function, ATTR_HOOK));
+  return function && (fndecl_built_in_p(function) || is_hook(function));
 }
 
 /* `visit((void **)&n->next, data)` in a trace function: the collector's own store needs no barrier.

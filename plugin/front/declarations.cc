@@ -21,7 +21,7 @@ void warn(tree decl, const char *message, const char *advice) {
 }
 
 tree slot_annotation(tree type) {
-  return annotation(strip_array_types(type), ATTR_REF);
+  return reference_annotation(strip_array_types(type));
 }
 
 const char BEFORE_MODE[] = "g1wb before mode";
@@ -171,10 +171,6 @@ void check_member(tree record, tree field) {
       slot_annotation(type))
     warn(field, "is stored in reverse byte order, so its barrier may misread it",
          "store references in the machine's order; if it holds none, give it a plain type");
-  if (begins_with_object(strip_array_types(type)) &&
-      (TREE_CODE(type) == ARRAY_TYPE || !integer_zerop(byte_position(field))))
-    error_at(DECL_SOURCE_LOCATION(field),
-             "g1wb: %qD puts a %<G1WB_OBJECT%> inside another object, not at its start", field);
 }
 
 /* The annotations at each level of TYPE, as a text to compare: "-" for `T *`, and "-default-" for
@@ -241,6 +237,15 @@ void check_record(tree type) {
     if (!DECL_BIT_FIELD_TYPE(field))
       members.check_next(field);
   }
+  check_layout(type);
+}
+
+void check_layout(tree type) {
+  for (tree field : members_of(type))
+    if (begins_with_object(strip_array_types(TREE_TYPE(field))) &&
+        (TREE_CODE(TREE_TYPE(field)) == ARRAY_TYPE || !integer_zerop(byte_position(field))))
+      error_at(DECL_SOURCE_LOCATION(field),
+               "g1wb: %qD puts a %<G1WB_OBJECT%> inside another object, not at its start", field);
   if (!seen_error() && layout_of(type).packed)
     note_misaligned_slots();
 }

@@ -17,6 +17,9 @@ void check_declaration(tree decl);
 /* For each mention of a struct or union. */
 void check_record(tree type);
 
+/* The part of that which depends on the annotations of other types. */
+void check_layout(tree type);
+
 } // namespace g1wb
 
 #endif

@@ -12,19 +12,14 @@ namespace g1wb {
 
 namespace {
 
-const char DESCRIPTION_INCLUDED[] = "the description was included";
-
-/* The header to wait for, and then those beside it that the description needs too. */
-std::vector<std::string> headers;
-
 std::vector<std::string> open_files;
 void (*front_end_file_change)(cpp_reader *, const line_map_ordinary *);
 
 /* The strings of the line `G1WB_AFTER_HEADER("a.h", "b.h")`. */
-std::vector<std::string> read_header_names() {
-  FILE *file = fopen(options.description, "r");
+std::vector<std::string> read_header_names(const char *path) {
+  FILE *file = fopen(path, "r");
   if (!file)
-    fatal_error(UNKNOWN_LOCATION, "g1wb: cannot read the description %qs: %m", options.description);
+    fatal_error(UNKNOWN_LOCATION, "g1wb: cannot read the description %qs: %m", path);
   std::vector<std::string> names;
   char *line = NULL;
   for (size_t size = 0; names.empty() && getline(&line, &size, file) >= 0;) {
@@ -38,25 +33,67 @@ std::vector<std::string> read_header_names() {
     if (names.empty() || !*last)
       fatal_error(UNKNOWN_LOCATION,
                   "g1wb: in %qs, %<G1WB_AFTER_HEADER%> needs names in quotes, all on its line",
-                  options.description);
+                  path);
   }
   free(line);
   fclose(file);
-  return names.empty() ? std::vector<std::string>{"g1wb/check.h"} : names;
+  return names;
 }
 
-bool is_awaited(const std::string &path) {
-  std::string whole = "/" + path, ending = "/" + headers[0];
+bool ends_with_file(const std::string &path, const std::string &name) {
+  std::string whole = "/" + path, ending = "/" + name;
   return whole.size() >= ending.size() && whole.substr(whole.size() - ending.size()) == ending;
 }
 
-void include_description(cpp_reader *reader, const std::string &header_path) {
-  note_fact(DESCRIPTION_INCLUDED);
-  std::string folder(header_path.c_str(), lbasename(header_path.c_str()));
-  /* What is pushed last is read first. */
-  cpp_push_include(reader, options.description);
-  for (size_t i = headers.size(); --i;)
-    cpp_push_include(reader, xstrdup((folder + headers[i]).c_str()));
+class description_file {
+public:
+  /* If it names no header, it follows OWN_HEADER, which has its macros. */
+  description_file(const char *path, const char *own_header)
+      : m_path(path), m_own_header(own_header),
+        m_headers(path ? read_header_names(path) : std::vector<std::string>()) {}
+
+  bool names_header(const std::string &path) const {
+    return !m_headers.empty() && ends_with_file(path, m_headers[0]);
+  }
+  bool is_included() const {
+    return is_fact(fact());
+  }
+
+  /* In a circle of includes the header first ends at its guard, inside itself. */
+  bool is_due_after(const std::string &ended) const {
+    auto is_awaited = [&](const std::string &path) {
+      return m_headers.empty() ? ends_with_file(path, m_own_header) : names_header(path);
+    };
+    return m_path && is_awaited(ended) && !is_included() &&
+           std::none_of(open_files.begin(), open_files.end(), is_awaited);
+  }
+
+  void include(cpp_reader *reader, const std::string &header_path) const {
+    note_fact(fact());
+    std::string folder(header_path.c_str(), lbasename(header_path.c_str()));
+    /* What is pushed last is read first. */
+    cpp_push_include(reader, m_path);
+    for (size_t i = m_headers.size(); i-- > 1;)
+      cpp_push_include(reader, xstrdup((folder + m_headers[i]).c_str()));
+  }
+
+private:
+  std::string fact() const {
+    return std::string("included after ") + m_own_header;
+  }
+
+  const char *m_path, *m_own_header;
+  std::vector<std::string> m_headers; /* the one to wait for, then others beside it that it needs */
+};
+
+const description_file &for_checking() {
+  static const description_file file(options.description, "g1wb/check.h");
+  return file;
+}
+
+const description_file &for_inserting() {
+  static const description_file file(options.annotations, "g1wb/describe.h");
+  return file;
 }
 
 void on_file_change(cpp_reader *reader, const line_map_ordinary *map) {
@@ -67,24 +104,40 @@ void on_file_change(cpp_reader *reader, const line_map_ordinary *map) {
     ended = open_files.back();
     open_files.pop_back();
   }
-  /* In a circle of includes the header first ends at its guard, inside itself. */
-  bool is_due = is_awaited(ended) && !is_fact(DESCRIPTION_INCLUDED) &&
-                std::none_of(open_files.begin(), open_files.end(), is_awaited);
+  bool checks = for_checking().is_due_after(ended), inserts = for_inserting().is_due_after(ended);
   front_end_file_change(reader, map);
-  if (is_due)
-    include_description(reader, ended);
+  if (!lang_GNU_C()) {
+    if (for_inserting().names_header(ended))
+      fatal_error(UNKNOWN_LOCATION,
+                  "g1wb: barriers can be inserted in C only, and this unit of %s includes %qs; if "
+                  "it stores no reference or has its own barriers, compile it without "
+                  "%<--insert-barriers%>",
+                  lang_hooks.name, ended.c_str());
+    return;
+  }
+  if (checks)
+    for_checking().include(reader, ended);
+  if (inserts)
+    for_inserting().include(reader, ended);
 }
 
 } // namespace
 
 void watch_includes(void *, void *) {
-  if (front_end_file_change || !options.description || !lang_GNU_C())
+  if (front_end_file_change || !(options.annotations || (options.description && lang_GNU_C())))
     return;
   const cpp_options *preprocessor = cpp_get_options(parse_in);
   if (preprocessor->preprocessed || preprocessor->lang == CLK_ASM)
     return;
-  headers = read_header_names();
   front_end_file_change = std::exchange(cpp_get_callbacks(parse_in)->file_change, on_file_change);
+}
+
+bool are_annotations_included() {
+  return for_inserting().is_included();
+}
+
+bool is_awaited_by_annotations(const std::string &path) {
+  return for_inserting().names_header(path);
 }
 
 } // namespace g1wb

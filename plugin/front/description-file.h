@@ -10,6 +10,11 @@ namespace g1wb {
 /* For PLUGIN_INCLUDE_FILE, the only event that GCC sends under -E too. */
 void watch_includes(void *, void *);
 
+/* For the file of `annotations=`: whether this unit has included it, and whether PATH is the header
+   of the runtime that it follows. */
+bool are_annotations_included();
+bool is_awaited_by_annotations(const std::string &path);
+
 } // namespace g1wb
 
 #endif

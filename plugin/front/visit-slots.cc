@@ -153,6 +153,7 @@ tree expand_placeholder(tree *node, int *, void *function) {
 } // namespace
 
 void expand_slot_visits(tree function) {
+  viewing_slots view(REFERENCES_ONLY);
   if (maybe_get_identifier(PLACEHOLDER))
     walk_tree_without_duplicates(&DECL_SAVED_TREE(function), expand_placeholder, function);
 }

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* barrier=hook: the program's own functions are the barrier. Their calls are added before GCC
-   optimises, so it inlines them as it would calls written by hand. This file chooses between slot
-   hooks and range hooks, and hook-calls.cc makes the calls. */
+/* barrier=hook: the program's own functions are the barrier. This file chooses between slot
+   hooks and range hooks, and hook-sets.cc adds the markers that stand for their calls. */
+#include "base/arguments.h"
 #include "base/asm-builder.h"
-#include "base/barrier-kind.h"
-#include "kinds/hook-calls.h"
+#include "kinds/hook-sets.h"
+#include "report/report.h"
 #include "types/hook-table.h"
 #include "types/slots.h"
 
@@ -17,8 +17,8 @@ namespace {
    anything. */
 std::vector<written_slot> slots_for_slot_hook(const barrier_builder &builder) {
   const write &store = builder.store;
-  if (layout_of(store.slots.type).in_union || store.in_union ||
-      (store.untyped && builder.side == PRE_WRITE))
+  if (layout_of(store.slots.type).in_union ||
+      ((store.in_union || store.untyped) && builder.side == PRE_WRITE))
     return {};
   return certain_slots(store, builder.source);
 }
@@ -53,12 +53,28 @@ tree keep_reachable(tree pointer) {
   return use;
 }
 
+/* The writes that only a hook can do without. A card barrier on them costs too little to matter. */
+reason reason_for_no_hook(const barrier_builder &builder) {
+  const write &store = builder.store;
+  if (builder.side == PRE_WRITE || is_gimple_call(store.where.statement))
+    return NEEDS_BARRIER;
+  if (store.in_union && !holds_references(TREE_TYPE(store.lvalue)) && slots_need_annotation() &&
+      !options.plain_members)
+    return REMOVED_PLAIN_MEMBER;
+  if (store.value && is_buffer_slot(store.slots.type) &&
+      builder.source.is_offset_from(store.value, store.lvalue))
+    return REMOVED_SAME_BUFFER;
+  return NEEDS_BARRIER;
+}
+
 class hook_kind : public barrier_kind {
 public:
   hook_kind() : barrier_kind("hook") {}
 
   void add_barrier(barrier_builder *builder) const override {
     const write &store = builder->store;
+    if (reason why = reason_for_no_hook(*builder))
+      return report(store.where, builder->side, why);
     std::vector<written_slot> slots = slots_for_slot_hook(*builder);
     if (slots.empty() && !has_range_hooks(store, builder->side))
       slots = slots_for_want_of_range_hook(*builder);
@@ -71,7 +87,7 @@ public:
   }
 
   bool covers(const write &store, barrier_side side) const override {
-    return has_hooks(store, side);
+    return needs_hooks(store, side);
   }
   bool has_pre_write_barrier() const override {
     return some_set_has_hook(ROLE_BEFORE) || some_set_has_hook(ROLE_BEFORE_RANGE);
@@ -80,6 +96,9 @@ public:
   /* A hook may follow each word that it is given, unless tag=all has told it to expect anything. */
   bool takes_any_bytes() const override {
     return !slots_need_annotation();
+  }
+  bool spares_young_objects() const override {
+    return options.elide;
   }
   bool calls_hooks() const override {
     return true;

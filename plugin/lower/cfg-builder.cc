@@ -68,8 +68,7 @@ void cfg_builder::store(tree lvalue, tree value) {
   append(gimple_build_assign(lvalue, value));
 }
 
-tree cfg_builder::call(const runtime_function &function, const std::vector<tree> &arguments) {
-  tree callee = function.decl();
+gcall *cfg_builder::build_call(tree callee, const std::vector<tree> &arguments) {
   std::vector<tree> types = parameter_types(callee);
   gcc_assert(types.size() == arguments.size());
   auto_vec<tree> values;
@@ -79,6 +78,30 @@ tree cfg_builder::call(const runtime_function &function, const std::vector<tree>
   tree result = TREE_TYPE(TREE_TYPE(callee));
   if (!VOID_TYPE_P(result))
     gimple_call_set_lhs(statement, make_ssa_name(result));
+  return statement;
+}
+
+tree cfg_builder::call_program(tree callee, const std::vector<tree> &arguments, int landing_pad) {
+  gcall *statement = build_call(callee, arguments);
+  append(statement);
+  if (landing_pad && stmt_could_throw_p(cfun, statement))
+    add_stmt_to_eh_lp(statement, landing_pad);
+  if (stmt_can_throw_internal(cfun, statement)) {
+    basic_block handler =
+        label_to_block(cfun, get_eh_landing_pad_from_number(landing_pad)->post_landing_pad);
+    edge thrown = make_edge(m_current, handler, EDGE_EH), model = find_edge(m_done, handler);
+    thrown->probability = profile_probability::never();
+    for (gphi_iterator i = gsi_start_phis(handler); !gsi_end_p(i); gsi_next(&i))
+      add_phi_arg(i.phi(), PHI_ARG_DEF_FROM_EDGE(i.phi(), model), thrown, UNKNOWN_LOCATION);
+    basic_block onward = new_block();
+    jump(onward);
+    continue_in(onward);
+  }
+  return gimple_call_lhs(statement);
+}
+
+tree cfg_builder::call(const runtime_function &function, const std::vector<tree> &arguments) {
+  gcall *statement = build_call(function.decl(), arguments);
   asm_recipe save = arch_save_reserved();
   tree reserved = save.text ? assemble(save, ptr_type_node, {}) : NULL_TREE;
   append(statement);

@@ -31,6 +31,10 @@ public:
   /* Returns its result, or null if it has none. */
   tree call(const runtime_function &function, const std::vector<tree> &arguments);
 
+  /* The same for a function of the program. LANDING_PAD is that of the first statement, and gets
+     the call's exceptions. */
+  tree call_program(tree callee, const std::vector<tree> &arguments, int landing_pad);
+
   /* Returns its output, of type RESULT; with a null RESULT it has none. It is volatile if it has
      no output, or has clobbers. */
   tree assemble(const asm_recipe &recipe, tree result, const std::vector<tree> &inputs);
@@ -43,6 +47,7 @@ public:
   void continue_in(basic_block block);
 
 private:
+  gcall *build_call(tree callee, const std::vector<tree> &arguments);
   void append(gimple *statement);
   void connect(basic_block target, int flags, profile_probability probability);
 

@@ -4,6 +4,7 @@
 
 #include "base/arguments.h"
 #include "types/annotations.h"
+#include "types/description.h"
 
 namespace g1wb {
 
@@ -26,7 +27,7 @@ bool is_within_roots(const write &store) {
 } // namespace
 
 reason classify_function() {
-  if (has_barriers_off(cfun->decl))
+  if (has_barriers_off(cfun->decl) || (is_ignored_function(cfun->decl) && !checker_beside()))
     return SUPPRESSED_FUNCTION;
   return chosen_barrier().is_off() ? SUPPRESSED_BARRIER_NONE : NEEDS_BARRIER;
 }
@@ -45,6 +46,11 @@ reason classify(const write &store, barrier_side side, bool raw, const source_vi
   if (side == POST_WRITE && store.no_pointer)
     return REMOVED_NULL;
   return NEEDS_BARRIER;
+}
+
+bool is_to_be_checked(const write &store, barrier_side side, const source_view &source) {
+  return !source.is_automatic(store.lvalue) && !is_ignored_function(cfun->decl) &&
+         !is_hook(cfun->decl) && !(side == POST_WRITE && store.no_pointer);
 }
 
 } // namespace g1wb

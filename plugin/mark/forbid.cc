@@ -3,6 +3,7 @@
 #include "mark/forbid.h"
 
 #include "base/runtime-symbols.h"
+#include "mark/hook-marker.h"
 #include "mark/marker.h"
 #include "types/annotations.h"
 
@@ -21,9 +22,12 @@ enum barrier_use { NO_BARRIER, FOR_UNTYPED_COPY, FOR_REFERENCES };
 barrier_use barrier_use_of(const cgraph_edge *call) {
   tree caller = call->caller->decl;
   tree callee = call->callee->ultimate_alias_target()->decl;
+  hook_marker hook;
+  if (call->call_stmt && read_hook_marker(call->call_stmt, &hook))
+    return hook.plan().untyped ? FOR_UNTYPED_COPY : FOR_REFERENCES;
   if (is_marker_function(callee))
     return is_untyped_marker_function(callee) ? FOR_UNTYPED_COPY : FOR_REFERENCES;
-  if (annotation(callee, ATTR_HOOK) || annotation(callee, IS_BARRIER))
+  if (is_hook(callee) || annotation(callee, IS_BARRIER))
     return annotation(caller, HOOKS_UNTYPED_COPY) && !annotation(caller, HOOKS_TYPED_WRITE)
                ? FOR_UNTYPED_COPY
                : FOR_REFERENCES;
@@ -49,11 +53,14 @@ void allow_untyped_copy(cgraph_node *root, const cgraph_edge *call) {
     update_settings(barrier);
     return;
   }
+  hook_marker hook;
+  tree callee =
+      read_hook_marker(call->call_stmt, &hook) ? hook.plan().slots.hook.decl : call->callee->decl;
   auto_diagnostic_group group;
   if (warning_at(
           location_of(call), 0,
           "g1wb: this copy runs hook %qD, and is reached from %<G1WB_FORBID_BARRIER%> function %qD",
-          call->callee->decl, root->decl))
+          callee, root->decl))
     inform(location_of(call),
            "if it writes no reference into the heap, wrap its destination in %<G1WB_UNCHECKED%>");
 }
@@ -104,11 +111,11 @@ void add_attribute(tree function, const char *name) {
 
 tree note_call(tree *node, int *, void *untyped) {
   tree callee = TREE_CODE(*node) == CALL_EXPR ? get_callee_fndecl(*node) : NULL_TREE;
-  if (!callee || fndecl_built_in_p(callee) || is_marker_function(callee))
+  if (!callee || fndecl_built_in_p(callee) || is_marker_function(callee) ||
+      is_hook_marker_function(callee))
     return NULL_TREE;
-  if (!annotation(callee, ATTR_HOOK))
-    add_attribute(callee, IS_BARRIER);
-  add_attribute(cfun->decl, *static_cast<bool *>(untyped) ? HOOKS_UNTYPED_COPY : HOOKS_TYPED_WRITE);
+  add_attribute(callee, IS_BARRIER);
+  note_hook_call(*static_cast<bool *>(untyped));
   return NULL_TREE;
 }
 
@@ -116,6 +123,10 @@ tree note_call(tree *node, int *, void *untyped) {
 
 void note_barrier_calls(tree code, bool untyped) {
   walk_tree(&code, note_call, &untyped, NULL);
+}
+
+void note_hook_call(bool untyped) {
+  add_attribute(cfun->decl, untyped ? HOOKS_UNTYPED_COPY : HOOKS_TYPED_WRITE);
 }
 
 void check_forbidden_barriers() {

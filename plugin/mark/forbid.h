@@ -12,6 +12,9 @@ namespace g1wb {
    which of its calls are barriers, nor whether one is for an UNTYPED copy, which is allowed. */
 void note_barrier_calls(tree code, bool untyped);
 
+/* The same for the call that a hook marker becomes. */
+void note_hook_call(bool untyped);
+
 void check_forbidden_barriers();
 
 } // namespace g1wb

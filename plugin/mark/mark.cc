@@ -22,6 +22,7 @@ struct mark_pass {
 
   void add_barriers(gimple_stmt_iterator first, gimple_stmt_iterator *last,
                     const std::vector<write> &writes);
+  void add_checks(gimple_stmt_iterator position);
   void mark_statement(gimple_stmt_iterator *position);
   void mark_omp_atomic(gimple_stmt_iterator *position);
 };
@@ -97,6 +98,24 @@ void mark_pass::add_barriers(gimple_stmt_iterator first, gimple_stmt_iterator *l
     around->commit(first, last);
 }
 
+/* For a program whose hooks are checked: tells the checker of each word that is written. */
+void mark_pass::add_checks(gimple_stmt_iterator position) {
+  const barrier_kind &checker = *checker_beside();
+  viewing_slots view(ALL_WORDS);
+  std::unique_ptr<insertion> around;
+  for (const write &store : writes_of(gsi_stmt(position), source))
+    for (barrier_side side : {PRE_WRITE, POST_WRITE})
+      if (is_to_be_checked(store, side, source) && checker.covers(store, side) &&
+          check_address_space(store)) {
+        if (!around)
+          around.reset(new insertion(store.where.statement));
+        barrier_builder builder(store, side, source, around.get());
+        checker.add_barrier(&builder);
+      }
+  if (around)
+    around->commit(position, &position);
+}
+
 /* `p = alloc();` becomes `tmp = alloc(); p = young(tmp);`. */
 void mark_young_result(gimple_stmt_iterator *position) {
   gcall *call = as_a<gcall *>(gsi_stmt(*position));
@@ -118,7 +137,9 @@ void mark_pass::mark_statement(gimple_stmt_iterator *position) {
     if (result && annotation(gimple_call_fndecl(call), ATTR_YOUNG_ALLOC) && optimize &&
         chosen_barrier().spares_young_objects() && is_gimple_reg(result) &&
         can_be_reference(TREE_TYPE(result))) {
+      gimple_stmt_iterator at_call = *position;
       mark_young_result(position);
+      add_observers(at_call); /* ahead of the marker, since the object is young after them too */
       return;
     }
   }
@@ -127,7 +148,10 @@ void mark_pass::mark_statement(gimple_stmt_iterator *position) {
   std::vector<write> writes = writes_of(gsi_stmt(*position), source);
   if (needs_safe_sort(gsi_stmt(*position), writes))
     replace_sort(position, &writes[0], source);
+  gimple_stmt_iterator at_statement = *position;
   add_barriers(*position, position, writes);
+  if (checker_beside())
+    add_checks(at_statement);
 }
 
 /* Nothing may come between the load and the store of `#pragma omp atomic`. */

@@ -13,6 +13,7 @@ const char SLOT_MARKER[] = "__g1wb_barrier_slot";
 const char RANGE_MARKER[] = "__g1wb_barrier_range";
 const char UNTYPED_MARKER[] = "__g1wb_barrier_untyped";
 const char YOUNG_MARKER[] = "__g1wb_young";
+const char ROOTS_MARKER[] = "__g1wb_roots";
 
 enum { ADDRESS, OPERAND, NONZERO, SETTINGS, SITE };
 
@@ -140,6 +141,19 @@ tree build_young_marker(tree object) {
   tree call = build_call_expr_loc(input_location, marker_function(YOUNG_MARKER, type, "1cR "), 1,
                                   fold_convert(ptr_type_node, object));
   return fold_convert(TREE_TYPE(object), call);
+}
+
+tree build_roots_marker(tree pointer) {
+  tree type = build_function_type_list(ptr_type_node, ptr_type_node, NULL_TREE);
+  tree function = marker_function(ROOTS_MARKER, type, "1c. ");
+  TREE_READONLY(function) = 1;
+  return fold_convert(TREE_TYPE(pointer),
+                      build_call_expr(function, 1, fold_convert(ptr_type_node, pointer)));
+}
+
+bool is_roots_marker(const gimple *statement) {
+  return is_gimple_call(statement) &&
+         strcmp(name_of(gimple_call_fndecl(statement)), ROOTS_MARKER) == 0;
 }
 
 bool is_young_marker(const gimple *statement) {

@@ -85,6 +85,11 @@ void retire_marker(const marker &done, reason why);
 tree build_young_marker(tree object);
 bool is_young_marker(const gimple *statement);
 
+/* `helper(roots(p))` gives its argument back too. Once the helper is inlined, it shows which of its
+   stores are into roots. */
+tree build_roots_marker(tree pointer);
+bool is_roots_marker(const gimple *statement);
+
 } // namespace g1wb
 
 #endif

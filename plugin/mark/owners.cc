@@ -10,7 +10,7 @@ tree certain_owner(const write &store) {
   tree object = NULL_TREE;
   for (tree part = store.lvalue; handled_component_p(part);) {
     part = TREE_OPERAND(part, 0);
-    if (annotation(TYPE_MAIN_VARIANT(TREE_TYPE(part)), ATTR_OBJECT))
+    if (is_object_type(TREE_TYPE(part)))
       object = part;
   }
   if (object)
@@ -18,8 +18,7 @@ tree certain_owner(const write &store) {
   /* memcpy(t, from, n) with a larger or unknown n may go on into the next object. */
   tree type = store.slots.type;
   bool is_one_object = store.slots.where != NEAR && store.slots.offset == 0 && !store.untyped &&
-                       annotation(TYPE_MAIN_VARIANT(type), ATTR_OBJECT) &&
-                       TREE_CODE(store.size) == INTEGER_CST &&
+                       is_object_type(type) && TREE_CODE(store.size) == INTEGER_CST &&
                        tree_int_cst_le(store.size, TYPE_SIZE_UNIT(type));
   return is_one_object ? store.address : NULL_TREE;
 }

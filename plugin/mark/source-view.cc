@@ -98,6 +98,13 @@ bool source_view::is_automatic(tree lvalue) const {
   }
 }
 
+bool source_view::is_offset_from(tree value, tree lvalue) const {
+  const gimple *sum = definition(value);
+  const gimple *load = sum && is_offset(sum) ? definition(gimple_assign_rhs1(sum)) : NULL;
+  return load && gimple_assign_single_p(load) &&
+         operand_equal_p(gimple_assign_rhs1(load), lvalue, 0);
+}
+
 std::string source_view::value_text(const gimple *definition, int depth) const {
   if (is_gimple_call(definition))
     return name_of(gimple_call_fndecl(definition)) + std::string("()");

@@ -77,6 +77,14 @@ tree object_of(tree address) {
   return address;
 }
 
+bool covers_every_word(const std::set<HOST_WIDE_INT> &offsets, HOST_WIDE_INT stride) {
+  HOST_WIDE_INT next = *offsets.begin();
+  for (HOST_WIDE_INT offset : offsets)
+    if (std::exchange(next, next + word_size()) != offset)
+      return false;
+  return next - *offsets.begin() == abs_hwi(stride);
+}
+
 std::vector<tree> addressing_operands(tree address) {
   split_address parts = split(address);
   if (!is_free_name(parts.base) || parts.offset != (int32_t)parts.offset)

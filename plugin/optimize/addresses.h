@@ -22,6 +22,10 @@ split_address split(tree address);
 /* The pointer or declaration that ADDRESS is derived from by C's pointer arithmetic. */
 tree object_of(tree address);
 
+/* Whether slots at these OFFSETS, which advance by STRIDE, leave no gap. In a gap, a range barrier
+   would take other data for references. */
+bool covers_every_word(const std::set<HOST_WIDE_INT> &offsets, HOST_WIDE_INT stride);
+
 /* The inputs for arch_fresh_address: {n, 8} for `&n->next`, and {p, 0, i, 8} for `&p[i]`. None if
    ADDRESS is no such sum. */
 std::vector<tree> addressing_operands(tree address);

@@ -3,6 +3,7 @@
 #include "optimize/loops.h"
 
 #include "mark/marker.h"
+#include "optimize/addresses.h"
 #include "optimize/safepoints.h"
 
 namespace g1wb {
@@ -21,16 +22,6 @@ struct run {
   bool before_exit; /* they also run in the iteration that leaves */
   std::vector<marker> markers;
   std::set<HOST_WIDE_INT> offsets;
-
-  /* Whether they cover every word. In a gap, a range barrier would take other data
-     for references. */
-  bool is_dense() const {
-    HOST_WIDE_INT next = *offsets.begin();
-    for (HOST_WIDE_INT offset : offsets)
-      if (std::exchange(next, next + word_size()) != offset)
-        return false;
-    return next - *offsets.begin() == abs_hwi(step);
-  }
 };
 
 void add_to_run(class loop *loop, const marker &barrier, std::vector<run> *runs) {
@@ -78,7 +69,8 @@ std::vector<run> dense_runs(class loop *loop) {
     for (const marker &barrier : markers)
       add_to_run(loop, barrier, &runs);
   runs.erase(
-      std::remove_if(runs.begin(), runs.end(), [](const run &one) { return !one.is_dense(); }),
+      std::remove_if(runs.begin(), runs.end(),
+                     [](const run &one) { return !covers_every_word(one.offsets, one.step); }),
       runs.end());
   return runs;
 }

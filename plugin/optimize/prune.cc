@@ -3,6 +3,7 @@
    they are safe. */
 #include "optimize/prune.h"
 
+#include "mark/hook-marker.h"
 #include "mark/marker.h"
 #include "optimize/addresses.h"
 #include "optimize/safepoints.h"
@@ -34,9 +35,9 @@ class young_objects {
 public:
   explicit young_objects(function *fun) : m_epochs(fun) {}
 
-  bool contain(const marker &barrier) {
+  bool contain(tree address, gimple *marker) {
     m_assumed.clear();
-    return is_young(barrier.address, m_epochs.at(barrier.call));
+    return is_young(address, m_epochs.at(marker));
   }
 
 private:
@@ -62,16 +63,52 @@ private:
   std::set<gphi *> m_assumed;
 };
 
+/* Whether ADDRESS is made from arguments that owners/ found to be roots. MERGES are the PHIs that
+   have been followed; a cycle brings in no other pointer. */
+bool is_in_roots(tree address, std::set<gimple *> *merges) {
+  tree start = object_of(address);
+  if (TREE_CODE(start) != SSA_NAME || SSA_NAME_IS_DEFAULT_DEF(start))
+    return false;
+  gimple *origin = SSA_NAME_DEF_STMT(start);
+  if (!is_a<gphi *>(origin))
+    return is_roots_marker(origin);
+  if (merges->insert(origin).second)
+    for (unsigned i = 0; i < gimple_phi_num_args(origin); i++)
+      if (merges->size() > MOST_MERGES || !is_in_roots(gimple_phi_arg_def(origin, i), merges))
+        return false;
+  return true;
+}
+
+reason judge_address(tree address) {
+  std::set<gimple *> merges;
+  return auto_var_p(object_of(address))  ? REMOVED_AUTOMATIC
+         : is_in_roots(address, &merges) ? REMOVED_ROOTS
+                                         : NEEDS_BARRIER;
+}
+
+reason judge(const hook_marker &hook, young_objects *young) {
+  const hook_plan &plan = hook.plan();
+  if (reason why = judge_address(hook.address))
+    return why;
+  if (!is_before_role(plan.role) && integer_zerop(hook.operand))
+    return REMOVED_NULL;
+  /* A young object may have been given an old buffer, whose old values a `before` hook must see. */
+  bool has_young_owner = young && hook.homes == IN_OBJECT && !is_before_role(plan.role) &&
+                         young->contain(hook.home, hook.statement);
+  return has_young_owner || (young && young->contain(hook.address, hook.statement)) ? REMOVED_YOUNG
+                                                                                    : NEEDS_BARRIER;
+}
+
 reason judge(const marker &barrier, young_objects *young) {
-  if (auto_var_p(object_of(barrier.address)))
-    return REMOVED_AUTOMATIC;
+  if (reason why = judge_address(barrier.address))
+    return why;
   if (barrier.settings.side == POST_WRITE && integer_zerop(barrier.operand))
     return REMOVED_NULL;
   if (!barrier.settings.elide)
     return NEEDS_BARRIER;
   if (barrier.is_post_slot() && is_outside_heap(barrier.operand, barrier.settings.region_shift))
     return REMOVED_OUTSIDE_HEAP;
-  if (young && young->contain(barrier))
+  if (young && young->contain(barrier.address, barrier.call))
     return REMOVED_YOUNG;
   return NEEDS_BARRIER;
 }
@@ -88,33 +125,46 @@ bool clears_word(gimple *statement, split_address *slot) {
   return true;
 }
 
-typedef std::vector<std::pair<marker, reason>> verdicts;
+typedef std::vector<std::pair<gimple *, reason>> verdicts;
 
 /* It goes backwards, so that in `n->next = a; n->next = b;` it knows at the first marker that the
    slot is written again. */
 void judge_block(basic_block block, young_objects *young, verdicts *needless) {
-  std::set<split_address> written_later;
+  /* With the hook that the later write runs. That is null for a card barrier, and for a NULL. */
+  std::set<std::pair<split_address, tree>> written_later;
+  auto is_overwritten = [&](tree address, tree hook) {
+    split_address slot = split(address);
+    bool is_cleared = written_later.count({slot, NULL_TREE});
+    return !written_later.insert({slot, hook}).second || is_cleared;
+  };
   for (gimple_stmt_iterator i = gsi_last_bb(block); !gsi_end_p(i); gsi_prev(&i)) {
     marker barrier;
+    hook_marker hook;
     split_address slot;
+    reason why = NEEDS_BARRIER;
+    bool is_dead = false;
     if (read_marker(gsi_stmt(i), &barrier)) {
-      reason why = judge(barrier, young);
-      if (barrier.is_post_slot() && barrier.settings.elide && optimize &&
-          !written_later.insert(split(barrier.address)).second && why == NEEDS_BARRIER)
-        why = REMOVED_OVERWRITTEN;
-      if (why != NEEDS_BARRIER)
-        needless->push_back({barrier, why});
+      why = judge(barrier, young);
+      is_dead = barrier.is_post_slot() && barrier.settings.elide && optimize &&
+                is_overwritten(barrier.address, NULL_TREE);
+    } else if (read_hook_marker(gsi_stmt(i), &hook)) {
+      why = judge(hook, young);
+      is_dead = hook.plan().may_be_overwritten &&
+                is_overwritten(hook.address, hook.plan().slots.hook.decl);
     } else if (could_collect(gsi_stmt(i))) {
       written_later.clear();
     } else if (clears_word(gsi_stmt(i), &slot)) {
-      written_later.insert(slot);
+      written_later.insert({slot, NULL_TREE});
     }
+    if (why != NEEDS_BARRIER || is_dead)
+      needless->push_back({gsi_stmt(i), why == NEEDS_BARRIER ? REMOVED_OVERWRITTEN : why});
   }
 }
 
 struct census {
   bool has_barriers;
-  std::vector<gcall *> young_markers;
+  bool has_young_objects;
+  std::vector<gcall *> wrappers; /* the markers of young objects and of roots */
 };
 
 census take_census(function *fun) {
@@ -122,10 +172,13 @@ census take_census(function *fun) {
   basic_block block;
   FOR_EACH_BB_FN (block, fun)
     for (gimple_stmt_iterator i = gsi_start_bb(block); !gsi_end_p(i); gsi_next(&i))
-      if (gcall *call = dyn_cast<gcall *>(gsi_stmt(i))) {
+      if (is_hook_marker(gsi_stmt(i))) {
+        found.has_barriers = true;
+      } else if (gcall *call = dyn_cast<gcall *>(gsi_stmt(i))) {
         found.has_barriers |= is_marker_function(gimple_call_fndecl(call));
-        if (is_young_marker(call))
-          found.young_markers.push_back(call);
+        found.has_young_objects |= is_young_marker(call);
+        if (is_young_marker(call) || is_roots_marker(call))
+          found.wrappers.push_back(call);
       }
   return found;
 }
@@ -133,7 +186,7 @@ census take_census(function *fun) {
 unsigned prune(function *fun, const census &found) {
   if (!found.has_barriers)
     return 0;
-  std::unique_ptr<young_objects> young(found.young_markers.empty() ? NULL : new young_objects(fun));
+  std::unique_ptr<young_objects> young(found.has_young_objects ? new young_objects(fun) : NULL);
   verdicts needless;
   basic_block block;
   FOR_EACH_BB_FN (block, fun)
@@ -141,7 +194,12 @@ unsigned prune(function *fun, const census &found) {
 
   unsigned todo = 0;
   for (const auto &verdict : needless) {
-    retire_marker(verdict.first, verdict.second);
+    marker barrier;
+    hook_marker hook;
+    if (read_marker(verdict.first, &barrier))
+      retire_marker(barrier, verdict.second);
+    else if (read_hook_marker(verdict.first, &hook))
+      retire_hook_marker(hook, verdict.second);
     if (verdict.second == REMOVED_AUTOMATIC)
       todo = TODO_update_address_taken; /* the variable can go back into registers */
   }
@@ -150,6 +208,11 @@ unsigned prune(function *fun, const census &found) {
 
 } // namespace
 
+bool has_markers(function *fun) {
+  census found = take_census(fun);
+  return found.has_barriers || !found.wrappers.empty();
+}
+
 unsigned prune_markers(function *fun) {
   return prune(fun, take_census(fun));
 }
@@ -157,7 +220,7 @@ unsigned prune_markers(function *fun) {
 unsigned settle_young_objects(function *fun) {
   census found = take_census(fun);
   unsigned todo = prune(fun, found);
-  for (gcall *call : found.young_markers) {
+  for (gcall *call : found.wrappers) {
     gimple_stmt_iterator position = gsi_for_stmt(call);
     tree result = gimple_call_lhs(call);
     unlink_stmt_vdef(call);

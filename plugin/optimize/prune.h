@@ -10,6 +10,9 @@ namespace g1wb {
 
 unsigned prune_markers(function *fun);
 
+/* Of any kind. */
+bool has_markers(function *fun);
+
 /* The same for the last time. It then removes the young(...) markers, which hide addresses from
    GCC. */
 unsigned settle_young_objects(function *fun);

@@ -2,6 +2,8 @@
 /* The list of statements that could collect, and the numbering of the stretches between them. */
 #include "optimize/safepoints.h"
 
+#include "base/runtime-symbols.h"
+#include "mark/hook-marker.h"
 #include "mark/marker.h"
 
 namespace g1wb {
@@ -31,8 +33,15 @@ const int UNVISITED = INT_MIN;
 
 } // namespace
 
+bool is_check_of_write(const gimple *statement) {
+  tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
+  return callee && (runtime::g1wb_check_before_write.is(callee) ||
+                    runtime::g1wb_check_after_write.is(callee) ||
+                    runtime::g1wb_check_word_written.is(callee));
+}
+
 bool could_collect(gimple *statement) {
-  if (is_gimple_debug(statement) || gimple_clobber_p(statement))
+  if (is_gimple_debug(statement) || gimple_clobber_p(statement) || is_hook_marker(statement))
     return false;
   if (is_a<gasm *>(statement) || gimple_has_volatile_ops(statement))
     return true;
@@ -40,7 +49,7 @@ bool could_collect(gimple *statement) {
   if (!call)
     return stmt_could_throw_p(cfun, statement);
   if (is_marker_function(gimple_call_fndecl(call)) || is_young_marker(call) ||
-      is_quiet_builtin(call))
+      is_quiet_builtin(call) || is_check_of_write(call))
     return false;
   return gimple_has_side_effects(call) || stmt_could_throw_p(cfun, call);
 }
@@ -59,7 +68,8 @@ epoch_map::epoch_map(function *fun)
         m_collects[block->index] = true;
         markers.clear();
         next_number++;
-      } else if (m_collects[block->index] && is_gimple_call(gsi_stmt(i))) {
+      } else if (m_collects[block->index] &&
+                 (is_gimple_call(gsi_stmt(i)) || is_hook_marker(gsi_stmt(i)))) {
         markers.push_back(gsi_stmt(i));
         m_after_collection[gsi_stmt(i)] = next_number;
       }

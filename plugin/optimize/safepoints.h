@@ -11,6 +11,10 @@ namespace g1wb {
 /* Whether this thread could collect, or let another thread do so, during STATEMENT. */
 bool could_collect(gimple *statement);
 
+/* Whether STATEMENT tells the checker of a write. The checker must see the barriers that there are
+   without it, so such a call hinders no removal. */
+bool is_check_of_write(const gimple *statement);
+
 /* Gives each point of a function an epoch, a number that changes wherever a collection could
    happen:
 
@@ -32,7 +36,7 @@ public:
     return m_collects[block->index] ? -1 - block->index : at_start(block);
   }
 
-  /* For a marker of either kind, or a PHI. */
+  /* For a marker of any kind, or a PHI. */
   int at(gimple *statement) const;
 
 private:

@@ -25,18 +25,23 @@ const reason_text reason_texts[] = {
     {"inserted", "range", "one barrier for the whole range"},
     {"inserted", "loop-range", "one range barrier for the whole loop"},
     {"inserted", "hook", "a call of the program's hook"},
+    {"inserted", "fallback", "the owner is not certain, so the fallback or the lookup may run"},
     {"inserted", "check", "a call of the checker"},
     {"removed", "null", "the value is NULL, or of a type that holds no pointer"},
     {"removed", "automatic", "the slot is in an automatic variable or a register"},
-    {"removed", "roots", "the slot is in a G1WB_ROOTS struct"},
+    {"removed", "roots", "the slot is in G1WB_ROOTS memory"},
     {"removed", "outside-heap", "the value is not in the heap"},
     {"removed", "young", "the object is young, and nothing could have collected since"},
     {"removed", "overwritten", "the slot is written again before anything could collect"},
+    {"removed", "new-buffer", "the buffer hook will run when an object is given this buffer"},
+    {"removed", "same-buffer", "the pointer only moves within its buffer"},
+    {"removed", "plain-member", "this member of the union holds no reference"},
     {"removed", "dead-code", "GCC deleted the store, which never runs"},
     {"suppressed", "no-barrier", "the function is G1WB_NO_BARRIER or a hook"},
     {"suppressed", "raw-store", "G1WB_RAW_STORE"},
     {"suppressed", "unchecked", "G1WB_UNCHECKED or untyped-copies=off"},
     {"suppressed", "ignored", "the description ignores this member"},
+    {"suppressed", "no-hook", "a hook is missing, as a warning has said"},
     {"suppressed", "barrier-none", "barrier=none"},
     {"deferred", "link-time", "the link-time optimiser decides"},
 };
@@ -51,6 +56,7 @@ struct entry {
   barrier_side side;
   std::string emitted_in;
   reason why;
+  bool may_reach_link;
 };
 
 std::vector<entry> entries;
@@ -63,7 +69,7 @@ entry make_entry(const site &where, barrier_side side, reason why) {
   expanded_location place = expand_location(gimple_location(where.statement));
   return {
       place.file ? place.file : "",   place.line, place.column, where.function, where.slot, side,
-      name_of(current_function_decl), why};
+      name_of(current_function_decl), why,        false};
 }
 
 std::string to_json(const entry &store) {
@@ -95,10 +101,11 @@ void report(const site &where, barrier_side side, reason why) {
 
 /* The number also makes each string unique. GCC could otherwise merge the markers of two sites, and
    one of them would be reported as dead code. */
-tree open_site(const site &where, barrier_side side) {
+tree open_site(const site &where, barrier_side side, bool may_reach_link) {
   std::string name = std::to_string(open_sites.size()) + " " + std::to_string(side) + " " +
                      where.function + " " + where.slot;
   open_sites.push_back(make_entry(where, side, NEEDS_BARRIER));
+  open_sites.back().may_reach_link = may_reach_link;
   return build_string_literal(name.size() + 1, name.c_str());
 }
 
@@ -120,7 +127,8 @@ void write_report() {
     return;
   for (entry &unreported : open_sites)
     if (unreported.why == NEEDS_BARRIER) {
-      unreported.why = flag_generate_lto ? DEFERRED_TO_LINK : REMOVED_DEAD_CODE;
+      unreported.why =
+          flag_generate_lto && unreported.may_reach_link ? DEFERRED_TO_LINK : REMOVED_DEAD_CODE;
       entries.push_back(unreported);
     }
   std::stable_sort(entries.begin(), entries.end(), [](const entry &a, const entry &b) {

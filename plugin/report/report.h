@@ -14,7 +14,7 @@ void report(const site &where, barrier_side side, reason why);
 
 /* A marker's fate is known only later, perhaps at link time. So it carries its site along, as the
    string constant that this returns: "7 1 set_next n->next". */
-tree open_site(const site &where, barrier_side side);
+tree open_site(const site &where, barrier_side side, bool may_reach_link = true);
 
 /* Reports on one copy of a marker. NAME is from open_site. */
 void report_marker(gimple *marker, tree name, reason why);

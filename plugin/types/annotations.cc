@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Registers the attributes with GCC, and checks each use of one as it is parsed. */
+/* Reads the annotations of types and declarations. */
 #include "types/annotations.h"
 
 #include "base/arguments.h"
@@ -10,142 +10,11 @@ namespace g1wb {
 namespace {
 
 const char REFERENCE_SEEN[] = "a reference was declared";
+const char ROOTS_SEEN[] = "roots were declared";
 
-bool refuse_other_languages() {
-  if (!lang_GNU_C())
-    error("g1wb: annotations are supported in C only, and this is %s", lang_hooks.name);
-  return !lang_GNU_C();
-}
-
-bool arguments_are_strings(tree arguments) {
-  for (; arguments; arguments = TREE_CHAIN(arguments))
-    if (TREE_CODE(TREE_VALUE(arguments)) != STRING_CST) {
-      error("g1wb: the name of a hook set or role must be a string");
-      return false;
-    }
-  return true;
-}
-
-/* `G1WB_REF T **p` and `uintptr_t G1WB_REF *p` annotate p, and the slots at *p stay plain. */
-void warn_of_wrong_level(location_t location, tree type) {
-  if (!POINTER_TYPE_P(type))
-    return;
-  tree pointee = strip_array_types(TREE_TYPE(type));
-  if (!can_be_reference(pointee) || annotation(pointee, ATTR_REF))
-    return;
-  auto_diagnostic_group group;
-  if (warning_at(location, 0,
-                 "g1wb: %<G1WB_REF%> here annotates the outer pointer %qT, not the %qT that it "
-                 "points to",
-                 type, pointee))
-    inform(location, "to annotate the slots, make a typedef of the annotated type and point to "
-                     "that; to annotate the pointer, write %<G1WB_REF%> right after its %<*%>");
-}
-
-tree handle_ref(tree *node, tree name, tree arguments, int flags, bool *no_add) {
-  *no_add = true;
-  tree decl = DECL_P(*node) ? *node : NULL_TREE;
-  tree *type = decl ? &TREE_TYPE(decl) : node;
-  if (*type == error_mark_node || refuse_other_languages() || !arguments_are_strings(arguments))
-    return NULL_TREE;
-
-  location_t location = user_location(decl ? DECL_SOURCE_LOCATION(decl) : input_location);
-  bool is_function = decl && TREE_CODE(decl) == FUNCTION_DECL;
-  tree slot = is_function ? TREE_TYPE(*type) : strip_array_types(*type);
-  if (!can_be_reference(slot)) {
-    error_at(location, "g1wb: %qT cannot be a reference", slot);
-    inform(location, "%<G1WB_REF%> needs a data pointer, or an integer type of the same size");
-    return NULL_TREE;
-  }
-  /* With one of these flags it stands right after a `*`, as in `T **G1WB_REF p`, and is
-     meant so. */
-  if (decl || !(flags & (ATTR_FLAG_DECL_NEXT | ATTR_FLAG_ARRAY_NEXT | ATTR_FLAG_FUNCTION_NEXT)))
-    warn_of_wrong_level(location, slot);
-
-  note_fact(REFERENCE_SEEN);
-  tree attribute = build_tree_list(name, arguments);
-  if (is_function)
-    *type = build_type_attribute_variant(
-        build_function_type(annotate(slot, attribute), TYPE_ARG_TYPES(*type)),
-        TYPE_ATTRIBUTES(*type));
-  else
-    *type = annotate(*type, attribute);
-  /* The declaration keeps a copy. `__attribute__((mode))` may yet replace the type, and
-     front/declarations then restores the annotation from that copy. */
-  *no_add = !decl || is_function;
-  return NULL_TREE;
-}
-
-tree handle_struct(tree *node, tree name, tree, int flags, bool *no_add) {
-  *no_add = !RECORD_OR_UNION_TYPE_P(*node) || !(flags & ATTR_FLAG_TYPE_IN_PLACE);
-  if (*no_add)
-    error("g1wb: %qs belongs right after %<struct%> or %<union%>, in its definition",
-          is_attribute_p(ATTR_ROOTS, name) ? "G1WB_ROOTS" : "G1WB_OBJECT");
-  return NULL_TREE;
-}
-
-bool check_hook_role(location_t location, const char *role) {
-  for (const char *name : HOOK_ROLE_NAMES)
-    if (strcmp(name, role) == 0)
-      return true;
-  error_at(location,
-           "g1wb: %qs is not a role; use %<before%>, %<after%>, %<before_range%>, "
-           "%<after_range%> or %<owner%>",
-           role);
-  return false;
-}
-
-tree handle_function(tree *node, tree name, tree arguments, int, bool *no_add) {
-  *no_add = true;
-  if (refuse_other_languages() || !arguments_are_strings(arguments))
-    return NULL_TREE;
-  tree decl = *node;
-  if (TREE_CODE(decl) != FUNCTION_DECL) {
-    error("g1wb: %qE applies only to functions, and stands before the return type", name);
-    return NULL_TREE;
-  }
-  location_t location = DECL_SOURCE_LOCATION(decl);
-  if (is_attribute_p(ATTR_YOUNG_ALLOC, name) && !can_be_reference(TREE_TYPE(TREE_TYPE(decl)))) {
-    error_at(location, "g1wb: %<G1WB_YOUNG_ALLOC%> function %qD returns no reference", decl);
-    return NULL_TREE;
-  }
-  if (is_attribute_p(ATTR_HOOK, name) &&
-      !check_hook_role(location, TREE_STRING_POINTER(TREE_VALUE(TREE_CHAIN(arguments)))))
-    return NULL_TREE;
-  if (is_attribute_p(ATTR_HOOK, name) && !chosen_barrier().calls_hooks() &&
-      !chosen_barrier().is_off())
-    warning_at(location, 0,
-               "g1wb: hook %qD will not run without %<-fplugin-arg-g1wb-barrier=hook%>", decl);
-  *no_add = false;
-  return NULL_TREE;
-}
-
-/* The name; the least and most arguments; whether it needs a declaration, a type or a function
-   type; whether it makes a distinct type; the handler. */
-const attribute_spec specs[] = {
-    {ATTR_REF, 0, 1, false, false, false, false, handle_ref, NULL},
-    {ATTR_OBJECT, 0, 0, false, true, false, false, handle_struct, NULL},
-    {ATTR_ROOTS, 0, 0, false, true, false, false, handle_struct, NULL},
-    {ATTR_RAW, 0, 0, true, false, false, false, NULL, NULL},
-    {ATTR_NO_BARRIER, 0, 0, false, false, false, false, handle_function, NULL},
-    {ATTR_FORBID_BARRIER, 0, 0, false, false, false, false, handle_function, NULL},
-    {ATTR_YOUNG_ALLOC, 0, 0, false, false, false, false, handle_function, NULL},
-    {ATTR_EARLYRET, 0, 0, false, false, false, false, handle_function, NULL},
-    {ATTR_NO_EARLYRET, 0, 0, false, false, false, false, handle_function, NULL},
-    {ATTR_HOOK, 2, 2, false, false, false, false, handle_function, NULL},
-};
-
-/* No declaration has this one. <g1wb/annotations.h> tests `__has_attribute(g1wb_hook_mode)`. */
-const attribute_spec hook_mode = {"g1wb_hook_mode", 0, 0, false, false, false, false, NULL, NULL};
+slot_view current_view = SLOTS_WITH_BARRIERS;
 
 } // namespace
-
-void register_annotations(void *, void *) {
-  for (const attribute_spec &spec : specs)
-    register_attribute(&spec);
-  if (chosen_barrier().calls_hooks())
-    register_attribute(&hook_mode);
-}
 
 tree annotate(tree type, tree attribute) {
   if (TREE_CODE(type) != ARRAY_TYPE)
@@ -164,20 +33,65 @@ const char *annotation_argument(tree attribute, int index) {
   return argument ? TREE_STRING_POINTER(TREE_VALUE(argument)) : NULL;
 }
 
+std::string macro_name(const char *attribute) {
+  std::string name = attribute;
+  std::transform(name.begin(), name.end(), name.begin(), [](char c) { return TOUPPER(c); });
+  return name;
+}
+
+tree reference_annotation(const_tree type) {
+  if (tree own = annotation(type, ATTR_REF))
+    return own;
+  if (!type || !POINTER_TYPE_P(type) || !RECORD_OR_UNION_TYPE_P(TREE_TYPE(type)))
+    return NULL_TREE;
+  tree note = annotation(TYPE_STUB_DECL(TYPE_MAIN_VARIANT(TREE_TYPE(type))), NOTE_POINTERS);
+  return note ? TREE_VALUE(TREE_VALUE(note)) : NULL_TREE;
+}
+
+viewing_slots::viewing_slots(slot_view view) : m_before(std::exchange(current_view, view)) {}
+
+viewing_slots::~viewing_slots() {
+  current_view = m_before;
+}
+
+slot_view viewing_slots::current() {
+  return current_view;
+}
+
+bool is_buffer_slot(const_tree type) {
+  return current_view == SLOTS_WITH_BARRIERS && chosen_barrier().calls_hooks() &&
+         annotation(type, ATTR_OWNED);
+}
+
 bool is_slot_type(const_tree type) {
-  if (annotation(type, ATTR_REF))
+  if (reference_annotation(type) || is_buffer_slot(type))
     return !VECTOR_TYPE_P(type);
+  if (current_view == ALL_WORDS)
+    return can_be_reference(type);
   return options.tag != TAG_ANNOTATED && can_be_reference(type) &&
          (POINTER_TYPE_P(type) || options.tag == TAG_WORDS);
 }
 
 bool slots_need_annotation() {
-  return options.tag == TAG_ANNOTATED;
+  return options.tag == TAG_ANNOTATED && current_view != ALL_WORDS;
+}
+
+void note_references() {
+  note_fact(REFERENCE_SEEN);
 }
 
 bool unit_has_references() {
   static bool seen;
-  seen = seen || !slots_need_annotation() || is_fact(REFERENCE_SEEN);
+  seen = seen || options.tag != TAG_ANNOTATED || options.description || is_fact(REFERENCE_SEEN);
+  return seen;
+}
+
+void note_roots() {
+  note_fact(ROOTS_SEEN);
+}
+
+bool unit_has_roots() {
+  static const bool seen = is_fact(ROOTS_SEEN);
   return seen;
 }
 
@@ -189,12 +103,28 @@ bool can_be_reference(const_tree type) {
 }
 
 std::string hook_set_of(const_tree slot_type) {
-  const char *name = annotation_argument(annotation(slot_type, ATTR_REF), 0);
+  if (is_buffer_slot(slot_type))
+    return BUFFER_SET;
+  const char *name = annotation_argument(reference_annotation(slot_type), 0);
   return name ? name : "default";
 }
 
+bool is_object_type(tree type) {
+  if (!RECORD_OR_UNION_TYPE_P(type))
+    return false;
+  if (annotation(TYPE_MAIN_VARIANT(type), ATTR_OBJECT))
+    return true;
+  tree first = TREE_CODE(type) == RECORD_TYPE ? TYPE_FIELDS(type) : NULL_TREE;
+  return first && is_object_type(TREE_TYPE(first));
+}
+
+bool is_state_pointer(tree type) {
+  return POINTER_TYPE_P(type) && annotation(TYPE_MAIN_VARIANT(TREE_TYPE(type)), ATTR_STATE);
+}
+
 bool is_roots_type(tree type) {
-  return annotation(TYPE_MAIN_VARIANT(strip_array_types(type)), ATTR_ROOTS);
+  type = strip_array_types(type);
+  return RECORD_OR_UNION_TYPE_P(type) && annotation(TYPE_MAIN_VARIANT(type), ATTR_ROOTS);
 }
 
 bool is_member_of_roots(tree lvalue) {
@@ -204,8 +134,12 @@ bool is_member_of_roots(tree lvalue) {
   return false;
 }
 
+bool is_hook(const_tree function) {
+  return annotation(function, ATTR_HOOK) || annotation(function, ATTR_FALLBACK);
+}
+
 bool has_barriers_off(const_tree function) {
-  return annotation(function, ATTR_NO_BARRIER) || annotation(function, ATTR_HOOK);
+  return annotation(function, ATTR_NO_BARRIER) || is_hook(function);
 }
 
 bool is_macro_temporary(const_tree variable) {

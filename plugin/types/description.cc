@@ -155,7 +155,11 @@ void apply_ignored_files(tree function) {
   if (options.description &&
       (is_of_description(function) ||
        is_fact(IGNORED_FILE + std::string(lbasename(DECL_SOURCE_FILE(function))))))
-    add_note(function, ATTR_NO_BARRIER);
+    add_note(function, ATTR_IGNORED);
+}
+
+bool is_ignored_function(tree function) {
+  return annotation(function, ATTR_IGNORED);
 }
 
 bool is_ignored_member(tree lvalue) {

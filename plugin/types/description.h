@@ -16,9 +16,10 @@ std::vector<tree> observers_of(tree callee, barrier_side side);
 /* Whether FUNCTION is the description's own code, or that of <g1wb/check.h>. */
 bool is_of_description(tree function);
 
-/* Right after parsing: makes FUNCTION G1WB_NO_BARRIER if it is of the description, or of a file
-   that is ignored. */
+/* Right after parsing: notes whether FUNCTION is of the description, or of a file that is ignored.
+ */
 void apply_ignored_files(tree function);
+bool is_ignored_function(tree function);
 
 /* Whether LVALUE is, or is part of, a member that is ignored. */
 bool is_ignored_member(tree lvalue);

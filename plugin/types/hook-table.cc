@@ -9,37 +9,69 @@ namespace {
 /* From a set and a role. */
 typedef std::map<std::pair<std::string, std::string>, tree> hook_table;
 
-hook_table collect_hooks() {
+/* KIND is ATTR_HOOK or ATTR_FALLBACK. */
+hook_table collect_hooks(const char *kind) {
   hook_table hooks;
   cgraph_node *node;
   FOR_EACH_FUNCTION (node)
-    for (tree attribute = annotation(node->decl, ATTR_HOOK); attribute;
-         attribute = lookup_attribute(ATTR_HOOK, TREE_CHAIN(attribute))) {
+    for (tree attribute = annotation(node->decl, kind); attribute;
+         attribute = lookup_attribute(kind, TREE_CHAIN(attribute))) {
       const char *set = annotation_argument(attribute, 0);
       const char *role = annotation_argument(attribute, 1);
       tree known = hooks.emplace(std::make_pair(set, role), node->decl).first->second;
       if (known != node->decl)
-        error_at(DECL_SOURCE_LOCATION(known), "g1wb: both %qD and %qD are the %qs hook of set %qs",
-                 known, node->decl, role, set);
+        error_at(DECL_SOURCE_LOCATION(known), "g1wb: both %qD and %qD are the %qs %s of set %qs",
+                 known, node->decl, role, kind == ATTR_HOOK ? "hook" : "fallback", set);
     }
   return hooks;
 }
 
 const hook_table &all_hooks() {
-  static const hook_table hooks = collect_hooks();
+  static const hook_table hooks = collect_hooks(ATTR_HOOK);
   return hooks;
+}
+
+tree find_in(const hook_table &hooks, const std::string &set, hook_role role) {
+  auto found = hooks.find({set, HOOK_ROLE_NAMES[role]});
+  return found == hooks.end() ? NULL_TREE : found->second;
 }
 
 } // namespace
 
+bool check_hook_role(location_t location, tree attribute) {
+  const char *role = annotation_argument(attribute, 1);
+  bool is_fallback = is_attribute_p(ATTR_FALLBACK, TREE_PURPOSE(attribute));
+  const char *const *end = is_fallback ? HOOK_ROLE_NAMES + ROLE_OWNER : std::end(HOOK_ROLE_NAMES);
+  if (std::none_of(HOOK_ROLE_NAMES, end, [&](const char *name) { return !strcmp(name, role); })) {
+    error_at(location,
+             is_fallback ? "g1wb: %qs is not a role with a fallback; use %<before%>, %<after%>, "
+                           "%<before_range%>, %<after_range%> or %<buffer%>"
+                         : "g1wb: %qs is not a role; use %<before%>, %<after%>, %<before_range%>, "
+                           "%<after_range%>, %<buffer%>, %<owner%> or %<state%>",
+             role);
+    return false;
+  }
+  if (strcmp(role, HOOK_ROLE_NAMES[ROLE_BUFFER]) == 0 &&
+      strcmp(annotation_argument(attribute, 0), "default") != 0) {
+    error_at(location, "g1wb: only the set %<default%> has a %<buffer%> hook, since a buffer may "
+                       "hold slots of every set");
+    return false;
+  }
+  return true;
+}
+
 void note_hook(tree function) {
-  if (annotation(function, ATTR_HOOK))
+  if (is_hook(function))
     cgraph_node::get_create(function);
 }
 
 tree find_hook(const std::string &set, hook_role role) {
-  auto found = all_hooks().find({set, HOOK_ROLE_NAMES[role]});
-  return found == all_hooks().end() ? NULL_TREE : found->second;
+  return find_in(all_hooks(), set, role);
+}
+
+tree find_fallback(const std::string &set, hook_role role) {
+  static const hook_table fallbacks = collect_hooks(ATTR_FALLBACK);
+  return find_in(fallbacks, set, role);
 }
 
 bool some_set_has_hook(hook_role role) {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* The functions that the unit declares with G1WB_HOOK(set, role). */
+/* The functions that the unit declares with G1WB_HOOK(set, role) and G1WB_FALLBACK(set, role). */
 #ifndef G1WB_TYPES_HOOK_TABLE_H
 #define G1WB_TYPES_HOOK_TABLE_H
 
@@ -7,11 +7,28 @@
 
 namespace g1wb {
 
+/* The roles before ROLE_OWNER are barriers, and can have a fallback. The others are lookups. */
+enum hook_role {
+  ROLE_BEFORE,
+  ROLE_AFTER,
+  ROLE_BEFORE_RANGE,
+  ROLE_AFTER_RANGE,
+  ROLE_BUFFER,
+  ROLE_OWNER,
+  ROLE_STATE
+};
+const char *const HOOK_ROLE_NAMES[] = {"before", "after", "before_range", "after_range",
+                                       "buffer", "owner", "state"};
+
+/* Whether the ATTRIBUTE of a hook or a fallback names a role. If not, this has given an error. */
+bool check_hook_role(location_t location, tree attribute);
+
 /* For each function declaration, so that a hook that is only declared can be found later. */
 void note_hook(tree function);
 
-/* These two come after parsing. The first gives null if there is no such hook. */
+/* These come after parsing. The first two give null if there is no such function. */
 tree find_hook(const std::string &set, hook_role role);
+tree find_fallback(const std::string &set, hook_role role);
 bool some_set_has_hook(hook_role role);
 
 } // namespace g1wb

@@ -57,6 +57,8 @@ slot_layout layout_of_record(tree type) {
   return layout;
 }
 
+std::map<std::pair<unsigned, slot_view>, slot_layout> known_layouts;
+
 const char MISALIGNED_SLOTS[] = "a slot is misaligned";
 
 /* Collects the slots that overlap the bytes from BEGIN to END. */
@@ -120,11 +122,15 @@ slot_layout layout_of(tree type) {
     return {};
 
   /* The key is the UID, since GCC may free a type and make another at its address. */
-  static std::map<unsigned, slot_layout> known;
-  auto found = known.find(TYPE_UID(type));
-  if (found == known.end())
-    found = known.emplace(TYPE_UID(type), layout_of_record(type)).first;
+  auto key = std::make_pair(TYPE_UID(type), viewing_slots::current());
+  auto found = known_layouts.find(key);
+  if (found == known_layouts.end())
+    found = known_layouts.emplace(key, layout_of_record(type)).first;
   return found->second;
+}
+
+void forget_layouts() {
+  known_layouts.clear();
 }
 
 void note_misaligned_slots() {

@@ -21,6 +21,9 @@ const unsigned MANY_SLOTS = 9;
 
 slot_layout layout_of(tree type);
 
+/* After the annotations of a complete type have changed. */
+void forget_layouts();
+
 inline bool holds_references(tree type) {
   return layout_of(type).holds_references;
 }

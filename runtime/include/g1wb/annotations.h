@@ -29,8 +29,20 @@ __asm__(".error \"g1wb: clang inserts no barriers; use GCC, or define G1WB_WITHO
 #define G1WB_OBJECT G1WB_ATTRIBUTE_(g1wb_object)
 
 /* After `struct` or `union`: the collector scans every such struct as roots, so a store into one
-   gets no barrier. One must never lie in the heap. */
+   gets no barrier. One must never lie in the heap. On a pointer member, parameter or global
+   variable, it says that of the memory which the pointer leads to. */
 #define G1WB_ROOTS G1WB_ATTRIBUTE_(g1wb_roots)
+
+/* On a pointer member: what it points to belongs to the object that holds the pointer. Hooks get
+   that object as the owner of the slots there, and a store to the member runs the `buffer` hook. */
+#define G1WB_OWNED G1WB_ATTRIBUTE_(g1wb_owned)
+
+/* On a pointer member of an object: the slots that it leads to are not the object's, and no roots.
+   It only answers the warning about such a member. */
+#define G1WB_BORROWED G1WB_ATTRIBUTE_(g1wb_borrowed)
+
+/* After `struct`: a hook may take a pointer to this type as its first parameter. */
+#define G1WB_STATE G1WB_ATTRIBUTE_(g1wb_state)
 
 /* The annotations below stand before a function's return type. */
 
@@ -43,6 +55,10 @@ __asm__(".error \"g1wb: clang inserts no barriers; use GCC, or define G1WB_WITHO
 /* Promises that the whole object it returns is in young regions. */
 #define G1WB_YOUNG_ALLOC G1WB_ATTRIBUTE_(g1wb_young_alloc)
 
+/* Promises that it returns new memory, which objects come to hold only in G1WB_OWNED members. Until
+   then, stores into it run no hook that takes an owner. Not for a function like realloc. */
+#define G1WB_BUFFER_ALLOC G1WB_ATTRIBUTE_(g1wb_buffer_alloc)
+
 /* It can be forced to return. */
 #define G1WB_EARLYRET G1WB_ATTRIBUTE_(g1wb_earlyret)
 
@@ -51,12 +67,19 @@ __asm__(".error \"g1wb: clang inserts no barriers; use GCC, or define G1WB_WITHO
 
 /* It is a hook of a set; the set of plain G1WB_REF is `default`. The roles:
 
-     before        void f([owner,] slot, old_value)
-     after         void f([owner,] slot, new_value)
-     before_range  void f([owner,] begin, size_t size)
-     after_range   void f([owner,] begin, size_t size)
-     owner         owner f(slot), for stores whose owner the compiler cannot be sure of */
+     before        void f([state,] [owner,] slot, old_value)
+     after         void f([state,] [owner,] slot, new_value)
+     before_range  void f([state,] [owner,] begin, size_t size)
+     after_range   void f([state,] [owner,] begin, size_t size)
+     buffer        void f([state,] owner), after a store to a G1WB_OWNED member
+     owner         owner f(slot), for stores whose owner the compiler cannot be sure of
+     state         state f([owner]), for those whose state it cannot be sure of */
 #define G1WB_HOOK(set, role) G1WB_ATTRIBUTE_(g1wb_hook(#set, #role)) __attribute__((__unused__))
+
+/* It runs in the place of that hook where the owner is not certain, and has the hook's parameters
+   without the owner. That of `buffer` gets the address of the member. */
+#define G1WB_FALLBACK(set, role)                                                                   \
+  G1WB_ATTRIBUTE_(g1wb_fallback(#set, #role)) __attribute__((__unused__))
 
 /* One store with no barrier. Stores within the operands keep theirs. */
 #define G1WB_RAW_STORE(lvalue, value)                                                              \

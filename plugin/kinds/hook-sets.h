@@ -1,16 +1,16 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Calls the hooks that one write needs. A write can touch slots of several hook sets, and each set
-   has its own hooks. Where one is missing or has the wrong signature, these functions give a
-   diagnostic. */
-#ifndef G1WB_KINDS_HOOK_CALLS_H
-#define G1WB_KINDS_HOOK_CALLS_H
+/* Adds the hook markers that one write needs. A write can touch slots of several hook sets, and
+   each set has its own hooks. A hook that is missing gets a marker too: it is an error only if
+   owners/ cannot remove that. */
+#ifndef G1WB_KINDS_HOOK_SETS_H
+#define G1WB_KINDS_HOOK_SETS_H
 
 #include "mark/barrier-builder.h"
 
 namespace g1wb {
 
-/* Whether any of the write's sets has a hook on this SIDE. */
-bool has_hooks(const write &store, barrier_side side);
+/* Whether any of the write's sets needs a marker on this SIDE. */
+bool needs_hooks(const write &store, barrier_side side);
 
 /* Whether each of its sets that has a hook on this SIDE has a range hook there. */
 bool has_range_hooks(const write &store, barrier_side side);
@@ -18,7 +18,7 @@ bool has_range_hooks(const write &store, barrier_side side);
 /* If the slot's set has only a range hook, that is called with the size of one word. */
 void add_slot_hook(barrier_builder *builder, const written_slot &slot);
 
-/* One call for each of the write's sets. */
+/* One marker for each of the write's sets. */
 void add_range_hooks(barrier_builder *builder);
 
 } // namespace g1wb

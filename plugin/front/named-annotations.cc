@@ -1,0 +1,167 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Keeps the list of what a description names, and decides when each entry is due. */
+#include "front/named-annotations.h"
+
+#include "base/arguments.h"
+#include "base/unit-facts.h"
+#include "front/description-file.h"
+#include "front/named-targets.h"
+#include "front/retyping.h"
+#include "front/unit-files.h"
+#include "types/annotations.h"
+
+namespace g1wb {
+
+namespace {
+
+/* It stands on a dummy member, with these strings as its arguments. The list holds those members,
+   and TREE_USED says that one has been dealt with. */
+const char ATTR_DESCRIBE[] = "g1wb_describe_";
+enum { KIND, NAME, PART, ANNOTATION };
+const char ENTRIES[] = "named annotations";
+
+struct entry {
+  tree member;
+  named_annotation named;
+  std::string file; /* it applies only in units that have this file; empty for all */
+};
+
+/* "G1WB_REF_IN(weak)" becomes g1wb_ref("weak"). Null after an error. */
+tree parse_annotation(location_t location, std::string text) {
+  text.erase(std::remove(text.begin(), text.end(), ' '), text.end());
+  std::string macro = text.substr(0, text.find('('));
+  tree arguments = NULL_TREE;
+  for (size_t begin = macro.size() + 1, end; begin < text.size(); begin = end + 1) {
+    end = MIN(text.find_first_of(",)", begin), text.size());
+    std::string argument = text.substr(begin, end - begin);
+    arguments = chainon(
+        arguments, build_tree_list(NULL_TREE, build_string(argument.size() + 1, argument.c_str())));
+  }
+  for (const char *name :
+       {ATTR_REF, ATTR_OBJECT, ATTR_ROOTS, ATTR_OWNED, ATTR_BORROWED, ATTR_STATE, ATTR_NO_BARRIER,
+        ATTR_FORBID_BARRIER, ATTR_YOUNG_ALLOC, ATTR_BUFFER_ALLOC, ATTR_EARLYRET, ATTR_NO_EARLYRET,
+        ATTR_HOOK, ATTR_FALLBACK}) {
+    int count = list_length(arguments);
+    const attribute_spec *spec = lookup_attribute_spec(get_identifier(name));
+    if (macro == macro_name(name) + (name == ATTR_REF && count ? "_IN" : "") &&
+        IN_RANGE(count, spec->min_length, spec->max_length))
+      return build_tree_list(get_identifier(name), arguments);
+  }
+  error_at(location, "g1wb: %qs is no annotation; give one macro, such as %<G1WB_REF%>",
+           text.c_str());
+  return NULL_TREE;
+}
+
+const char *argument_of(tree member, int index) {
+  return annotation_argument(annotation(member, ATTR_DESCRIBE), index);
+}
+
+location_t location_of(tree member) {
+  return linemap_resolve_location(line_table, DECL_SOURCE_LOCATION(member),
+                                  LRK_MACRO_EXPANSION_POINT, NULL);
+}
+
+/* Brought up to date from the kept list, which a precompiled header may have filled. */
+std::vector<entry> &all_entries() {
+  static std::vector<entry> entries;
+  static std::string section;
+  static tree latest;
+  std::vector<tree> added;
+  for (tree link = kept_list(ENTRIES); link && link != latest; link = TREE_CHAIN(link))
+    added.push_back(TREE_VALUE(link));
+  latest = kept_list(ENTRIES);
+  for (auto member = added.rbegin(); member != added.rend(); ++member) {
+    named_annotation named = {location_of(*member), argument_of(*member, KIND),
+                              argument_of(*member, NAME), argument_of(*member, PART)};
+    std::string file = section;
+    if (named.kind == "in" || named.kind == "file")
+      file = named.name.empty() ? "" : described_file(named.location, named.name);
+    if (named.kind == "in")
+      section = file;
+    else
+      entries.push_back({*member, named, file});
+  }
+  return entries;
+}
+
+bool is_due(const entry &one) {
+  return !TREE_USED(one.member) && (one.file.empty() || unit_has_file(one.file));
+}
+
+tree attribute_of(const entry &one) {
+  return parse_annotation(one.named.location, argument_of(one.member, ANNOTATION));
+}
+
+tree handle_describe(tree *member, tree name, tree arguments, int, bool *no_add) {
+  *no_add = true;
+  for (tree argument = arguments; argument; argument = TREE_CHAIN(argument))
+    if (TREE_CODE(TREE_VALUE(argument)) != STRING_CST) {
+      error_at(location_of(*member), "g1wb: the path of a file must be a string");
+      return NULL_TREE;
+    }
+  DECL_ATTRIBUTES(*member) = tree_cons(name, arguments, DECL_ATTRIBUTES(*member));
+  const char *text = argument_of(*member, ANNOTATION);
+  if (strcmp(argument_of(*member, KIND), "in") == 0 || parse_annotation(location_of(*member), text))
+    add_to_kept_list(ENTRIES, *member);
+  return NULL_TREE;
+}
+
+const attribute_spec describe_spec = {ATTR_DESCRIBE,   4,   4, true, false, false, false,
+                                      handle_describe, NULL};
+
+void report_unmatched(const entry &one) {
+  auto_diagnostic_group group;
+  const named_annotation &named = one.named;
+  if (named.kind == "parameter" && is_declared(named))
+    error_at(named.location,
+             "g1wb: the description names the parameter %qs, which %qs does not have",
+             named.part.c_str(), named.name.c_str());
+  else
+    error_at(named.location, "g1wb: the description names %qs, which is not %s in %qs",
+             named.name.c_str(), named.kind == "member" ? "defined" : "declared",
+             main_input_filename);
+  inform(named.location, "if only some units have it, put it after %<G1WB_DESCRIBE_IN(\"FILE\")%>");
+}
+
+bool names_references() {
+  return unit_has_references() ||
+         std::any_of(all_entries().begin(), all_entries().end(), [](const entry &one) {
+           return has_prefix(argument_of(one.member, ANNOTATION), "G1WB_REF");
+         });
+}
+
+} // namespace
+
+void register_naming_attribute(void *, void *) {
+  register_attribute(&describe_spec);
+}
+
+void apply_named_annotations() {
+  if (!kept_list(ENTRIES))
+    return;
+  for (const entry &one : all_entries())
+    if (one.named.kind != "file" && is_due(one) && is_declared(one.named))
+      TREE_USED(one.member) = annotate_named(one.named, attribute_of(one));
+}
+
+void finish_named_annotations(const std::vector<tree> &functions) {
+  if (options.annotations && are_annotations_included() && !names_references())
+    error_at(
+        UNKNOWN_LOCATION,
+        "g1wb: the description %qs makes no type a reference, so no barrier would be inserted; "
+        "see %<G1WB_DESCRIBE_TYPE%>",
+        options.annotations);
+  if (!kept_list(ENTRIES))
+    return;
+  for (const entry &one : all_entries()) {
+    if (one.named.kind != "file" && is_due(one))
+      report_unmatched(one);
+    for (size_t i = 0; one.named.kind == "file" && i < functions.size(); i++)
+      if (is_same_file(DECL_SOURCE_FILE(functions[i]), one.file))
+        annotate_declaration(one.named, functions[i], attribute_of(one));
+  }
+  for (tree function : functions)
+    retype_members_in(function);
+}
+
+} // namespace g1wb

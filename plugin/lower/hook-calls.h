@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Turns hook markers into the calls of hooks. */
+#ifndef G1WB_LOWER_HOOK_CALLS_H
+#define G1WB_LOWER_HOOK_CALLS_H
+
+namespace g1wb {
+
+/* These two run over the whole unit. The first comes before GCC's early optimisations. It gives the
+   markers their second form, or lowers them at once where nothing would come of waiting. */
+void prepare_hook_markers();
+
+/* After those optimisations: has optimize/ remove and merge markers, and lowers the rest. */
+void lower_hook_markers();
+
+} // namespace g1wb
+
+#endif

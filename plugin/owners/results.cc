@@ -1,0 +1,102 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Follows each value that a function returns back to a parameter, or to a fixed home. */
+#include "owners/results.h"
+
+#include "owners/handovers.h"
+#include "owners/helpers.h"
+
+namespace g1wb {
+
+namespace {
+
+/* A step whose `from` is the first value of a parameter, or null. */
+std::map<function *, step> summaries;
+
+/* The parameter that the address of an object is, through casts alone. Otherwise null. */
+tree parameter_behind(tree address) {
+  STRIP_NOPS(address);
+  while (TREE_CODE(address) == SSA_NAME && !SSA_NAME_IS_DEFAULT_DEF(address)) {
+    gimple *definition = SSA_NAME_DEF_STMT(address);
+    if (step_of(address).kind != SAME ||
+        !(gimple_assign_cast_p(definition) || gimple_assign_ssa_name_copy_p(definition)))
+      return NULL_TREE;
+    address = gimple_assign_rhs1(definition);
+  }
+  return TREE_CODE(address) == SSA_NAME && TREE_CODE(SSA_NAME_VAR(address)) == PARM_DECL
+             ? address
+             : NULL_TREE;
+}
+
+class result_search {
+public:
+  step summarise(function *fun) {
+    for (edge way : *EXIT_BLOCK_PTR_FOR_FN(fun)->preds)
+      if (greturn *end = safe_dyn_cast<greturn *>(gsi_stmt(gsi_last_bb(way->src))))
+        if (tree value = gimple_return_retval(end))
+          follow(value, before(end), false, false);
+    return m_summary;
+  }
+
+private:
+  void follow(tree pointer, program_point use, bool is_holder, bool was_exposed) {
+    tree root = root_of(pointer);
+    handover latest = latest_handover(root, use);
+    if (latest.is_in_doubt)
+      return conclude(fixed_step(IN_UNKNOWN));
+    was_exposed = was_exposed || is_exposed(root, use);
+    step made = latest.gift ? step_of_buffer(gimple_assign_lhs(latest.gift)) : step_of(root);
+    switch (made.kind) {
+    case OWNED:
+      return follow(made.from, before(latest.gift ? latest.gift : SSA_NAME_DEF_STMT(root)), true,
+                    false);
+    case MERGE:
+      if (m_merges.insert(std::make_tuple(root, is_holder, was_exposed)).second) {
+        gphi *merge = as_a<gphi *>(SSA_NAME_DEF_STMT(root));
+        for (unsigned i = 0; i < gimple_phi_num_args(merge); i++)
+          follow(gimple_phi_arg_def(merge, i), end_of(gimple_phi_arg_edge(merge, i)->src),
+                 is_holder, was_exposed);
+      }
+      return;
+    case PARAMETER: /* the caller sees for itself what the call does to its argument */
+      return conclude({is_holder ? OWNED : SAME, root, 0});
+    case OBJECT:
+      made.from = parameter_behind(made.from);
+      return conclude(made.from ? made : fixed_step(IN_UNKNOWN));
+    default:
+      bool is_kept = made.homes == IN_ROOTS ||
+                     (made.homes == IN_NEW_BUFFER && !was_exposed && !is_ever_lost(root));
+      if (made.homes != IN_NOTHING)
+        conclude(is_kept && !is_holder ? made : fixed_step(IN_UNKNOWN));
+    }
+  }
+
+  void conclude(const step &found) {
+    bool agrees = found.kind == m_summary.kind && found.from == m_summary.from &&
+                  found.homes == m_summary.homes;
+    m_summary = agrees || m_summary.homes == IN_NOTHING ? found : fixed_step(IN_UNKNOWN);
+  }
+
+  step m_summary = fixed_step(IN_NOTHING);
+  std::set<std::tuple<tree, bool, bool>> m_merges;
+};
+
+} // namespace
+
+step step_of_result(gcall *call) {
+  function *callee = body_of_callee(call);
+  if (!callee || !can_be_reference(gimple_call_return_type(call)))
+    return fixed_step(IN_UNKNOWN);
+  /* Until the search is over, a recursive call has an unknown result. */
+  if (summaries.emplace(callee, fixed_step(IN_UNKNOWN)).second)
+    summaries[callee] = result_search().summarise(callee);
+  step found = summaries[callee];
+  if (found.from)
+    found.from = gimple_call_arg(call, parameter_index(found.from));
+  return found;
+}
+
+void forget_results() {
+  summaries.clear();
+}
+
+} // namespace g1wb
