@@ -149,10 +149,16 @@ inline const char *name_of(const_tree decl) {
   return decl && DECL_NAME(decl) ? IDENTIFIER_POINTER(DECL_NAME(decl)) : "";
 }
 
+/* Under -flto a parameter's or member's type may point to an incomplete copy of its struct. This is
+   the same for both. */
+inline tree pointee_identity(const_tree pointer) {
+  tree pointee = TYPE_MAIN_VARIANT(TREE_TYPE(pointer));
+  return TYPE_CANONICAL(pointee) ? TYPE_CANONICAL(pointee) : pointee;
+}
+
 /* Whether TYPE is a pointer to what the pointer type OTHER points to, qualifiers aside. */
 inline bool same_pointee(const_tree type, const_tree other) {
-  return POINTER_TYPE_P(type) &&
-         TYPE_MAIN_VARIANT(TREE_TYPE(type)) == TYPE_MAIN_VARIANT(TREE_TYPE(other));
+  return POINTER_TYPE_P(type) && pointee_identity(type) == pointee_identity(other);
 }
 
 /* The size of a target pointer in bytes. One plugin serves -m32 and -m64. */

@@ -13,8 +13,8 @@ unsigned prune_markers(function *fun);
 /* Of any kind. */
 bool has_markers(function *fun);
 
-/* The same for the last time. It then removes the young(...) markers, which hide addresses from
-   GCC. */
+/* Prunes for the last time. It then removes the young(...) and roots(...) markers, which hide
+   addresses from GCC. */
 unsigned settle_young_objects(function *fun);
 
 } // namespace g1wb

@@ -64,8 +64,7 @@ void owner_pass::judge(hook_site *site) {
   if (!type)
     return;
   state_finder &finder =
-      m_states.emplace(TYPE_MAIN_VARIANT(TREE_TYPE(type)), state_finder(type, &m_hidden))
-          .first->second;
+      m_states.emplace(pointee_identity(type), state_finder(type, &m_hidden)).first->second;
   function *obstacle = finder.obstacle(site->fun, marker.statement);
   if (!obstacle)
     site->state = &finder;

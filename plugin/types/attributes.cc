@@ -120,8 +120,8 @@ tree handle_pointer(tree *node, tree name, tree, int, bool *no_add) {
 tree handle_roots(tree *node, tree name, tree arguments, int flags, bool *no_add) {
   tree type = strip_array_types(DECL_P(*node) ? TREE_TYPE(*node) : *node);
   note_roots();
-  return (RECORD_OR_UNION_TYPE_P(type) ? handle_struct : handle_pointer)(node, name, arguments,
-                                                                         flags, no_add);
+  return (POINTER_TYPE_P(type) ? handle_pointer : handle_struct)(node, name, arguments, flags,
+                                                                 no_add);
 }
 
 tree handle_function(tree *node, tree name, tree arguments, int, bool *no_add) {

@@ -2,11 +2,9 @@
 /* barrier=hook: which hooks run, in what order, and with what. NOLINT-FILE: GNU extensions. */
 // REQUIRES: cunit
 // RUN: %each(-O0 -O2 -O3 "-O2 -flto") %execute $flag %arg-barrier=hook
+// RUN: %execute -O2 %arg-barrier=hook %arg-plain-members=on -DPLAIN_MEMBERS
 // RUN: %control
-#include "harness.h"
-
-#include <stdio.h>
-#include <string.h>
+#include "Inputs/trace.h"
 
 typedef void *G1WB_REF ref;
 typedef uintptr_t G1WB_REF_IN(owned) owned;
@@ -17,32 +15,14 @@ struct G1WB_OBJECT object {
   struct {
     owned inner[20];
   } nested;
-  owned *outside;
+  owned *G1WB_BORROWED outside;
 };
 struct derived {
   struct object base;
   owned extra;
 };
 
-/* Each call is recorded with its addresses as words from the start of the heap. */
-static char trace[256];
 static ref hooks_own_slot;
-
-static void record(const char *role, const void *owner, const void *slot, uintptr_t operand) {
-  char *end = trace + strlen(trace);
-  end += sprintf(end, "%s(", role);
-  if (owner)
-    end += sprintf(end, "@%d ", (int)((void **)owner - (void **)at(0, 0)));
-  sprintf(end, "%d %d)", (int)((void **)slot - (void **)at(0, 0)), (int)operand);
-}
-
-#define EXPECT_CALLS(expected)                                                                     \
-  do {                                                                                             \
-    if (strcmp(trace, expected) != 0)                                                              \
-      puts(trace);                                                                                 \
-    CU_ASSERT_STRING_EQUAL(trace, expected);                                                       \
-    *trace = 0;                                                                                    \
-  } while (0)
 
 G1WB_HOOK(default, before) static inline void before(ref *slot, void *old) {
   CU_ASSERT_PTR_EQUAL(*slot, old);
@@ -108,9 +88,14 @@ TEST(a_word_that_may_not_be_a_reference_goes_to_the_range_hook) {
     ref reference;
     long number;
   } *values = at(0, 0);
-  values[0].number = (long)values;
   values[1] = values[0];
-  EXPECT_CALLS("before_range(0 1)after_range(0 1)before_range(1 1)after_range(1 1)");
+  EXPECT_CALLS("before_range(1 1)after_range(1 1)");
+  values[0].number = (long)values;
+#ifdef PLAIN_MEMBERS
+  EXPECT_CALLS("before_range(0 1)after_range(0 1)");
+#else
+  EXPECT_CALLS("before_range(0 1)");
+#endif
 }
 
 struct counted {
@@ -154,14 +139,15 @@ TEST(the_owner_is_passed_where_it_is_certain) {
   __atomic_store_n(&object->nested.inner[1], 7, __ATOMIC_RELAXED);
   memcpy(object->nested.inner + i, at(1, 0), i * sizeof(owned));
   EXPECT_CALLS("owned(@10 13 5)owned(@10 11 6)owned(@10 12 7)owned_range(@10 13 2)");
+  derived->extra = 6;
+  EXPECT_CALLS("owned(@10 32 6)");
 }
 
 TEST(the_owner_is_looked_up_elsewhere) {
   struct derived *derived = at(0, 10 * sizeof(ref));
   derived->base.outside = at(0, 50 * sizeof(ref));
   derived->base.outside[1] = 5;
-  derived->extra = 6;
-  EXPECT_CALLS("owned(@99 51 5)owned(@99 32 6)");
+  EXPECT_CALLS("owned(@99 51 5)");
 
   struct object *several = at(0, 0);
   volatile int i = 1;

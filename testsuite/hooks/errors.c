@@ -9,7 +9,7 @@ typedef void *G1WB_REF_IN(wrong) wrong;
 typedef void *G1WB_REF_IN(owned) owned;
 
 struct G1WB_OBJECT table {
-  owned *array;
+  owned *G1WB_BORROWED array;
   owned own[20];
 };
 
