@@ -24,6 +24,7 @@ struct entry {
   tree member;
   named_annotation named;
   std::string file; /* it applies only in units that have this file; empty for all */
+  bool was_declared;
 };
 
 /* "G1WB_REF_IN(weak)" becomes g1wb_ref("weak"). Null after an error. */
@@ -79,7 +80,7 @@ std::vector<entry> &all_entries() {
     if (named.kind == "in")
       section = file;
     else
-      entries.push_back({*member, named, file});
+      entries.push_back({*member, named, file, false});
   }
   return entries;
 }
@@ -112,14 +113,16 @@ const attribute_spec describe_spec = {ATTR_DESCRIBE,   4,   4, true, false, fals
 void report_unmatched(const entry &one) {
   auto_diagnostic_group group;
   const named_annotation &named = one.named;
-  if (named.kind == "parameter" && is_declared(named))
+  if (one.was_declared) {
     error_at(named.location,
-             "g1wb: the description names the parameter %qs, which %qs does not have",
-             named.part.c_str(), named.name.c_str());
-  else
-    error_at(named.location, "g1wb: the description names %qs, which is not %s in %qs",
-             named.name.c_str(), named.kind == "member" ? "defined" : "declared",
-             main_input_filename);
+             "g1wb: the description names the parameter %qs, which %qs does not have in %qs",
+             named.part.c_str(), named.name.c_str(), main_input_filename);
+    inform(named.location, "if its prototype has no names, give the position, counted from 1");
+    return;
+  }
+  error_at(named.location, "g1wb: the description names %qs, which is not %s in %qs",
+           named.name.c_str(), named.kind == "member" ? "defined" : "declared",
+           main_input_filename);
   inform(named.location, "if only some units have it, put it after %<G1WB_DESCRIBE_IN(\"FILE\")%>");
 }
 
@@ -139,9 +142,11 @@ void register_naming_attribute(void *, void *) {
 void apply_named_annotations() {
   if (!kept_list(ENTRIES))
     return;
-  for (const entry &one : all_entries())
-    if (one.named.kind != "file" && is_due(one) && is_declared(one.named))
+  for (entry &one : all_entries())
+    if (one.named.kind != "file" && is_due(one) && is_declared(one.named)) {
+      one.was_declared = true;
       TREE_USED(one.member) = annotate_named(one.named, attribute_of(one));
+    }
 }
 
 void finish_named_annotations(const std::vector<tree> &functions) {

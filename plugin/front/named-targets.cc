@@ -163,18 +163,30 @@ void annotate_member(const named_annotation &named, tree type, tree attribute) {
     annotate_declaration(named, member, attribute);
 }
 
-bool annotate_parameter(const named_annotation &named, tree function, tree attribute) {
+/* PART is its name, or its position from 1. The result counts from 0, and is -1 for none. */
+int find_parameter(tree function, const std::string &part) {
+  if (ISDIGIT(part[0]))
+    return atoi(part.c_str()) - 1;
   int index = 0;
-  tree parameter = DECL_ARGUMENTS(function);
-  for (; parameter && named.part != name_of(parameter); parameter = DECL_CHAIN(parameter))
-    index++;
-  if (!parameter)
+  for (tree parameter = DECL_ARGUMENTS(function); parameter; parameter = DECL_CHAIN(parameter), index++)
+    if (part == name_of(parameter))
+      return index;
+  return -1;
+}
+
+/* Returns false if a later declaration may still have the parameter. */
+bool annotate_parameter(const named_annotation &named, tree function, tree attribute) {
+  int index = find_parameter(function, named.part);
+  tree defined = index < 0 ? NULL_TREE : chain_index(index, DECL_ARGUMENTS(function));
+  tree listed = index < 0 ? NULL_TREE : chain_index(index, TYPE_ARG_TYPES(TREE_TYPE(function)));
+  tree type = defined ? TREE_TYPE(defined) : listed ? TREE_VALUE(listed) : void_type_node;
+  if (VOID_TYPE_P(type))
     return false;
-  if (!can_be_reference(TREE_TYPE(parameter)))
-    error_at(named.location, "g1wb: the parameter %qD of %qD is no data pointer", parameter,
+  if (!can_be_reference(type))
+    error_at(named.location, "g1wb: the parameter %qs of %qD is no data pointer", named.part.c_str(),
              function);
   else if (check_applies(named, attribute, "a parameter", {ATTR_ROOTS}) &&
-           check_no_contradiction(named.location, TREE_TYPE(parameter), TREE_PURPOSE(attribute)))
+           check_no_contradiction(named.location, type, TREE_PURPOSE(attribute)))
     DECL_ATTRIBUTES(function) =
         tree_cons(get_identifier(NOTE_ROOTS_PARAMETER), build_tree_list(NULL_TREE, size_int(index)),
                   DECL_ATTRIBUTES(function));

@@ -28,15 +28,11 @@ TEST(an_automatic_slot_after_inlining) {
   EXPECT_CALLS(IF_OPTIMISED("lost(50 5)", "lost(-1 5)lost(50 5)"));
 }
 
-TEST(a_young_object_and_its_buffers) {
+TEST(a_young_object_and_its_buffers_until_it_may_have_aged) {
   struct table *t = new_table();
   t->small[0] = 5;
   t->items[0] = 6;
   EXPECT_CALLS(IF_OPTIMISED("", "after(@10 11 5)after(@10 110 6)"));
-}
-
-TEST(it_may_have_aged) {
-  struct table *t = new_table();
   may_collect();
   t->small[0] = 5;
   EXPECT_CALLS("after(@10 11 5)");

@@ -24,6 +24,7 @@
 #define G1WB_DESCRIBE_MEMBER(type, member, annotation)                                             \
   G1WB_NAMED_("member", #type, #member, #annotation)
 
+/* PARAMETER is a name, or a position from 1 for a prototype that has no names. */
 #define G1WB_DESCRIBE_PARAMETER(function, parameter, annotation)                                   \
   G1WB_NAMED_("parameter", #function, #parameter, #annotation)
 
