@@ -153,8 +153,7 @@ private:
   const unit_pass_place &m_place;
 };
 
-/* G1WB_FORBID_BARRIER is checked again at link time, when the callees of other units are visible.
- */
+/* G1WB_FORBID_BARRIER is checked again at link time, when other units' callees are visible. */
 class link_time_forbid_pass : public ipa_opt_pass_d {
 public:
   link_time_forbid_pass()

@@ -51,7 +51,7 @@ public:
     return false;
   }
 
-  /* Whether it adds markers, so that optimize/ and lower/ have work to do. */
+  /* Whether it adds the markers of mark/marker.h, so that optimize/ and lower/ have work to do. */
   virtual bool uses_markers() const {
     return false;
   }
@@ -62,8 +62,8 @@ public:
     return false;
   }
 
-  /* Whether it calls the program's G1WB_HOOK functions. Then slots of different hook sets must not
-     be mixed up, and the program may be linked without the runtime. */
+  /* Whether it calls the program's G1WB_HOOK functions. Then it adds hook markers, slots of
+     different hook sets must not be mixed up, and the program may be linked without the runtime. */
   virtual bool calls_hooks() const {
     return false;
   }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Includes the file that `description=` names into each unit, right after the header that its
-   G1WB_AFTER_HEADER line asks for. It can then use that header's types and redefine its macros,
-   which no -include could. */
+/* Includes the files that `description=` and `annotations=` name into each unit, each right after
+   the header that its G1WB_AFTER_HEADER line asks for. It can then use that header's types and
+   redefine its macros, which no -include could. */
 #ifndef G1WB_FRONT_DESCRIPTION_FILE_H
 #define G1WB_FRONT_DESCRIPTION_FILE_H
 

@@ -4,6 +4,7 @@
 
 #include "base/calls.h"
 #include "base/insertion.h"
+#include "base/runtime-symbols.h"
 #include "types/description.h"
 
 namespace g1wb {
@@ -73,6 +74,17 @@ void add_observers(gimple_stmt_iterator position) {
     }
   if (around)
     around->commit(position, &position);
+}
+
+bool is_check_of_write(const gimple *statement) {
+  tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
+  return callee && (runtime::g1wb_check_before_write.is(callee) ||
+                    runtime::g1wb_check_after_write.is(callee) ||
+                    runtime::g1wb_check_word_written.is(callee));
+}
+
+bool is_call_of_observer(const gcall *call) {
+  return is_observer(gimple_call_fndecl(call));
 }
 
 } // namespace g1wb

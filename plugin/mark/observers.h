@@ -11,6 +11,11 @@ namespace g1wb {
 /* POSITION is at a call, and stays there. */
 void add_observers(gimple_stmt_iterator position);
 
+/* The calls that the checker adds. It must see the barriers that there are without it, so the first
+   kind hinders no removal, and neither kind makes an owner uncertain. */
+bool is_check_of_write(const gimple *statement);
+bool is_call_of_observer(const gcall *call);
+
 } // namespace g1wb
 
 #endif

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Finds the collected object that a write goes into, for a barrier that wants it beside
-   the slot. */
+/* Finds the collected object that a write goes into, where the write's own expression shows it.
+   owners/ follows the other addresses back to theirs. */
 #ifndef G1WB_MARK_OWNERS_H
 #define G1WB_MARK_OWNERS_H
 

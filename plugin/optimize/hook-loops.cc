@@ -8,6 +8,7 @@
 #include "optimize/hook-loops.h"
 
 #include "mark/hook-marker.h"
+#include "mark/observers.h"
 #include "optimize/addresses.h"
 #include "optimize/safepoints.h"
 #include "owners/needs.h"

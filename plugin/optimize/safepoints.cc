@@ -2,9 +2,9 @@
 /* The list of statements that could collect, and the numbering of the stretches between them. */
 #include "optimize/safepoints.h"
 
-#include "base/runtime-symbols.h"
 #include "mark/hook-marker.h"
 #include "mark/marker.h"
+#include "mark/observers.h"
 
 namespace g1wb {
 
@@ -32,13 +32,6 @@ bool is_quiet_builtin(const gcall *call) {
 const int UNVISITED = INT_MIN;
 
 } // namespace
-
-bool is_check_of_write(const gimple *statement) {
-  tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
-  return callee && (runtime::g1wb_check_before_write.is(callee) ||
-                    runtime::g1wb_check_after_write.is(callee) ||
-                    runtime::g1wb_check_word_written.is(callee));
-}
 
 bool could_collect(gimple *statement) {
   if (is_gimple_debug(statement) || gimple_clobber_p(statement) || is_hook_marker(statement))

@@ -11,10 +11,6 @@ namespace g1wb {
 /* Whether this thread could collect, or let another thread do so, during STATEMENT. */
 bool could_collect(gimple *statement);
 
-/* Whether STATEMENT tells the checker of a write. The checker must see the barriers that there are
-   without it, so such a call hinders no removal. */
-bool is_check_of_write(const gimple *statement);
-
 /* Gives each point of a function an epoch, a number that changes wherever a collection could
    happen:
 

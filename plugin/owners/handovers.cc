@@ -4,6 +4,7 @@
 #include "owners/handovers.h"
 
 #include "mark/marker.h"
+#include "mark/observers.h"
 #include "owners/helpers.h"
 #include "owners/steps.h"
 
@@ -113,7 +114,8 @@ private:
 
   void visit_argument(gcall *call, unsigned index, bool is_result_followed) {
     tree callee = gimple_call_fndecl(call);
-    if (is_hook_marker(call) || is_marker_function(callee) || is_young_marker(call))
+    if (is_hook_marker(call) || is_marker_function(callee) || is_young_marker(call) ||
+        is_check_of_write(call) || is_call_of_observer(call))
       return;
     if (gimple_call_builtin_p(call, BUILT_IN_NORMAL)) {
       bool is_atomic =

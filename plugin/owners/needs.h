@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Which functions a hook marker will call, given its homes, and the diagnostics for what is
- * missing. */
+/* Which functions a hook marker will call, and the diagnostics for those that are missing. */
 #ifndef G1WB_OWNERS_NEEDS_H
 #define G1WB_OWNERS_NEEDS_H
 

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Lists the sources of state pointers in a function, and passes the one that there is to helpers.
- */
+/* Lists a function's sources of state pointers, and passes the only one on to helpers. */
 #include "owners/state.h"
 
 #include "base/function-scope.h"

@@ -103,8 +103,7 @@ step step_of(tree pointer) {
   if (TREE_CODE(pointer) != SSA_NAME)
     return fixed_step(integer_zerop(pointer) ? IN_NOTHING : IN_UNKNOWN);
   auto known = known_steps.find(pointer);
-  /* In a recursive function this may be asked again before it is answered. The first answer stays.
-   */
+  /* Recursion may ask again before this is answered. The first answer stays. */
   return (known != known_steps.end() ? known
                                      : known_steps.emplace(pointer, step_of_name(pointer)).first)
       ->second;

@@ -89,7 +89,7 @@ tree handle_ignored_file(tree *, tree, tree arguments, int, bool *) {
   return NULL_TREE;
 }
 
-/* The columns are those of `specs` in annotations.cc. */
+/* The columns are those of `specs` in attributes.cc. */
 const attribute_spec description_specs[] = {
     {OBSERVER_ATTRIBUTES[PRE_WRITE], 1, 1, true, false, false, false, NULL, NULL},
     {OBSERVER_ATTRIBUTES[POST_WRITE], 1, 1, true, false, false, false, NULL, NULL},
@@ -142,6 +142,11 @@ std::vector<tree> observers_of(tree callee, barrier_side side) {
   for (; found.first != found.second; ++found.first)
     observers.push_back(found.first->second);
   return observers;
+}
+
+bool is_observer(tree function) {
+  return annotation(function, OBSERVER_ATTRIBUTES[PRE_WRITE]) ||
+         annotation(function, OBSERVER_ATTRIBUTES[POST_WRITE]);
 }
 
 bool is_of_description(tree function) {

@@ -12,6 +12,7 @@ void register_description_attributes(void *, void *);
 
 /* The functions that are to run on this SIDE of each call of CALLEE. */
 std::vector<tree> observers_of(tree callee, barrier_side side);
+bool is_observer(tree function);
 
 /* Whether FUNCTION is the description's own code, or that of <g1wb/check.h>. */
 bool is_of_description(tree function);
