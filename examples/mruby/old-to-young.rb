@@ -140,8 +140,13 @@ def make_garbage(count)
   count.times { |number| young(-number) }
 end
 
-def survives?(make, store, read)
+# The collector is off while the owners are made, so only STORE can be to blame for a loss.
+def survives?(generational, make, store, read)
+  GC.disable
   owners = Array.new(150) { make.call }
+  GC.enable
+  GC.start
+  GC.generational_mode = generational
   GC.start
   owners.each_with_index do |owner, number|
     store.call(owner, number)
@@ -158,8 +163,7 @@ else
   names.each do |name|
     raise ArgumentError, "no kind '#{name}'; --list shows them" unless KINDS[name]
     [true, false].each do |generational|
-      GC.generational_mode = generational
-      raise "lost: #{name}" unless survives?(*KINDS[name])
+      raise "lost: #{name}" unless survives?(generational, *KINDS[name])
     end
   end
   puts "nothing lost in #{names.size} kinds"

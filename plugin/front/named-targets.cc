@@ -168,7 +168,8 @@ int find_parameter(tree function, const std::string &part) {
   if (ISDIGIT(part[0]))
     return atoi(part.c_str()) - 1;
   int index = 0;
-  for (tree parameter = DECL_ARGUMENTS(function); parameter; parameter = DECL_CHAIN(parameter), index++)
+  for (tree parameter = DECL_ARGUMENTS(function); parameter;
+       parameter = DECL_CHAIN(parameter), index++)
     if (part == name_of(parameter))
       return index;
   return -1;
@@ -183,8 +184,8 @@ bool annotate_parameter(const named_annotation &named, tree function, tree attri
   if (VOID_TYPE_P(type))
     return false;
   if (!can_be_reference(type))
-    error_at(named.location, "g1wb: the parameter %qs of %qD is no data pointer", named.part.c_str(),
-             function);
+    error_at(named.location, "g1wb: the parameter %qs of %qD is no data pointer",
+             named.part.c_str(), function);
   else if (check_applies(named, attribute, "a parameter", {ATTR_ROOTS}) &&
            check_no_contradiction(named.location, type, TREE_PURPOSE(attribute)))
     DECL_ATTRIBUTES(function) =

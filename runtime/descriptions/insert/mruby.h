@@ -107,7 +107,8 @@ G1WB_DESCRIBE_PARAMETER(ht_shift, keyp, G1WB_ROOTS);
 G1WB_DESCRIBE_PARAMETER(ht_shift, valp, G1WB_ROOTS);
 
 G1WB_DESCRIBE_IN("../src/state.c");
-G1WB_DESCRIBE_FUNCTION(mrb_open_core, G1WB_NO_BARRIER); /* it clears a state that is not yet valid */
+G1WB_DESCRIBE_FUNCTION(mrb_open_core,
+                       G1WB_NO_BARRIER); /* it clears a state that is not yet valid */
 
 G1WB_DESCRIBE_IN("../src/variable.c");
 G1WB_DESCRIBE_MEMBER(iv_tbl, ptr, G1WB_OWNED);
