@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Stores into a G1WB_ROOTS struct, and the near misses that must keep their barrier. The struct is
+/* Stores into G1WB_ROOTS, and the near misses that must keep their barrier. The roots are
    put in the heap, so that every barrier shows. */
 // REQUIRES: cunit
 // RUN: %each(-O0 -O2) %execute $flag
@@ -85,4 +85,54 @@ TEST(what_holds_roots_is_no_root) {
   struct holder *holder = at(1, 0);
   store_beside(holder, far_value());
   EXPECT_LOGGED(&holder->own);
+}
+
+struct frame {
+  ref *G1WB_ROOTS registers;
+  ref *upvalues;
+};
+
+static inline void move(ref *to, ref v) {
+  *to = v; // wb: roots slot
+}
+
+OPAQUE static void use_frame(struct frame *frame, ref *G1WB_ROOTS result, ref v, size_t k) {
+  ref *top = frame->registers + k;
+  *top++ = v;                                   // wb: roots
+  memmove(top, frame->registers, k * sizeof v); // wb: roots
+  *result = v;                                  // wb: roots
+  frame->upvalues[k] = v;                       // wb: slot
+  top[-1]->next = far_value();                  // wb: slot
+}
+
+TEST(only_what_a_roots_pointer_leads_to_is_a_root) {
+  struct frame frame = {at(1, 0), at(2, 0)};
+  ref v = at(3, 0);
+  use_frame(&frame, at(1, 4096), v, 2);
+  EXPECT_LOGGED(&frame.upvalues[2], &v->next);
+}
+
+OPAQUE static void move_twice(struct frame *frame, ref v) {
+  move(frame->registers, v);
+  move(frame->upvalues, v);
+}
+
+TEST(an_inlined_helper_keeps_its_barrier_for_other_callers) {
+  struct frame frame = {at(1, 0), at(2, 0)};
+  move_twice(&frame, far_value());
+#ifdef __OPTIMIZE__
+  EXPECT_LOGGED(frame.upvalues);
+#else
+  EXPECT_LOGGED(frame.registers, frame.upvalues);
+#endif
+}
+
+OPAQUE static void store_to_either(struct frame *frame, int is_register, ref v) {
+  *(is_register ? frame->registers : frame->upvalues) = v; // wb: slot
+}
+
+TEST(a_pointer_that_may_be_another_is_no_root) {
+  struct frame frame = {at(1, 0), at(2, 0)};
+  store_to_either(&frame, 0, far_value());
+  EXPECT_LOGGED(frame.upvalues);
 }

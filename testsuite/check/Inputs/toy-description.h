@@ -1,7 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* With -DTRACED the checker is given a `trace`, which sees the first item of `items` and no
- * `cache`.
- */
+/* With -DTRACED the checker is given a `trace`. It sees the first of `items`, and no `cache`. */
 G1WB_AFTER_HEADER("toy.h")
 
 G1WB_CHECK_REFERENCE(ref);
