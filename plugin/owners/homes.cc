@@ -55,11 +55,11 @@ unsigned home_use::homes() const {
 home_graph::home_graph() {
   for (function *fun : functions_in_ssa())
     renumber_gimple_stmt_uids(fun);
+  summarise_results();
 }
 
 home_graph::~home_graph() {
   forget_steps();
-  forget_results();
   forget_handovers();
 }
 

@@ -2,15 +2,14 @@
 /* Follows each value that a function returns back to a parameter, or to a fixed home. */
 #include "owners/results.h"
 
+#include "base/function-scope.h"
 #include "owners/handovers.h"
 #include "owners/helpers.h"
+#include "owners/steps.h"
 
 namespace g1wb {
 
 namespace {
-
-/* A step whose `from` is the first value of a parameter, or null. */
-std::map<function *, step> summaries;
 
 /* The parameter that the address of an object is, through casts alone. Otherwise null. */
 tree parameter_behind(tree address) {
@@ -80,23 +79,24 @@ private:
   std::set<std::tuple<tree, bool, bool>> m_merges;
 };
 
-} // namespace
-
-step step_of_result(gcall *call) {
-  function *callee = body_of_callee(call);
-  if (!callee || !can_be_reference(gimple_call_return_type(call)))
-    return fixed_step(IN_UNKNOWN);
-  /* Until the search is over, a recursive call has an unknown result. */
-  if (summaries.emplace(callee, fixed_step(IN_UNKNOWN)).second)
-    summaries[callee] = result_search().summarise(callee);
-  step found = summaries[callee];
-  if (found.from)
-    found.from = gimple_call_arg(call, parameter_index(found.from));
-  return found;
+/* Callees come first. Within a recursion, a call that is not yet summarised has an unknown result.
+ */
+void summarise_once(function *fun, std::set<function *> *seen) {
+  if (!seen->insert(fun).second)
+    return;
+  for (cgraph_edge *edge = cgraph_node::get(fun->decl)->callees; edge; edge = edge->next_callee)
+    if (function *callee = edge->call_stmt ? body_of_callee(edge->call_stmt) : NULL)
+      summarise_once(callee, seen);
+  if (can_be_reference(TREE_TYPE(TREE_TYPE(fun->decl))))
+    note_result(fun, result_search().summarise(fun));
 }
 
-void forget_results() {
-  summaries.clear();
+} // namespace
+
+void summarise_results() {
+  std::set<function *> seen;
+  for (function *fun : functions_in_ssa())
+    summarise_once(fun, &seen);
 }
 
 } // namespace g1wb

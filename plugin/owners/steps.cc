@@ -3,7 +3,7 @@
 #include "owners/steps.h"
 
 #include "mark/marker.h"
-#include "owners/results.h"
+#include "owners/helpers.h"
 
 namespace g1wb {
 
@@ -13,6 +13,7 @@ namespace {
 const unsigned HOST_WIDE_INT TAG_BITS = 15;
 
 std::map<tree, step> known_steps;
+std::map<function *, step> known_results;
 
 step step_of_place(tree lvalue) {
   tree object = NULL_TREE, base = lvalue;
@@ -66,6 +67,16 @@ step step_of_assignment(const gassign *assignment) {
   return gimple_assign_single_p(assignment) ? step_of_load(source) : fixed_step(IN_UNKNOWN);
 }
 
+step step_of_result(gcall *call) {
+  auto known = known_results.find(body_of_callee(call));
+  if (known == known_results.end() || !can_be_reference(gimple_call_return_type(call)))
+    return fixed_step(IN_UNKNOWN);
+  step found = known->second;
+  if (found.from)
+    found.from = gimple_call_arg(call, parameter_index(found.from));
+  return found;
+}
+
 step step_of_call(gcall *call) {
   if (gimple_alloca_call_p(call))
     return fixed_step(IN_AUTOMATIC);
@@ -103,10 +114,14 @@ step step_of(tree pointer) {
   if (TREE_CODE(pointer) != SSA_NAME)
     return fixed_step(integer_zerop(pointer) ? IN_NOTHING : IN_UNKNOWN);
   auto known = known_steps.find(pointer);
-  /* Recursion may ask again before this is answered. The first answer stays. */
+  /* In a recursion, a call may be asked about before its result is noted. That answer stays. */
   return (known != known_steps.end() ? known
                                      : known_steps.emplace(pointer, step_of_name(pointer)).first)
       ->second;
+}
+
+void note_result(function *fun, const step &result) {
+  known_results.emplace(fun, result);
 }
 
 step step_of_buffer(tree lvalue) {
@@ -150,6 +165,7 @@ unsigned parameter_index(tree name) {
 
 void forget_steps() {
   known_steps.clear();
+  known_results.clear();
 }
 
 } // namespace g1wb

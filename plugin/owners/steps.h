@@ -29,6 +29,9 @@ inline step fixed_step(unsigned homes) {
 /* For a GIMPLE value. */
 step step_of(tree pointer);
 
+/* What a call of FUN returns. Its `from` is the first value of a parameter, or null. */
+void note_result(function *fun, const step &result);
+
 /* For the buffer that the G1WB_OWNED member LVALUE points to. */
 step step_of_buffer(tree lvalue);
 
