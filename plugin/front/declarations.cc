@@ -243,9 +243,14 @@ void check_record(tree type) {
 void check_layout(tree type) {
   for (tree field : members_of(type))
     if (begins_with_object(strip_array_types(TREE_TYPE(field))) &&
-        (TREE_CODE(TREE_TYPE(field)) == ARRAY_TYPE || !integer_zerop(byte_position(field))))
+        (TREE_CODE(TREE_TYPE(field)) == ARRAY_TYPE || !integer_zerop(byte_position(field)))) {
+      auto_diagnostic_group group;
       error_at(DECL_SOURCE_LOCATION(field),
                "g1wb: %qD puts a %<G1WB_OBJECT%> inside another object, not at its start", field);
+      inform(DECL_SOURCE_LOCATION(field),
+             "if this is a page of the heap, declare the member as bytes; otherwise annotate only "
+             "the outer struct");
+    }
   if (!seen_error() && layout_of(type).packed)
     note_misaligned_slots();
 }

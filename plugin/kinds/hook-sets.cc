@@ -39,6 +39,10 @@ hook_plan plan_for(const write &store, const std::string &set, hook_role role) {
   plan.set = set == BUFFER_SET ? "default" : set;
   plan.role = set == BUFFER_SET ? ROLE_BUFFER : role;
   plan.slots = choose_hooks(plan.set, plan.role);
+  /* `*event = *other` may copy a slot that was never set. Outside objects, that may be anything. */
+  if (!is_range_role(plan.role) && plan.role != ROLE_BUFFER &&
+      TREE_CODE(store.size) == INTEGER_CST && compare_tree_int(store.size, word_size()) > 0)
+    prefer_range_fallback(plan.set, plan.role, &plan.slots);
   tree stated = store.slots.stated;
   plan.is_certain = !store.untyped && !store.callee && (!stated || sets_in(stated).count(set));
   plan.untyped = store.untyped || store.callee;
@@ -67,10 +71,21 @@ void add_marker(barrier_builder *builder, const std::string &set, hook_role role
   builder->add(build_hook_marker(marker));
 }
 
+/* In `union { ref one; ref *G1WB_OWNED many; }`, a store to `many` overwrites a slot of another
+ * set. */
+std::set<std::string> other_sets_overwritten(const write &store, barrier_side side) {
+  tree around = side == PRE_WRITE && !store.untyped ? overlapped_union(store.lvalue) : NULL_TREE;
+  std::set<std::string> sets = around ? sets_in(around) : std::set<std::string>();
+  for (const std::string &own : sets_in(store.slots.type))
+    sets.erase(own);
+  return sets;
+}
+
 } // namespace
 
 bool needs_hooks(const write &store, barrier_side side) {
-  std::set<std::string> sets = sets_in(store.slots.type);
+  std::set<std::string> sets = other_sets_overwritten(store, side), own = sets_in(store.slots.type);
+  sets.insert(own.begin(), own.end());
   return std::any_of(sets.begin(), sets.end(),
                      [&](const std::string &set) { return needs_marker(set, side); });
 }
@@ -85,6 +100,13 @@ bool has_range_hooks(const write &store, barrier_side side) {
 void add_slot_hook(barrier_builder *builder, const written_slot &slot) {
   add_marker(builder, hook_set_of(slot.type), slot_role(builder->side), slot.where,
              builder->address_of(slot), builder->value_of(slot));
+}
+
+void add_hooks_of_other_members(barrier_builder *builder) {
+  const write &store = builder->store;
+  for (const std::string &set : other_sets_overwritten(store, builder->side))
+    add_marker(builder, set, ROLE_BEFORE_RANGE, store.where, builder->address(),
+               builder->snapshot(store.size));
 }
 
 void add_range_hooks(barrier_builder *builder) {

@@ -21,6 +21,9 @@ void add_slot_hook(barrier_builder *builder, const written_slot &slot);
 /* One marker for each of the write's sets. */
 void add_range_hooks(barrier_builder *builder);
 
+/* Before a write to a union: the range hooks of the sets that only its other members have. */
+void add_hooks_of_other_members(barrier_builder *builder);
+
 } // namespace g1wb
 
 #endif

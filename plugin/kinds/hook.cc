@@ -62,7 +62,7 @@ reason reason_for_no_hook(const barrier_builder &builder) {
       !options.plain_members)
     return REMOVED_PLAIN_MEMBER;
   if (store.value && is_buffer_slot(store.slots.type) &&
-      builder.source.is_offset_from(store.value, store.lvalue))
+      builder.source.is_offset_of_old_value(store.value, store.where.statement))
     return REMOVED_SAME_BUFFER;
   return NEEDS_BARRIER;
 }
@@ -82,6 +82,7 @@ public:
       add_slot_hook(builder, slot);
     if (slots.empty())
       add_range_hooks(builder);
+    add_hooks_of_other_members(builder);
     if (!slots_need_annotation() && store.origin && builder->side == POST_WRITE)
       builder->add(keep_reachable(builder->snapshot(store.origin)));
   }

@@ -98,11 +98,19 @@ bool source_view::is_automatic(tree lvalue) const {
   }
 }
 
-bool source_view::is_offset_from(tree value, tree lvalue) const {
+bool source_view::is_offset_of_old_value(tree value, const gimple *store) const {
   const gimple *sum = definition(value);
   const gimple *load = sum && is_offset(sum) ? definition(gimple_assign_rhs1(sum)) : NULL;
-  return load && gimple_assign_single_p(load) &&
-         operand_equal_p(gimple_assign_rhs1(load), lvalue, 0);
+  if (!load || !gimple_assign_single_p(load) || !is_gimple_assign(store) ||
+      TREE_THIS_VOLATILE(gimple_assign_lhs(store)) ||
+      !operand_equal_p(gimple_assign_rhs1(load), gimple_assign_lhs(store), 0))
+    return false;
+  /* In `p->top = p->top + f()` the call may change the slot, or collect. */
+  const gimple *between = load->next;
+  while (between && between != store && is_gimple_assign(between) &&
+         !gimple_has_volatile_ops(between) && definition(gimple_assign_lhs(between)) == between)
+    between = between->next;
+  return between == store;
 }
 
 std::string source_view::value_text(const gimple *definition, int depth) const {

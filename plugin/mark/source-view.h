@@ -18,8 +18,8 @@ public:
   /* Whether LVALUE is part of a variable on the stack or in a register. */
   bool is_automatic(tree lvalue) const;
 
-  /* Whether VALUE is `lvalue + n`, as in `lvalue++`. */
-  bool is_offset_from(tree value, tree lvalue) const;
+  /* Whether the VALUE of STORE is what its slot held, plus an offset, as in `slot++`. */
+  bool is_offset_of_old_value(tree value, const gimple *store) const;
 
   /* EXPRESSION in C, as in "n->left->items[i]". */
   std::string text(tree expression, int depth = 0) const;

@@ -104,7 +104,8 @@ HOST_WIDE_INT hook_loop::stride_of(tree value, int depth) const {
   affine_iv growth;
   if (is_gimple_min_invariant(value) || expr_invariant_in_loop_p(m_loop, value))
     return 0;
-  if (simple_iv(m_loop, m_loop, value, &growth, false) && TREE_CODE(growth.step) == INTEGER_CST)
+  if (simple_iv(m_loop, m_loop, value, &growth, false) && TREE_CODE(growth.step) == INTEGER_CST &&
+      (growth.no_overflow || TYPE_PRECISION(TREE_TYPE(value)) >= POINTER_SIZE))
     return abs_hwi(int_cst_value(growth.step)) < INT16_MAX ? int_cst_value(growth.step) : NO_STRIDE;
   gassign *definition = dyn_cast<gassign *>(SSA_NAME_DEF_STMT(value));
   if (!definition || depth++ > DEEPEST_EXPRESSION)
@@ -127,8 +128,10 @@ HOST_WIDE_INT hook_loop::stride_of(tree value, int depth) const {
   HOST_WIDE_INT first = stride_of(left, depth), second = right ? stride_of(right, depth) : 0;
   if (first == NO_STRIDE || second == NO_STRIDE || (!first && !second))
     return first || second ? NO_STRIDE : 0;
-  bool may_wrap =
-      TYPE_PRECISION(TREE_TYPE(left)) < POINTER_SIZE && !TYPE_OVERFLOW_UNDEFINED(TREE_TYPE(left));
+  /* A `signed char` is counted as an int and converted back, so it wraps without overflow. */
+  unsigned bits = TYPE_PRECISION(TREE_TYPE(left));
+  bool may_wrap = bits < POINTER_SIZE && (!TYPE_OVERFLOW_UNDEFINED(TREE_TYPE(left)) ||
+                                          bits < TYPE_PRECISION(integer_type_node));
   if (may_wrap || TYPE_PRECISION(TREE_TYPE(value)) < TYPE_PRECISION(TREE_TYPE(left)))
     return NO_STRIDE;
   if (code == POINTER_PLUS_EXPR || code == PLUS_EXPR || CONVERT_EXPR_CODE_P(code))

@@ -66,6 +66,10 @@ tree home_words::word_of(const home_use &use) {
   if (node->made.kind == OBJECT && !node->statement) /* a static object */
     return fold_convert(pointer_sized_int_node, node->made.from);
   tree home = name_of_word(node);
+  if (use.ends_newness() && use.ends_ownership())
+    return unknown_unless(home, LT_EXPR, HOME_NEW_BUFFER);
+  if (use.ends_ownership())
+    return unknown_unless(home, LE_EXPR, HOME_NEW_BUFFER);
   return use.ends_newness() ? unknown_unless(home, NE_EXPR, HOME_NEW_BUFFER) : home;
 }
 

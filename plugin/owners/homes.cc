@@ -4,6 +4,7 @@
 
 #include "base/function-scope.h"
 #include "owners/helpers.h"
+#include "owners/moves.h"
 #include "owners/results.h"
 
 namespace g1wb {
@@ -48,8 +49,16 @@ bool home_use::ends_newness() const {
   return m_is_exposed;
 }
 
+bool home_use::ends_ownership() const {
+  if (!(source->homes & IN_OBJECT))
+    return false;
+  if (m_has_moved < 0)
+    m_has_moved = may_have_moved(source->fun, root, gift, point);
+  return m_has_moved;
+}
+
 unsigned home_use::homes() const {
-  return ends_newness() ? only(~IN_NEW_BUFFER, source->homes) : source->homes;
+  return only(~(ends_newness() * IN_NEW_BUFFER | ends_ownership() * IN_OBJECT), source->homes);
 }
 
 home_graph::home_graph() {
@@ -61,6 +70,7 @@ home_graph::home_graph() {
 home_graph::~home_graph() {
   forget_steps();
   forget_handovers();
+  forget_moves();
 }
 
 home_node *home_graph::node_for(function *fun, tree root, const handover &latest) {
@@ -92,7 +102,9 @@ home_use home_graph::use_of(function *fun, tree pointer, program_point point) {
   use.point = point;
   /* Roots stay roots, even if an object points into them as a closure does into a stack. */
   bool can_move = step_of(use.root).homes != IN_ROOTS;
-  use.source = node_for(fun, use.root, can_move ? latest_handover(use.root, point) : handover());
+  handover latest = can_move ? latest_handover(use.root, point) : handover();
+  use.gift = latest.gift;
+  use.source = node_for(fun, use.root, latest);
   return use;
 }
 

@@ -15,7 +15,8 @@ struct home_use {
   home_node *source;
   tree root;
   program_point point;
-  gcall *call; /* that passes it to a parameter, or null */
+  gimple *gift; /* the latest of the root, or null */
+  gcall *call;  /* that passes it to a parameter, or null */
 
   /* The possible homes, once the graph is solved. */
   unsigned homes() const;
@@ -23,8 +24,11 @@ struct home_use {
   /* Whether a new buffer is new no more here, since it may have been given away. */
   bool ends_newness() const;
 
+  /* Whether a buffer of an object may have gone to another one by now. */
+  bool ends_ownership() const;
+
 private:
-  mutable int m_is_exposed = -1; /* not asked yet */
+  mutable int m_is_exposed = -1, m_has_moved = -1; /* not asked yet */
 };
 
 /* The definition of a pointer, or the gift that changed its home. */

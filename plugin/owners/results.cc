@@ -5,6 +5,7 @@
 #include "base/function-scope.h"
 #include "owners/handovers.h"
 #include "owners/helpers.h"
+#include "owners/moves.h"
 #include "owners/steps.h"
 
 namespace g1wb {
@@ -29,6 +30,7 @@ tree parameter_behind(tree address) {
 class result_search {
 public:
   step summarise(function *fun) {
+    m_fun = fun;
     for (edge way : *EXIT_BLOCK_PTR_FOR_FN(fun)->preds)
       if (greturn *end = safe_dyn_cast<greturn *>(gsi_stmt(gsi_last_bb(way->src))))
         if (tree value = gimple_return_retval(end))
@@ -44,6 +46,8 @@ private:
       return conclude(fixed_step(IN_UNKNOWN));
     was_exposed = was_exposed || is_exposed(root, use);
     step made = latest.gift ? step_of_buffer(gimple_assign_lhs(latest.gift)) : step_of(root);
+    if (made.kind != FIXED && may_have_moved(m_fun, root, latest.gift, use))
+      return conclude(fixed_step(IN_UNKNOWN));
     switch (made.kind) {
     case OWNED:
       return follow(made.from, before(latest.gift ? latest.gift : SSA_NAME_DEF_STMT(root)), true,
@@ -75,6 +79,7 @@ private:
     m_summary = agrees || m_summary.homes == IN_NOTHING ? found : fixed_step(IN_UNKNOWN);
   }
 
+  function *m_fun = NULL;
   step m_summary = fixed_step(IN_NOTHING);
   std::set<std::tuple<tree, bool, bool>> m_merges;
 };

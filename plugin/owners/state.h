@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Finds the pointer to the G1WB_STATE for a hook. It is the only such pointer that the function
-   has, as a parameter or from elsewhere. A helper that has none gets its callers'. */
+   has, as a parameter or from elsewhere. A helper that has none gets its callers'.
+
+   A variable in memory is read at the store, as a call by hand would read it. `parser->vm` is not,
+   since `parser` may have been freed by then. There the latest load counts. */
 #ifndef G1WB_OWNERS_STATE_H
 #define G1WB_OWNERS_STATE_H
 
@@ -25,12 +28,21 @@ public:
   tree value_at(function *fun, gimple *statement);
 
 private:
-  const std::vector<tree> &sources_in(function *fun);
+  /* Where one function gets its pointers to the state. */
+  struct sources {
+    std::vector<tree> all; /* parameters, addresses, and SSA names that are no copy of another */
+    bool are_several = false;
+    std::map<basic_block, std::vector<tree>> defined_in; /* the SSA names, by block and in order */
+    std::vector<basic_block> dominators;                 /* by the index of a block */
+  };
+
+  const sources &sources_in(function *fun);
+  void list_sources(function *fun, sources *found) const;
   tree source_at(function *fun, gimple *statement);
 
   tree m_type;
   hidden_parameters *m_hidden;
-  std::map<function *, std::vector<tree>> m_sources;
+  std::map<function *, sources> m_sources;
   std::map<gimple *, tree> m_source_at;
   std::map<tree, tree> m_copies;
   std::set<function *> m_supplied; /* helpers whose callers all have the state */

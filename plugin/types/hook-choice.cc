@@ -69,4 +69,9 @@ hook_choice choose_hooks(const std::string &set, hook_role role) {
           read_state_lookup(find_hook(set, ROLE_STATE))};
 }
 
+void prefer_range_fallback(const std::string &set, hook_role role, hook_choice *choice) {
+  if (tree fallback = find_fallback(set, range_role(role)))
+    choice->fallback = read_barrier(fallback, range_role(role), true);
+}
+
 } // namespace g1wb

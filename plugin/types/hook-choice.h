@@ -35,6 +35,10 @@ inline hook_role range_role(hook_role role) {
   return is_before_role(role) ? ROLE_BEFORE_RANGE : ROLE_AFTER_RANGE;
 }
 
+/* Where the set has a fallback for ranges, it takes the place of CHOICE's for this ROLE of a slot.
+ */
+void prefer_range_fallback(const std::string &set, hook_role role, hook_choice *choice);
+
 } // namespace g1wb
 
 #endif

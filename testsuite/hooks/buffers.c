@@ -101,3 +101,36 @@ TEST(a_buffer_that_moves_to_another_object) {
   items[0] = 5;
   EXPECT_CALLS("buffer(@20)after(@20 110 5)");
 }
+
+static void steal(struct table *to, struct table *from) {
+  to->items = from->items;
+  from->items = NULL;
+}
+
+TEST(it_moves_through_another_pointer) {
+  struct table *t = table_at(10), *u = table_at(20);
+  value *items = t->items, *small = t->small;
+  items[0] = 5;
+  steal(u, t);
+  items[1] = 6;
+  *small = 7;
+  u->items[2] = 8;
+  EXPECT_CALLS("after(@10 110 5)buffer(@20)lost(111 6)after(@10 11 7)after(@20 112 8)");
+}
+
+TEST(its_holder_moves) {
+  struct table *t = table_at(10), *u = table_at(20);
+  struct entry *entries = t->index->entries;
+  u->index = t->index;
+  entries->key = 5;
+  EXPECT_CALLS("buffer(@20)lost(310 5)");
+}
+
+TEST(it_is_only_lent) {
+  struct table *t = table_at(10), *u = table_at(20);
+  value *items = t->items;
+  u->items = items;
+  u->items = NULL;
+  items[0] = 5;
+  EXPECT_CALLS("buffer(@20)lost(110 5)");
+}

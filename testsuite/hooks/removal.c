@@ -123,6 +123,16 @@ static OPAQUE void fill_tables(struct table **tables, int count) {
     tables[i]->items[i] = 5;
 }
 
+OPAQUE static void fill_ring(struct table *t, signed char index, int count) {
+  while (count--)
+    t->items[index++] = 5;
+}
+
+TEST(an_index_that_wraps_around) {
+  fill_ring(table_at(40), 127, three - 1);
+  EXPECT_CALLS("after(@40 267 5)after(@40 12 5)");
+}
+
 TEST(loops_that_keep_each_hook) {
   struct table *t = table_at(10);
   fill_and_collect(t, three - 1);
@@ -133,6 +143,17 @@ TEST(loops_that_keep_each_hook) {
   EXPECT_CALLS("after(@10 110 5)after(@10 112 5)");
   fill_tables((struct table *[]){t, table_at(20)}, three - 1);
   EXPECT_CALLS("after(@10 110 5)after(@20 121 5)");
+}
+
+TEST(a_copied_slot_with_no_owner_may_be_unset) {
+  struct entry *entry = word_at(50);
+  struct {
+    long is_set;
+    value item;
+  } *event = word_at(60);
+  entry->key = 5;
+  *event = event[1];
+  EXPECT_CALLS("lost(50 5)lost_range(61 1)");
 }
 
 TEST(a_member_of_a_union_that_is_no_reference) {

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-/* A hook gets the state of the VM that stores, in a program with two. NOLINT-FILE: GNU extensions.
- */
+/* A hook gets the state of the VM that stores, in a program with two.
+   NOLINT-FILE: GNU extensions. */
 // REQUIRES: cunit
 // RUN: %each(-O0 -Og -O2 "-O3 -flto") %execute $flag %arg-barrier=hook
 // RUN: %control
@@ -124,4 +124,64 @@ OPAQUE void with_a_known_one(vm *state, struct cell *cell) {
 TEST(nor_where_the_parameter_has_a_default) {
   with_a_known_one(NULL, cell_at(10));
   EXPECT_CALLS("looked_up(@10 11 5)");
+}
+
+static vm *current;
+
+OPAQUE static vm *open_first(void) {
+  return &first;
+}
+
+OPAQUE static void choose_second(vm **place) {
+  *place = &second;
+}
+
+OPAQUE static void switch_parser(struct parser *parser) {
+  choose_second(&parser->state);
+}
+
+OPAQUE void with_a_global(struct cell *cell) {
+  if (!current)
+    current = open_first();
+  cell->slots[0] = !current;
+  choose_second(&current);
+  cell->slots[1] = 6;
+}
+
+OPAQUE void with_its_address_taken(vm *state, struct cell *cell) {
+  choose_second(&state);
+  cell->slots[0] = 5;
+}
+
+TEST(a_variable_is_read_at_the_store) {
+  with_a_global(cell_at(10));
+  with_its_address_taken(&first, cell_at(20));
+  EXPECT_CALLS("first(@10 11 0)second(@10 12 6)second(@20 21 5)");
+}
+
+OPAQUE void with_two_loads(struct parser *parser, struct cell *cell) {
+  cell->slots[0] = *parser->state->name;
+  switch_parser(parser);
+  cell->slots[1] = *parser->state->name;
+}
+
+OPAQUE void with_only_a_test(struct parser *parser, struct cell *cell) {
+  if (!parser->state)
+    switch_parser(parser);
+  cell->slots[0] = 5;
+}
+
+OPAQUE void with_a_constant_too(vm *state, struct cell *cell) {
+  set(cell, state, 5);
+  set(cell, &second, 6);
+  cell->slots[0] = 7;
+}
+
+TEST(a_member_counts_as_it_was_last_used) {
+  with_two_loads(&(struct parser){&first}, cell_at(10));
+  EXPECT_CALLS("first(@10 11 102)second(@10 12 115)");
+  with_only_a_test(&(struct parser){NULL}, cell_at(10));
+  EXPECT_CALLS("looked_up(@10 11 5)");
+  with_a_constant_too(&first, cell_at(10));
+  EXPECT_CALLS("first(@10 11 5)second(@10 11 6)looked_up(@10 11 7)");
 }

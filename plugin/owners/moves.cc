@@ -1,0 +1,114 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Each store that gives an object a buffer has a hook marker. Those of new buffers are no moves. */
+#include "owners/moves.h"
+
+#include "owners/helpers.h"
+#include "owners/steps.h"
+
+namespace g1wb {
+
+namespace {
+
+/* A function's statements that may matter, for each block. */
+typedef std::map<basic_block, std::vector<gimple *>> statement_map;
+
+std::map<function *, statement_map> known_statements;
+std::map<function *, bool> known_to_move;
+
+/* The root of the buffer that STATEMENT moves, or null if it is no move. */
+tree moved_by(gimple *statement) {
+  hook_marker marker;
+  if (!read_hook_marker(statement, &marker) || marker.plan().role != ROLE_BUFFER)
+    return NULL_TREE;
+  tree root = root_of(marker.operand);
+  return step_of(root).kind != FIXED || step_of(root).homes == IN_UNKNOWN ? root : NULL_TREE;
+}
+
+function *callee_of(gimple *statement) {
+  return is_gimple_call(statement) ? body_of_callee(as_a<gcall *>(statement)) : NULL;
+}
+
+bool writes_owned_member(const gimple *statement) {
+  return is_gimple_assign(statement) &&
+         is_annotated_place(gimple_assign_lhs(statement), ATTR_OWNED);
+}
+
+const statement_map &statements_of(function *fun) {
+  auto entry = known_statements.emplace(fun, statement_map());
+  basic_block block;
+  if (entry.second)
+    FOR_EACH_BB_FN (block, fun)
+      for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
+        if (moved_by(gsi_stmt(at)) || callee_of(gsi_stmt(at)) || writes_owned_member(gsi_stmt(at)))
+          entry.first->second[block].push_back(gsi_stmt(at));
+  return entry.first->second;
+}
+
+/* With its callees, at any depth. */
+bool has_moves(function *first) {
+  std::set<function *> seen = {first};
+  for (std::vector<function *> pending = {first}; !pending.empty();) {
+    function *fun = pending.back();
+    pending.pop_back();
+    auto known = known_to_move.find(fun);
+    if (known != known_to_move.end() && known->second)
+      return known_to_move[first] = true;
+    if (known != known_to_move.end())
+      continue;
+    for (const auto &block : statements_of(fun))
+      for (gimple *statement : block.second)
+        if (moved_by(statement))
+          return known_to_move[first] = true;
+        else if (callee_of(statement) && seen.insert(callee_of(statement)).second)
+          pending.push_back(callee_of(statement));
+  }
+  for (function *fun : seen)
+    known_to_move[fun] = false;
+  return false;
+}
+
+/* The marker of ROOT's own gift is no such statement. A second store to that member is. */
+bool may_take_away(gimple *statement, tree root, gimple *gift) {
+  if (function *callee = callee_of(statement))
+    return has_moves(callee);
+  if (writes_owned_member(statement))
+    return gift && operand_equal_p(gimple_assign_lhs(statement), gimple_assign_lhs(gift), 0);
+  return !gift || moved_by(statement) != root;
+}
+
+} // namespace
+
+bool may_have_moved(function *fun, tree root, gimple *gift, program_point use) {
+  if (TREE_CODE(root) != SSA_NAME)
+    return false;
+  gimple *start = gift ? gift : SSA_NAME_DEF_STMT(root);
+  /* `&t->fields[i]` is in the object itself. */
+  if (!gift && is_gimple_assign(start) && gimple_assign_rhs_code(start) == ADDR_EXPR)
+    return false;
+  const statement_map &statements = statements_of(fun);
+  std::set<basic_block> seen;
+  for (std::vector<program_point> pending = {use}; !pending.empty() && !statements.empty();) {
+    program_point point = pending.back();
+    pending.pop_back();
+    unsigned birth = gimple_bb(start) && !is_a<gphi *>(start) ? before(start).order : 0;
+    bool starts_here = point.block == gimple_bb(start) && birth < point.order;
+    auto in_block = statements.find(point.block);
+    if (in_block != statements.end())
+      for (gimple *statement : in_block->second)
+        if (before(statement).order < point.order &&
+            (!starts_here || before(statement).order > birth) &&
+            may_take_away(statement, root, gift))
+          return true;
+    for (edge way : *point.block->preds)
+      if (!starts_here && way->src->index != ENTRY_BLOCK && seen.insert(way->src).second)
+        pending.push_back(end_of(way->src));
+  }
+  return false;
+}
+
+void forget_moves() {
+  known_statements.clear();
+  known_to_move.clear();
+}
+
+} // namespace g1wb
