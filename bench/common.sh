@@ -46,6 +46,11 @@ mutator_instructions() {
   counted_instructions --toggle-collect=g1wb_gc_{alloc_slowly_,collect,init} --collect-atstart=yes "$@"
 }
 
+# code_size OBJECT: the bytes of all its sections of code.
+code_size() {
+  size -A "$1" | awk '/^\.text/ { n += $2 } END { print n }'
+}
+
 # Reads numbers, and prints "MEDIAN (LOWEST to HIGHEST)" with the printf format $1.
 median_and_spread() {
   sort -g | awk -v f="$1" '{ v[NR] = $1 } END { printf f " (" f " to " f ")\n", v[int((NR + 1) / 2)], v[1], v[NR] }'
@@ -57,9 +62,9 @@ ratio() {
 
 # The barriers that are compared, and the flags that choose each.
 # shellcheck disable=SC2034 # for the benchmarks
-variants=(none macro fenced card plugin)
+variants=(none expert fenced card plugin fast)
 # shellcheck disable=SC2034
-declare -A flags_of=([none]='-DNO_BARRIER -fplugin-arg-g1wb-barrier=none' [macro]=-DHAND_G1
-  [fenced]=-DHAND_FENCED [card]=-DHAND_CARD [plugin]=-DPLUGIN)
+declare -A flags_of=([none]='-DNO_BARRIER -fplugin-arg-g1wb-barrier=none' [expert]=-DHAND_G1
+  [fenced]=-DHAND_FENCED [card]=-DHAND_CARD [plugin]=-DPLUGIN [fast]=-fplugin-arg-g1wb-tune=fast)
 # shellcheck disable=SC2034
 hand_support=(-static "$root/bench/hand-barriers.c" '-Wl,--wrap=g1wb_init,--wrap=g1wb_set_young,--wrap=g1wb_drain')

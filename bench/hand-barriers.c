@@ -1,17 +1,11 @@
 /* SPDX-License-Identifier: MIT */
-/* The out-of-line parts of the hand-written barriers. Link statically, and wrap these calls. */
+/* What the hand-written barriers need of the collector. Link statically, and wrap these calls. */
 #include "hand-barriers.h"
 
 #include "../runtime/backlogs.h"
 #include "../runtime/table.h"
 
 #include <string.h>
-
-void hand_enqueue(uint8_t *card) {
-  *card = G1WB_CARD_DIRTY;
-  if (!LIKELY(g1wb_queue_try_push(&g1wb_current_thread->cards, card)))
-    g1_wb_post(card, g1wb_current_thread);
-}
 
 int __real_g1wb_init(const struct g1wb_config *config);
 int __wrap_g1wb_init(const struct g1wb_config *config) {

@@ -19,8 +19,8 @@ static ref build_tree(size_t first, size_t end) {
   ref left = build_tree(first, middle);
   ref right = build_tree(middle + 1, end);
   struct node *node = allocate((long)middle);
-  STORE(node->left, left);
-  STORE(node->right, right);
+  node->left = left;
+  node->right = right;
   return node;
 }
 
@@ -59,7 +59,8 @@ static size_t array_length(const struct world *world, size_t number, size_t firs
 
 __attribute__((noinline)) static void copy(ref *to, const ref *from, size_t length) {
   for (size_t i = 0; i < length; i++)
-    STORE(to[i], from[i]);
+    to[i] = from[i];
+  WRITTEN(to, length);
 }
 
 void kernel_copy(struct world *world) {
@@ -71,7 +72,8 @@ void kernel_copy(struct world *world) {
 
 __attribute__((noinline)) static void fill(ref *to, ref value, size_t length) {
   for (size_t i = 0; i < length; i++)
-    STORE(to[i], value);
+    to[i] = value;
+  WRITTEN(to, length);
 }
 
 void kernel_fill(struct world *world) {
@@ -98,13 +100,13 @@ void kernel_hash_table(struct world *world) {
   for (size_t i = 0; i < world->count; i++) {
     struct node *entry = allocate(world->order[i]);
     ref *bucket = &world->target[world->order[i] % (world->count / 4)];
-    STORE(entry->left, world->old[entry->key]);
-    STORE(entry->right, *bucket);
+    entry->left = world->old[entry->key];
+    entry->right = *bucket;
     STORE(*bucket, entry);
   }
 }
 
-/* Insertion sort of runs of 16: short loops with two exits, where little can be saved. */
+/* Insertion sort of runs of 16: short loops with two exits. */
 void kernel_sort(struct world *world) {
   for (ref *run = world->source; run < world->source + world->count; run += 16)
     for (size_t i = 1; i < 16; i++) {

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-/* Store-heavy kernels. STORE is a plain assignment, or one followed by a hand-written barrier. */
+/* Store-heavy kernels. STORE is a plain assignment, or one followed by a hand-written barrier. An
+   expert has none where a new object is filled, and one for all that a loop has WRITTEN. */
 #ifndef KERNELS_H
 #define KERNELS_H
 
@@ -14,9 +15,11 @@ typedef struct node *ref;
     *slot_ = value_;                                                                               \
     hand_barrier(slot_, value_);                                                                   \
   } while (0)
+#define WRITTEN(slots, count) hand_range_barrier(slots, (count) * sizeof(ref))
 #else
 typedef struct node *G1WB_REF ref;
 #define STORE(slot, value) ((slot) = (value))
+#define WRITTEN(slots, count) (void)0
 #endif
 
 struct node {

@@ -14,6 +14,13 @@ function workloads.trees()
   end
 end
 
+function workloads.calls()
+  local function fibonacci(n)
+    return n < 2 and n or fibonacci(n - 1) + fibonacci(n - 2)
+  end
+  assert(fibonacci(27) == 196418)
+end
+
 function workloads.tables()
   local numbers, seen, state = {}, {}, 1
   for i = 1, 40000 do

@@ -37,14 +37,27 @@ void g1wb_post_slot(void *slot) {
     log_card(g1wb_card_of((uintptr_t)slot));
 }
 
+typedef uintptr_t __attribute__((may_alias)) slot_word;
+
+/* The first clean card from `card` on, or one past `last`. A long range is mostly in a young
+   object, or is written again and again, so whole words of dirty cards are passed over. */
+static inline uint8_t *next_clean_card(uint8_t *card, const uint8_t *last) {
+  _Static_assert(G1WB_CARD_DIRTY == 0, "a word of dirty cards is 0");
+  while (card <= last && g1wb_card_is_dirty(card)) {
+    /* The table begins at a page, and is padded to whole words. */
+    slot_word *word = (slot_word *)((uintptr_t)card & -sizeof *word);
+    card = __atomic_load_n(word, __ATOMIC_RELAXED) ? card + 1 : (uint8_t *)(word + 1);
+  }
+  return card;
+}
+
 void g1wb_post_range(void *begin, size_t size) {
   uintptr_t first = (uintptr_t)begin;
   if (!g1wb_clip_to_heap(&first, &size))
     return;
   uint8_t *last = g1wb_card_of(first + size - 1);
-  for (uint8_t *card = g1wb_card_of(first); card <= last; card++)
-    if (!g1wb_card_is_dirty(card))
-      log_card(card);
+  for (uint8_t *card = g1wb_card_of(first); (card = next_clean_card(card, last)) <= last; card++)
+    log_card(card);
 }
 
 void g1wb_post_unqueued(void *begin, size_t size) {
@@ -59,7 +72,6 @@ void g1wb_post_unqueued(void *begin, size_t size) {
     }
 }
 
-typedef uintptr_t __attribute__((may_alias)) slot_word;
 typedef uintptr_t __attribute__((may_alias, vector_size(16), aligned(sizeof(void *)))) slot_vector;
 enum { LANES = sizeof(slot_vector) / sizeof(slot_word), STRIDE = 4 * LANES };
 
@@ -79,13 +91,18 @@ static inline bool stride_is_filtered(const slot_word *slots, uintptr_t region_m
   return !in_some || (region_mask && !(differing & region_mask));
 }
 
-/* Steps 1 and 2 for slots on one card. The mask is 0 with the region filter off. */
+/* Steps 1 and 2. The mask is 0 with the region filter off. */
+static inline bool passes_filters(const slot_word *slot, uintptr_t region_mask) {
+  return ((*slot ^ (uintptr_t)slot) & region_mask || !region_mask) && *slot;
+}
+
+/* The slots are on one card. */
 static inline bool any_passes_filters(const slot_word *slot, const slot_word *end,
                                       uintptr_t region_mask) {
   while (end - slot >= STRIDE && stride_is_filtered(slot, region_mask))
     slot += STRIDE;
   for (; slot < end; slot++)
-    if (((*slot ^ (uintptr_t)slot) & region_mask || !region_mask) && *slot)
+    if (passes_filters(slot, region_mask))
       return true;
   return false;
 }
@@ -94,15 +111,32 @@ void g1wb_post_slots(void *begin, size_t size) {
   uintptr_t first = (uintptr_t)begin;
   if (!g1wb_clip_to_heap(&first, &size))
     return;
-  uintptr_t last = first + size - 1;
+  uintptr_t end = first + size;
   first &= -sizeof(slot_word);
-  uintptr_t last_on_card = ((uintptr_t)1 << g1wb_layout.card_shift) - 1;
-  for (uint8_t *card = g1wb_card_of(first); first <= last; card++) {
-    uintptr_t next = (first | last_on_card) + 1;
-    if (!g1wb_card_is_dirty(card) &&
-        any_passes_filters((slot_word *)first, (slot_word *)(next <= last ? next : last + 1),
+  uint8_t *last = g1wb_card_of(end - 1);
+  for (uint8_t *card = g1wb_card_of(first); (card = next_clean_card(card, last)) <= last; card++) {
+    uintptr_t from = g1wb_card_begin(card);
+    if (any_passes_filters((slot_word *)(from > first ? from : first),
+                           (slot_word *)(card < last ? g1wb_card_begin(card + 1) : end),
                            g1wb_settings.region_mask))
       log_card(card);
-    first = next;
+  }
+}
+
+void g1wb_post_strided(void *begin, size_t size, size_t stride) {
+  uintptr_t first = (uintptr_t)begin;
+  if (!g1wb_clip_to_heap(&first, &size))
+    return;
+  uintptr_t end = first + size;
+  uint8_t *last = g1wb_card_of(end - 1);
+  for (uint8_t *card = g1wb_card_of(first); (card = next_clean_card(card, last)) <= last; card++) {
+    uintptr_t slot = (uintptr_t)begin, from = g1wb_card_begin(card);
+    uintptr_t to = card < last ? g1wb_card_begin(card + 1) : end;
+    if (slot < from)
+      slot += (from - slot + stride - 1) / stride * stride;
+    while (slot < to && !passes_filters((slot_word *)slot, g1wb_settings.region_mask))
+      slot += stride;
+    if (slot < to)
+      log_card(card);
   }
 }

@@ -31,4 +31,8 @@ asm_recipe arch_poll_word() {
   return {};
 }
 
+bool arch_fuses_comparisons() {
+  return false;
+}
+
 } // namespace g1wb

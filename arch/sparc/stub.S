@@ -9,10 +9,18 @@
 #define BIAS 2047
 #define CALL_AREA 176
 #define LOW_WORD 0
+#define WORD 8
+#define LOAD ldx
+#define STORE stx
+#define TLS_LOAD %tie_ldx
 #else
 #define BIAS 0
 #define CALL_AREA 96
 #define LOW_WORD 4
+#define WORD 4
+#define LOAD ld
+#define STORE st
+#define TLS_LOAD %tie_ld
 #endif
 
 /* The frame, above the area that belongs to callees and to window spills. */
@@ -76,6 +84,44 @@
 	.endr
 	jmp %g1 + 8
 	 add %sp, FRAME, %sp
+	.cfi_endproc
+	.endm
+
+#define LIGHT_FRAME (CALL_AREA + 16)
+
+	.macro light_stub name, queue, full, is_card
+\name:
+	.cfi_startproc
+	.cfi_return_column %g1
+	add %sp, -LIGHT_FRAME, %sp
+	.cfi_adjust_cfa_offset LIGHT_FRAME
+	stx %g2, [%sp + INTEGERS]
+	stx %g3, [%sp + INTEGERS + 8]
+	.if \is_card
+	clrb [%g5]
+	.endif
+	rd %pc, %g2
+	sethi %pc22(_GLOBAL_OFFSET_TABLE_ + 4), %g3
+	add %g3, %pc10(_GLOBAL_OFFSET_TABLE_ + 8), %g3
+	add %g2, %g3, %g2
+	sethi %tie_hi22(g1wb_current_thread), %g3
+	add %g3, %tie_lo10(g1wb_current_thread), %g3
+	LOAD [%g2 + %g3], %g3, TLS_LOAD(g1wb_current_thread)
+	LOAD [%g7 + %g3], %g2
+	LOAD [%g2 + \queue], %g3
+	subcc %g3, WORD, %g3 /* a queue has less than 4 GiB, so the low half decides */
+	bcs 1f
+	 nop
+	STORE %g3, [%g2 + \queue]
+	LOAD [%g2 + \queue + WORD], %g2
+	STORE %g5, [%g2 + %g3]
+1:	ldx [%sp + INTEGERS], %g2
+	ldx [%sp + INTEGERS + 8], %g3
+	bcs \full
+	 add %sp, LIGHT_FRAME, %sp
+	.cfi_adjust_cfa_offset -LIGHT_FRAME
+	jmp %g1 + 8
+	 nop
 	.cfi_endproc
 	.endm
 

@@ -18,8 +18,8 @@ asm_recipe arch_stub_call() {
   if (TARGET_X32)
     return {};
   if (TARGET_64BIT)
-    return {"lea\t{-128(%%rsp), %%rsp|rsp, [rsp-128]}\n\tcall\t%A1", NULL, {"a", "r"}, {"cc"}};
-  return {"call\t%A1", NULL, {"a", "r"}, {"cc"}};
+    return {"lea\t{-128(%%rsp), %%rsp|rsp, [rsp-128]}\n\tcall\t%A1", NULL, {"a", "m"}, {"cc"}};
+  return {"call\t%A1", NULL, {"a", "m"}, {"cc"}};
 }
 
 asm_recipe arch_save_reserved() {
@@ -41,6 +41,10 @@ asm_recipe arch_fresh_address(bool indexed) {
 /* GCC would load a volatile word into a register first, and compare that. */
 asm_recipe arch_poll_word() {
   return {"cmp%z1\t{$0, %1|%1, 0}", "=@ccne", {"m"}, {}};
+}
+
+bool arch_fuses_comparisons() {
+  return true;
 }
 
 } // namespace g1wb

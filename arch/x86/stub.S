@@ -11,6 +11,8 @@
 #define SP %rsp
 #define BP %rbp
 #define AX %rax
+#define CX %rcx
+#define DX %rdx
 #define SCRATCH rax, rcx, rdx, rsi, rdi, r8, r9, r10, r11
 #define SCRATCH_COUNT 9
 #define RETURN_ADDRESS %rip
@@ -20,6 +22,8 @@
 #define SP %esp
 #define BP %ebp
 #define AX %eax
+#define CX %ecx
+#define DX %edx
 #define SCRATCH eax, ecx, edx
 #define SCRATCH_COUNT 3
 #define RETURN_ADDRESS %eip
@@ -31,13 +35,17 @@
 
 #define XSAVE_HEADER 512
 
-	.macro stub name, target
+	.macro begin_stub name
 \name:
 	.cfi_startproc
 	/* The caller stepped over its red zone without telling its own unwind information. */
 	.cfi_def_cfa_offset RED_ZONE + WORD
 	.cfi_offset RETURN_ADDRESS, -(RED_ZONE + WORD)
 	_CET_ENDBR
+	.endm
+
+	.macro stub name, target
+	begin_stub \name
 	push BP
 	.cfi_adjust_cfa_offset WORD
 	.cfi_rel_offset BP, 0
@@ -94,6 +102,50 @@
 	leave
 	.cfi_restore BP
 	.cfi_def_cfa SP, RED_ZONE + WORD
+	ret $RED_ZONE
+	.cfi_endproc
+	.endm
+
+	.macro keep register
+	push \register
+	.cfi_adjust_cfa_offset WORD
+	.cfi_rel_offset \register, 0
+	.endm
+
+	.macro give_back register
+	pop \register
+	.cfi_adjust_cfa_offset -WORD
+	.cfi_restore \register
+	.endm
+
+	.macro light_stub name, queue, full, is_card
+	begin_stub \name
+	.if \is_card
+	movb $0, (AX)
+	.endif
+	keep CX
+	keep DX
+#ifdef __x86_64__
+	mov g1wb_current_thread@gottpoff(%rip), DX
+	mov %fs:(DX), DX
+#else
+	call 1f
+	.cfi_adjust_cfa_offset WORD
+1:	pop DX
+	.cfi_adjust_cfa_offset -WORD
+	add $_GLOBAL_OFFSET_TABLE_ + (. - 1b), DX
+	mov g1wb_current_thread@gotntpoff(DX), DX
+	mov %gs:(DX), DX
+#endif
+	mov \queue(DX), CX
+	sub $WORD, CX
+	jb 2f
+	mov CX, \queue(DX)
+	add \queue + WORD(DX), CX /* this leaves the carry clear */
+	mov AX, (CX)
+2:	give_back DX
+	give_back CX
+	jb \full
 	ret $RED_ZONE
 	.cfi_endproc
 	.endm

@@ -66,6 +66,7 @@ const std::vector<word_option> &word_options() {
        {"stub", "call"},
        "stub",
        "how a full queue reaches the runtime"},
+      {"tune", &parsed.tune, {"default", "fast"}, "default", "fast has no filters, and less code"},
       {"elide", &parsed.elide, off_on, "on", "remove and merge barriers where that is safe"},
       {"earlyret",
        &parsed.earlyret,

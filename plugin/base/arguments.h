@@ -10,12 +10,13 @@ namespace g1wb {
 /* Each in the order of its argument's words in arguments.cc. */
 enum tag_choice { TAG_ANNOTATED, TAG_ALL, TAG_WORDS };
 enum slow_path_choice { SLOW_PATH_STUB, SLOW_PATH_CALL };
+enum tune_choice { TUNE_DEFAULT, TUNE_FAST };
 enum earlyret_choice { EARLYRET_ANNOTATED, EARLYRET_ALL, EARLYRET_OFF };
 
 /* Each member is read in the one place that is named here. Other code asks there. */
 struct plugin_options {
   /* kinds/ */
-  int region_shift, card_shift, region_filter, heap_check, satb, slow_path, plain_members;
+  int region_shift, card_shift, region_filter, heap_check, satb, slow_path, tune, plain_members;
   int elide; /* lower/hook-calls too */
 
   int tag;                 /* types/annotations */

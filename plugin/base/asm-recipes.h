@@ -24,8 +24,8 @@ struct asm_recipe {
    it across a call in which a fibre moves to another thread. */
 bool arch_rereads_thread_pointer();
 
-/* Calls a stub. The inputs are its argument and its address; any output is scratch. With a null
-   text, the call is a plain one. */
+/* Calls a stub. The inputs are its argument and its address, which may be in memory; any output is
+   scratch. With a null text, the call is a plain one. */
 asm_recipe arch_stub_call();
 
 /* Save and restore a register around a plain call of the runtime. That is for a register which the
@@ -36,6 +36,9 @@ asm_recipe arch_restore_reserved();
 /* Computes an address afresh, so that no register has to keep it. The inputs are a base and a
    32-bit constant, and if INDEXED an index and a constant scale of 1, 2, 4 or 8. */
 asm_recipe arch_fresh_address(bool indexed);
+
+/* Whether a comparison with a constant and its branch cost less than a shift and its branch. */
+bool arch_fuses_comparisons();
 
 /* `*(volatile uintptr_t *)input != 0`, in one instruction. */
 asm_recipe arch_poll_word();

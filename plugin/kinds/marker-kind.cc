@@ -33,9 +33,20 @@ marker_shape shape_of_range(const barrier_builder &builder) {
   return VOID_TYPE_P(builder.store.slots.type) ? UNTYPED_RANGE : ALIGNED_RANGE;
 }
 
+/* `vm->top += n`. The collector knows of the old value, and tune=fast promises that the new one has
+   the same referent. */
+bool stays_in_its_object(const barrier_builder &builder) {
+  const write &store = builder.store;
+  return options.tune == TUNE_FAST && options.elide && builder.side == POST_WRITE && store.value &&
+         !is_gimple_call(store.where.statement) &&
+         builder.source.is_offset_of_old_value(store.value, store.where.statement);
+}
+
 } // namespace
 
 void marker_kind::add_barrier(barrier_builder *builder) const {
+  if (stays_in_its_object(*builder))
+    return report(builder->store.where, builder->side, REMOVED_SAME_OBJECT);
   std::vector<written_slot> slots = individual_slots(*builder);
   for (const written_slot &slot : slots) {
     /* The pre-write barrier loads the old value itself, and only while marking is active. */
@@ -61,6 +72,7 @@ marker_settings marker_kind::settings_for(const barrier_builder &builder,
   settings.heap_check = options.heap_check || DECL_P(get_base_address(store.lvalue));
   settings.stub = options.slow_path == SLOW_PATH_STUB;
   settings.elide = options.elide;
+  settings.fast = options.tune == TUNE_FAST;
   settings.side = builder.side;
   settings.shape = shape;
   settings.misaligned = builder.is_misaligned();

@@ -140,6 +140,27 @@ void cfg_builder::jump(basic_block target) {
   m_current = NULL;
 }
 
+gphi *cfg_builder::new_merge(tree type) {
+  return create_phi_node(make_ssa_name(type), new_block());
+}
+
+void cfg_builder::pass_to(gphi *merge, tree value) {
+  add_phi_arg(merge, value, gimple_bb(merge)->preds->last(), m_location);
+}
+
+gphi *cfg_builder::begin_loop(tree first) {
+  gphi *loop = new_merge(TREE_TYPE(first));
+  repeat(loop, first);
+  continue_in(gimple_bb(loop));
+  loops_state_set(LOOPS_NEED_FIXUP);
+  return loop;
+}
+
+void cfg_builder::repeat(gphi *loop, tree value) {
+  jump(gimple_bb(loop));
+  pass_to(loop, value);
+}
+
 void cfg_builder::continue_in(basic_block block) {
   gcc_assert(!m_current);
   m_current = block;

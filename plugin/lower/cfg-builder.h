@@ -42,6 +42,14 @@ public:
   /* Goes to TARGET if the comparison holds, which is expected in PERMILLE of a thousand cases. */
   void branch_if(tree_code code, tree left, tree right, int permille, basic_block target);
 
+  /* A new block with a PHI. Each branch to it is followed by a call of pass_to, with its value. */
+  gphi *new_merge(tree type);
+  void pass_to(gphi *merge, tree value);
+
+  /* Goes on in such a block, with the value FIRST. `repeat` ends a block by going back there. */
+  gphi *begin_loop(tree first);
+  void repeat(gphi *loop, tree value);
+
   /* Ends the current block. */
   void jump(basic_block target);
   void continue_in(basic_block block);

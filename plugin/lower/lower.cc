@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Plans the code for the markers, and has barrier-steps emit it. The plan puts neighbouring slots
+/* Plans the code for the markers, and has it emitted. The plan puts neighbouring slots
    into a group, so that in `n->left = a; n->right = b;` the second barrier is skipped if the first
-   has left the same card dirty. */
+   has left the same card dirty. Two objects that are linked to each other share one filter. */
 #include "lower/lower.h"
 
-#include "lower/barrier-steps.h"
+#include "lower/range-barriers.h"
+#include "lower/slot-barriers.h"
 #include "optimize/addresses.h"
 #include "optimize/prune.h"
 #include "optimize/safepoints.h"
@@ -16,7 +17,39 @@ namespace {
 /* A group keeps its values in registers until its last store. */
 const size_t LARGEST_GROUP = 8;
 
+/* Past this, the search for a value's last use gives up. */
+const int MOST_USES = 16;
+
 typedef std::vector<planned_barrier> group;
+
+/* `a->next = b; b->previous = a;` */
+bool are_mutual(const marker &first, const marker &second) {
+  return first.settings.region_filter && !first.settings.fast && !second.settings.fast &&
+         TREE_CODE(first.operand) == SSA_NAME && first.operand != second.operand &&
+         split(first.address).base == second.operand && split(second.address).base == first.operand;
+}
+
+bool is_mutual(const group &members) {
+  return members.size() == 2 && are_mutual(members[0].source, members[1].source);
+}
+
+/* Whether nothing needs VALUE after the STATEMENT. A wrong answer only costs an instruction. */
+bool is_last_use(tree value, gimple *statement) {
+  basic_block block = gimple_bb(statement);
+  if (TREE_CODE(value) != SSA_NAME || SSA_NAME_IS_DEFAULT_DEF(value) ||
+      gimple_bb(SSA_NAME_DEF_STMT(value)) != block)
+    return false;
+  int count = 0;
+  imm_use_iterator uses;
+  use_operand_p use;
+  FOR_EACH_IMM_USE_FAST(use, uses, value) {
+    gimple *user = USE_STMT(use);
+    if (!is_gimple_debug(user) && (++count > MOST_USES || gimple_bb(user) != block ||
+                                   is_a<gphi *>(user) || gimple_uid(user) > gimple_uid(statement)))
+      return false;
+  }
+  return true;
+}
 
 /* Plans the statements of one block between two that could collect. */
 class stretch {
@@ -34,6 +67,8 @@ public:
     for (group &members : m_groups) {
       for (planned_barrier &barrier : members)
         barrier.non_null = is_non_null(barrier.source);
+      if (members.size() == 1 && members[0].non_null)
+        members[0].value_dies = is_last_use(members[0].source.operand, members[0].source.call);
       if (!members.empty())
         plan->push_back(std::move(members));
     }
@@ -50,7 +85,7 @@ private:
   /* Whether step 2 can be left out: GCC has folded `v != 0`, or the stretch has a `v->member`. A
      wrong yes would log a card for nothing, and lose none. */
   bool is_non_null(const marker &barrier) const {
-    return barrier.is_post_slot() && barrier.settings.elide && optimize &&
+    return barrier.is_post_slot() && barrier.settings.elide && !barrier.settings.fast && optimize &&
            (integer_onep(barrier.nonzero) ||
             (flag_delete_null_pointer_checks && m_dereferenced.count(barrier.operand)));
   }
@@ -67,15 +102,23 @@ private:
     HOST_WIDE_INT reach = (HOST_WIDE_INT_1 << barrier.source.settings.card_shift) / 4;
     return members.size() < LARGEST_GROUP &&
            std::all_of(members.begin(), members.end(), [&](const planned_barrier &member) {
-             return abs_hwi(member.offset - barrier.offset) <= reach;
+             return abs_hwi(member.offset - barrier.offset) <= reach &&
+                    member.source.settings.fast == barrier.source.settings.fast;
            });
   }
 
   void add_marker(const marker &source) {
     split_address slot = split(source.address);
-    planned_barrier barrier = {source, slot.offset, false, NULL};
+    planned_barrier barrier = {source, slot.offset, false, false, NULL};
     group members;
-    if (can_wait(source)) {
+    group *latest = m_latest < m_groups.size() ? &m_groups[m_latest] : NULL;
+    if (source.is_post_slot())
+      m_latest = m_groups.size();
+    if (latest && can_wait(source) && can_wait(latest->back().source) && !is_mutual(*latest) &&
+        are_mutual(latest->back().source, source)) {
+      members.push_back(latest->back());
+      latest->pop_back();
+    } else if (can_wait(source)) {
       auto open = m_open.find(slot.base);
       if (open != m_open.end() && can_join(m_groups[open->second], barrier))
         members.swap(m_groups[open->second]);
@@ -86,6 +129,7 @@ private:
   }
 
   std::vector<group> m_groups;
+  size_t m_latest = SIZE_MAX;    /* the group of the latest post-write slot */
   std::map<tree, size_t> m_open; /* the latest group of each object */
   std::set<tree> m_dereferenced;
 };
@@ -93,6 +137,7 @@ private:
 std::vector<group> plan_barriers(function *fun) {
   std::vector<group> plan;
   stretch current;
+  renumber_gimple_stmt_uids(fun);
   basic_block block;
   FOR_EACH_BB_FN (block, fun) {
     for (gimple_stmt_iterator i = gsi_start_bb(block); !gsi_end_p(i); gsi_next(&i))
@@ -110,9 +155,25 @@ void hold_table_in_loops(table_holder *holder, std::vector<group> *plan) {
   holder->survey(cfun);
   for (group &members : *plan)
     for (planned_barrier &barrier : members)
-      if (barrier.source.is_post_slot() && barrier.source.settings.elide)
+      if (barrier.source.settings.side == POST_WRITE && barrier.source.settings.elide &&
+          (barrier.source.is_post_slot() || barrier.source.settings.merged))
         barrier.table = holder->for_block(gimple_bb(barrier.source.call));
   loop_optimizer_finalize();
+}
+
+/* Replaces the markers with code, at the place of the last. */
+void emit_barriers(const group &members) {
+  const planned_barrier &last = members.back();
+  reason why = INSERTED_RANGE;
+  if (last.source.settings.shape != ONE_SLOT)
+    emit_range(last);
+  else if (last.source.settings.side == PRE_WRITE)
+    why = emit_pre_slot(last);
+  else
+    why = is_mutual(members) ? emit_mutual_slots(members[0], last) : emit_post_slots(members);
+  for (const planned_barrier &barrier : members)
+    retire_marker(barrier.source,
+                  why == INSERTED_INLINE && barrier.non_null ? INSERTED_NON_NULL : why);
 }
 
 } // namespace

@@ -15,7 +15,7 @@ const char UNTYPED_MARKER[] = "__g1wb_barrier_untyped";
 const char YOUNG_MARKER[] = "__g1wb_young";
 const char ROOTS_MARKER[] = "__g1wb_roots";
 
-enum { ADDRESS, OPERAND, NONZERO, SETTINGS, SITE };
+enum { ADDRESS, OPERAND, NONZERO, SETTINGS, SITE, STRIDE };
 
 /* The inliner estimates the size of a call from its arguments. With only the five above it would
    think a barrier a third of its real size, and inline too much. So a marker gets this many zeros
@@ -97,6 +97,21 @@ tree build_marker(marker_settings settings, tree address, tree operand, tree sit
   if (is_slot && !optimize_size)
     arguments.insert(arguments.end(), BALLAST_ARGUMENTS, integer_zero_node);
   return build_call_expr_loc_array(input_location, function, arguments.size(), arguments.data());
+}
+
+tree build_loop_marker(marker_settings settings, tree begin, tree size, HOST_WIDE_INT stride,
+                       bool is_never_empty, tree site) {
+  settings.shape = ALIGNED_RANGE;
+  settings.merged = true;
+  tree plain = build_marker(settings, begin, size, site);
+  return build_call_expr(get_callee_fndecl(plain), STRIDE + 1, CALL_EXPR_ARG(plain, ADDRESS),
+                         CALL_EXPR_ARG(plain, OPERAND),
+                         constant_boolean_node(is_never_empty, boolean_type_node), pack(settings),
+                         site, size_int(stride));
+}
+
+HOST_WIDE_INT marker::stride() const {
+  return settings.merged ? tree_to_shwi(gimple_call_arg(call, STRIDE)) : word_size();
 }
 
 bool is_marker_function(tree function) {

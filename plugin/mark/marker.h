@@ -43,7 +43,8 @@ struct marker_settings {
   unsigned untyped : 1;          /* of a copy whose destination shows no reference */
   unsigned only_heap_values : 1; /* an old value is logged only if it is an address in the heap */
   unsigned signal_safe : 1;      /* a G1WB_FORBID_BARRIER function can reach it */
-  unsigned unused : 6;
+  unsigned fast : 1;             /* tune=fast */
+  unsigned unused : 5;
   unsigned version : 4;
 };
 
@@ -59,10 +60,18 @@ struct marker {
   bool is_post_slot() const {
     return settings.side == POST_WRITE && settings.shape == ONE_SLOT;
   }
+
+  /* The bytes from one slot of an ALIGNED_RANGE to the next. Only a loop's range has gaps. */
+  HOST_WIDE_INT stride() const;
 };
 
 /* A call, in GENERIC. It sets the version. */
 tree build_marker(marker_settings settings, tree address, tree operand, tree site);
+
+/* The same for the SIZE bytes from the first slot of a loop to the end of its last. Loops are
+   merged after LTO has read its objects, so no object has such a marker. */
+tree build_loop_marker(marker_settings settings, tree begin, tree size, HOST_WIDE_INT stride,
+                       bool is_never_empty, tree site);
 
 /* Whether STATEMENT is a marker; if so, *FOUND describes it. */
 bool read_marker(gimple *statement, marker *found);

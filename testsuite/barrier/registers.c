@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* Every register survives the slow path, whatever that does. NOLINT-FILE: GCC's register names. */
 // REQUIRES: cunit, stubs
-// RUN: %each(-O0 -O2 "-O2 -fPIC" "-O2 %arg-slow-path=call") %execute $flag -static -Wl,--wrap=g1_wb_post,--wrap=malloc -lm
+// RUN: %each(-O0 -O2 "-O2 -fPIC" "-O2 %arg-slow-path=call" "-O2 %arg-tune=fast") %execute $flag -static -Wl,--wrap=g1_wb_post,--wrap=malloc -lm
 // RUN: %control -static -Wl,--wrap=g1_wb_post,--wrap=malloc -lm
 #include "harness.h"
 
@@ -78,6 +78,9 @@ void __wrap_g1_wb_post(uint8_t *card, struct g1wb_thread *thread) {
   }                                                                                                \
   TEST(name) {                                                                                     \
     slow_calls = 0;                                                                                \
+    (supported) ? check_##name() : check_integers();                                               \
+    CU_ASSERT_EQUAL(slow_calls, 1);                                                                \
+    g1wb_set_old(at(1, 0), g1wb_region_size()); /* and again, with room in the queue */            \
     (supported) ? check_##name() : check_integers();                                               \
     CU_ASSERT_EQUAL(slow_calls, 1);                                                                \
     EXPECT_LOGGED(at(1, 0));                                                                       \

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* The stub's argument goes in %g5, which a program may have taken. NOLINT-FILE: for SPARC only. */
 // REQUIRES: sparc, cunit
-// RUN: %each(-O0 -O2 -Os "-O2 %arg-slow-path=call") %execute $flag %arg-satb=on -Wno-error
+// RUN: %each(-O0 -O2 -Os "-O2 %arg-slow-path=call" "-O2 %arg-tune=fast") %execute $flag %arg-satb=on -Wno-error
 // RUN: %control -Wno-error
 // RUN: %cc -O2 %arg-satb=on -w -c %s -o /dev/null -fdump-tree-optimized=stdout | FileCheck %s
 register unsigned long program_counter __asm__("g5");

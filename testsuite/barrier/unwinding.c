@@ -2,7 +2,7 @@
 /* A debugger, and libgcc's unwinder, get from the slow path back to main, through a leaf function
    and through one with a frame. */
 // REQUIRES: gdb, stubs
-// RUN: %each(-O0 -O2) %cc $flag -g -fasynchronous-unwind-tables %s -static -Wl,--wrap=g1_wb_post -o %t && %run %t && %support/debug %qemu %t -ex 'break stop_here' -ex continue -ex bt -ex continue -ex bt -ex kill | FileCheck %s
+// RUN: %each(-O0 -O2 "-O2 %arg-tune=fast") %cc $flag -g -fasynchronous-unwind-tables %s -static -Wl,--wrap=g1_wb_post -o %t && %run %t && %support/debug %qemu %t -ex 'break stop_here' -ex continue -ex bt -ex continue -ex bt -ex kill | FileCheck %s
 // RUN: %cc -O2 %arg-barrier=none %s -static -Wl,--wrap=g1_wb_post -o %t && ! %run %t
 
 // CHECK: in g1_wb_post_stub_code

@@ -46,7 +46,7 @@ void set_next(struct node *n, struct node *v) {
 // x86-NEXT:      mov [[CARD]],([[INDEX]])
 // x86-NEXT:      ret
 // Step 7.
-// x86:           call *%
+// x86:           call *{{.*}}0x0
 
 // Step 1, then 2.
 // sparc:          xor %o0, %o1, [[BITS:%..]]

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-/* Loops over consecutive slots get one range barrier, which logs what separate barriers would. A
-   loop of unknown length also keeps a copy with a barrier for each slot, for short trips. */
+/* A loop whose slots advance by a fixed step gets one range barrier, which logs what separate
+   barriers would. */
 // REQUIRES: cunit
 // RUN: %reported -O2
 // RUN: %each(-O0 -O1 -O3 -Os "-O3 -flto" "-O3 -funroll-loops") %execute $flag
@@ -23,7 +23,7 @@ static volatile int poll;
 
 /* Expects a card for each of the slots that the loop changed to a far value. */
 static void check_loop(void (*loop)(ref *to, ref *from, int count)) {
-  static const int counts[] = {0, 1, 7, 8, 9, 63, 64, 65, 128, 129, MOST};
+  static const int counts[] = {0, 1, 2, 3, 7, 8, 9, 63, 64, 65, 128, 129, MOST};
   for (size_t c = 0; c < sizeof counts / sizeof *counts; c++)
     for (int sparse = 0; sparse <= 1; sparse++) {
       void *from[MOST], **to = at(1, 1024 - sparse * sizeof(ref));
@@ -56,16 +56,24 @@ static void check_loop(void (*loop)(ref *to, ref *from, int count)) {
   }
 
 /* clang-format off */
-LOOP(copy, for (; i < count; i++) to[i] = from[i])                  // wb: loop-range slot
-LOOP(fill, for (; i < count; i++) to[i] = from[0])                  // wb: loop-range slot
-LOOP(downwards, while (count--) to[count] = from[count])            // wb: loop-range slot
-LOOP(with_pointers, for (ref *end = to + count; to < end;) *to++ = *from++) // wb: loop-range slot
+LOOP(copy, for (; i < count; i++) to[i] = from[i])                  // wb: loop-range
+LOOP(fill, for (; i < count; i++) to[i] = from[0])                  // wb: loop-range
+LOOP(downwards, while (count--) to[count] = from[count])            // wb: loop-range
+LOOP(with_pointers, for (ref *end = to + count; to < end;) *to++ = *from++) // wb: loop-range
 LOOP(fixed_length, for (; i < 200; i++) to[i] = from[i])            // wb: loop-range
-LOOP(pairs, for (; i < count / 2; i++) entries[i].value = entries[i].key = from[i]) // wb: loop-range slot loop-range slot
+LOOP(pairs, for (; i < count / 2; i++) entries[i].value = entries[i].key = from[i]) // wb: loop-range loop-range
+LOOP(with_gaps, for (; i < count / 2; i++) counters[i].key = from[i]) // wb: loop-range
+LOOP(every_third, for (; i < count; i += 3) to[i] = from[i])        // wb: loop-range
+LOOP(every_fifth_downwards, for (i = count - 1; i >= 0; i -= 5) to[i] = from[i]) // wb: loop-range
+LOOP(two_of_three, for (; i < count / 3; i++) to[3L * i] = to[3L * i + 2] = from[i]) // wb: loop-range loop-range
+LOOP(with_two_exits, for (; i < count && from[i]; i++) to[i] = from[i]) // wb: loop-range
+LOOP(with_an_exit_after_the_store, for (; i < count && (to[i] = from[i]); i++)) // wb: loop-range
+LOOP(downwards_with_gaps_and_two_exits, for (i = count - 1; i >= 0 && from[i]; i -= 3) to[i] = from[i]) // wb: loop-range
+LOOP(copied, memcpy(to, from, count * sizeof *to))                  // wb: range
 
-LOOP(with_gaps, for (; i < count / 2; i++) counters[i].key = from[i]) // wb: slot
+LOOP(far_apart, for (; i < count; i += 70) to[i] = from[i])         // wb: slot
+LOOP(with_an_index_that_wraps, for (signed char k = 100; i < count; i++) to[128 + k++] = from[0]) // wb: slot
 LOOP(conditional, for (; i < count; i++) if (from[i]) to[i] = from[i]) // wb: slot
-LOOP(with_two_exits, for (; i < count && from[i]; i++) to[i] = from[i]) // wb: slot
 LOOP(with_poll, for (; i < count; i++, (void)poll) to[i] = from[i]) // wb: slot
 /* clang-format on */
 
@@ -82,4 +90,42 @@ OPAQUE static void fill_and_collect(ref *to, ref v, int count) {
 
 TEST(a_collection_inside_sees_each_store) {
   fill_and_collect(at(1, 0), far_value(), 100);
+}
+
+/* The range's own code goes down from its end, and leaves the rest of a long one to the runtime. */
+OPAQUE static void copy_each(ref *to, const ref *from, size_t count) {
+  for (size_t i = 0; i < count; i++)
+    to[i] = from[i]; // wb: loop-range
+}
+
+OPAQUE static void copy_thirds(ref *to, const ref *from, size_t count) {
+  for (size_t i = 0; i < count; i += 3)
+    to[i] = from[i]; // wb: loop-range
+}
+
+TEST(one_far_value_anywhere_in_a_long_range) {
+  enum { COUNT = 1500 };
+  static void *from[COUNT];
+  void **to = at(1, 8);
+  for (size_t far = 0; far < COUNT; far += 3 * (1 + far / 16))
+    for (int mix = 0; mix < 4; mix++) {
+      for (size_t i = 0; i < COUNT; i++) {
+        from[i] = i == far ? far_value() : NULL;
+        to[i] = at(2, 0); /* would pass the filters, if a gap were taken for a slot */
+      }
+      const volatile void *expected[COUNT] = {&to[far]};
+      size_t count = 1;
+      if (mix & 1) /* all later cards are dirty already */
+        for (size_t i = far + g1wb_card_size() / sizeof *to; i < COUNT; i++)
+          g1wb_post_range((void *)(expected[count++] = &to[i]), 1);
+      (mix & 2 ? copy_thirds : copy_each)((ref *)to, (ref *)from, COUNT);
+      CU_ASSERT_FATAL(logged_exactly(expected, count));
+    }
+}
+
+TEST(across_the_ends_of_the_heap) {
+  ref from[] = {at(3, 0), at(3, 0), at(3, 0)}, *first = at(0, 0), *end = at(HEAP_REGIONS, 0);
+  copy_each(first - 1, from, 2);
+  copy_each(end - 1, from, 2);
+  EXPECT_LOGGED(first, end - 1);
 }

@@ -79,3 +79,33 @@ TEST(near_misses) {
   set_distant(n, far_value());
   EXPECT_LOGGED(&n->a, &n->distant);
 }
+
+OPAQUE static void link_both(struct node *one, struct node *other) {
+  one->b = other; // wb: mutual
+  other->a = one; // wb: mutual
+}
+
+OPAQUE static void link_with_collection_between(struct node *one, struct node *other) {
+  one->a = other; // wb: inline
+  collect();
+  other->b = one; // wb: non-null
+}
+
+TEST(mutual_stores_share_a_filter) {
+  struct node *one = at(1, 0), *near = at(1, 2048), *far = at(2, 0);
+  link_both(one, near);
+  EXPECT_NOTHING_LOGGED();
+  link_both(one, far);
+  EXPECT_LOGGED(&one->b, &far->a);
+  link_with_collection_between(one, far);
+  EXPECT_LOGGED(&far->b);
+}
+
+/* The first is in the region before its slot. So the store into it is within one region, and the
+   store of it is not. */
+TEST(mutual_stores_across_the_end_of_a_region) {
+  struct node *straddler = (struct node *)((ref *)at(2, 0) - 1), *other = at(2, 2048);
+  g1wb_post_range(&straddler->b, 1); /* this card may be logged, and need not be */
+  link_both(straddler, other);
+  EXPECT_LOGGED(&straddler->b, &other->a);
+}

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* Mutators hide objects from a concurrent marker. Without satb=on every test must fail. */
 // REQUIRES: cunit
-// RUN: %each(-O0 -O2) %execute $flag %arg-satb=on
+// RUN: %each(-O0 -O2 "-O2 %arg-tune=fast") %execute $flag %arg-satb=on
 // RUN: %cc -O2 %s %harness -o %t && %run %t --control
 // RUN: %control %arg-satb=on
 #include "threading.h"

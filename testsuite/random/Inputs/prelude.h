@@ -13,8 +13,10 @@
 #define PROGRAMS models
 #define WROTE(first, count, type) wrote(&(first), count, &type##_layout, __LINE__)
 #define WROTE_UNLESS_WARNED(object, type) wrote_unless_warned(&(object), &type##_layout, __LINE__)
+#define MOVES(slot) will_move(&(slot), &ref_layout, IS_FAST, __LINE__)
 #else
 #define PROGRAMS subjects
+#define MOVES(slot) (void)0
 #define WROTE(first, count, type) (void)0
 #define WROTE_UNLESS_WARNED(object, type) (void)0
 __attribute__((used)) _Alignas(REGION_SIZE) char heap[HEAP_SIZE];
@@ -43,6 +45,12 @@ LAYOUT(word, .is_slot = true);
 LAYOUT(atomic_ref, .is_slot = true);
 LAYOUT(atomic_word, .is_slot = true);
 LAYOUT(data, .is_slot = false);
+
+typedef struct {
+  data key;
+  ref next, previous;
+} linked;
+RECORD_LAYOUT(linked, {sizeof(data), &ref_layout}, {2 * sizeof(data), &ref_layout});
 
 /* `inline` keeps those that no program calls out of the output. */
 #define INLINE __attribute__((always_inline)) static inline

@@ -73,7 +73,7 @@ void statement(void) {
       block_rewrite, young_object,   young_object,     overwritten_store, neighbouring_stores,
       known_value,   slot_loop,      slot_loop,        control_flow,      control_flow,
       erased_copy,   erased_copy,    erased_copy,      erased_swap,       redeclared_store,
-      plain_store};
+      plain_store,   mutual_stores,  moved_pointer};
   while (!forms[below(COUNT(forms))]())
     continue;
   /* Often, or a card that one store lost would be logged by another. */

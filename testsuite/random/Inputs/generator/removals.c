@@ -101,6 +101,44 @@ bool neighbouring_stores(void) {
   return true;
 }
 
+/* Old objects often lie across the end of a region, where only one of the two stores is filtered.
+ */
+bool mutual_stores(void) {
+  line("{");
+  line("linked *a = old_object(&linked_layout);");
+  line("linked *b = %s;", ONE_OF("old_object(&linked_layout)", "old_object(&linked_layout)", "a",
+                                 "young_opaque(sizeof *b)"));
+  line("a->next = b, WROTE(a->next, 1, ref);");
+  maybe_collect();
+  line("b->previous = %s, WROTE(b->previous, 1, ref);", one_in(4) ? "v0" : "a");
+  line("}");
+  return true;
+}
+
+static bool is_pointer_slot(struct place place) {
+  return is_slot(place.type) && place.type->kind != WORD_SLOT && !place.type->has_atomic &&
+         !place.in_union;
+}
+
+/* `slot += 1` needs no barrier under tune=fast, but an earlier store to the slot keeps its own. */
+bool moved_pointer(void) {
+  struct place slot = find_destination(is_pointer_slot);
+  if (!slot.code)
+    return false;
+  struct place source = find_source(slot);
+  if (one_in(2))
+    assign(slot, value_for(slot));
+  maybe_collect();
+  if (source.code && one_in(3)) {
+    line("if (%s)", source.code);
+    assign(slot, text("%s + 1", source.code));
+    return true;
+  }
+  line("if (%s)", slot.code);
+  line("MOVES(%s), %s += 1;", slot.code, slot.code);
+  return true;
+}
+
 static bool is_flat_array(struct place place) {
   return is_array(place) && place.type->element->kind != DATA && place.type->element->words <= 8;
 }

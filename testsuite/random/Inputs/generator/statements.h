@@ -22,6 +22,8 @@ bool young_object(void);
 bool known_value(void);
 bool overwritten_store(void);
 bool neighbouring_stores(void);
+bool mutual_stores(void);
+bool moved_pointer(void);
 bool slot_loop(void);
 
 /* erasure.c: writes through casts, `void *`, helpers, base types and redeclarations. */
