@@ -31,6 +31,10 @@ asm_recipe arch_poll_word() {
   return {};
 }
 
+asm_recipe arch_address_for_store() {
+  return {};
+}
+
 bool arch_fuses_comparisons() {
   return false;
 }

@@ -32,12 +32,14 @@ asm_recipe arch_restore_reserved() {
   return {"mov\t%0, %%g5", NULL, {"r"}, {"memory"}};
 }
 
-/* Left alone, GCC adds the offset in the object's own register. The store must then come first, and
-   cannot fill the delay slot of step 1. */
-asm_recipe arch_fresh_address(bool indexed) {
-  if (indexed)
-    return {};
-  return {"add\t%1, %2, %0", "=&r", {"r", "rI"}, {}};
+asm_recipe arch_fresh_address(bool) {
+  return {};
+}
+
+/* Left alone, GCC stores first and then adds the offset in the object's own register. The store
+   cannot fill the delay slot of step 1 then. */
+asm_recipe arch_address_for_store() {
+  return {"", "=r", {"0"}, {}};
 }
 
 asm_recipe arch_poll_word() {

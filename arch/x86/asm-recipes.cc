@@ -43,6 +43,10 @@ asm_recipe arch_poll_word() {
   return {"cmp%z1\t{$0, %1|%1, 0}", "=@ccne", {"m"}, {}};
 }
 
+asm_recipe arch_address_for_store() {
+  return {};
+}
+
 bool arch_fuses_comparisons() {
   return true;
 }

@@ -37,6 +37,10 @@ asm_recipe arch_restore_reserved();
    32-bit constant, and if INDEXED an index and a constant scale of 1, 2, 4 or 8. */
 asm_recipe arch_fresh_address(bool indexed);
 
+/* Copies an address and hides it from GCC, on a target where a store should go through the same
+   register as its barrier. */
+asm_recipe arch_address_for_store();
+
 /* Whether a comparison with a constant and its branch cost less than a shift and its branch. */
 bool arch_fuses_comparisons();
 

@@ -4,6 +4,7 @@
    has left the same card dirty. Two objects that are linked to each other share one filter. */
 #include "lower/lower.h"
 
+#include "base/asm-builder.h"
 #include "lower/range-barriers.h"
 #include "lower/slot-barriers.h"
 #include "optimize/addresses.h"
@@ -161,6 +162,32 @@ void hold_table_in_loops(table_holder *holder, std::vector<group> *plan) {
   loop_optimizer_finalize();
 }
 
+/* `n->next = v` becomes `slot = hidden(&n->next); *slot = v`, if the target asks for that. */
+void share_address_with_store(marker *barrier) {
+  asm_recipe recipe = arch_address_for_store();
+  gassign *store = dyn_cast<gassign *>(SSA_NAME_DEF_STMT(gimple_vuse(barrier->call)));
+  if (!recipe.text || !store || gimple_bb(store) != gimple_bb(barrier->call) ||
+      !gimple_assign_single_p(store) || gimple_assign_rhs1(store) != barrier->operand ||
+      gimple_has_volatile_ops(store) || barrier->settings.misaligned)
+    return;
+  tree lvalue = gimple_assign_lhs(store);
+  if (TREE_CODE(lvalue) == TARGET_MEM_REF)
+    return;
+  split_address own = split(barrier->address),
+                stored = split(build1(ADDR_EXPR, ptr_type_node, lvalue));
+  if (!own.offset || own < stored || stored < own || TREE_CODE(own.base) != SSA_NAME ||
+      !POINTER_TYPE_P(TREE_TYPE(own.base)) || SSA_NAME_OCCURS_IN_ABNORMAL_PHI(own.base))
+    return;
+  gimple_stmt_iterator position = gsi_for_stmt(store);
+  tree sum = force_gimple_operand_gsi(&position, fold_build_pointer_plus_hwi(own.base, own.offset),
+                                      true, NULL_TREE, true, GSI_SAME_STMT);
+  barrier->address = make_ssa_name(ptr_type_node);
+  gsi_insert_before(&position, build_asm(recipe, barrier->address, {sum}), GSI_SAME_STMT);
+  gimple_assign_set_lhs(store, build2(MEM_REF, TREE_TYPE(lvalue), barrier->address,
+                                      build_zero_cst(reference_alias_ptr_type(lvalue))));
+  update_stmt(store);
+}
+
 /* Replaces the markers with code, at the place of the last. */
 void emit_barriers(const group &members) {
   const planned_barrier &last = members.back();
@@ -187,6 +214,11 @@ unsigned lower_markers(function *fun) {
   table_holder holder;
   if (optimize && !optimize_debug && number_of_loops(fun) > 1)
     hold_table_in_loops(&holder, &plan);
+
+  for (group &members : plan)
+    if (optimize && members.size() == 1 && members[0].source.is_post_slot() &&
+        !members[0].source.settings.fast)
+      share_address_with_store(&members[0].source);
 
   free_dominance_info(CDI_DOMINATORS);
   free_dominance_info(CDI_POST_DOMINATORS);
