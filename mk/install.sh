@@ -22,7 +22,7 @@ plugin=$(absolute "${G1WB_PLUGINDIR:-$libdir/g1wb/$compiler}")/g1wb.so
 home=$libdir/g1wb/$compiler/$bits
 include=$prefix/include
 descriptions=$prefix/share/g1wb
-gc_arguments=(satb=on region-size=256K)
+gc_arguments=(satb=on region-size=256K tune=fast)
 # sccache does not look into the plugin, so a flag changes with it.
 checksum=$([[ $action != install ]] || cksum <"$built_plugin" | cut -d' ' -f1)
 build_flag=-fplugin-arg-g1wb-build=$checksum

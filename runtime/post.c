@@ -92,8 +92,13 @@ static inline bool stride_is_filtered(const slot_word *slots, uintptr_t region_m
 }
 
 /* Steps 1 and 2. The mask is 0 with the region filter off. */
-static inline bool passes_filters(const slot_word *slot, uintptr_t region_mask) {
-  return ((*slot ^ (uintptr_t)slot) & region_mask || !region_mask) && *slot;
+static inline bool passes_filters(uintptr_t slot, uintptr_t value, uintptr_t region_mask) {
+  return ((value ^ slot) & region_mask || !region_mask) && value;
+}
+
+void g1wb_post_store(void *slot, uintptr_t value) {
+  if (passes_filters((uintptr_t)slot, value, g1wb_settings.region_mask))
+    g1wb_post_slot(slot);
 }
 
 /* The slots are on one card. */
@@ -102,7 +107,7 @@ static inline bool any_passes_filters(const slot_word *slot, const slot_word *en
   while (end - slot >= STRIDE && stride_is_filtered(slot, region_mask))
     slot += STRIDE;
   for (; slot < end; slot++)
-    if (passes_filters(slot, region_mask))
+    if (passes_filters((uintptr_t)slot, *slot, region_mask))
       return true;
   return false;
 }
@@ -134,7 +139,7 @@ void g1wb_post_strided(void *begin, size_t size, size_t stride) {
     uintptr_t to = card < last ? g1wb_card_begin(card + 1) : end;
     if (slot < from)
       slot += (from - slot + stride - 1) / stride * stride;
-    while (slot < to && !passes_filters((slot_word *)slot, g1wb_settings.region_mask))
+    while (slot < to && !passes_filters(slot, *(slot_word *)slot, g1wb_settings.region_mask))
       slot += stride;
     if (slot < to)
       log_card(card);

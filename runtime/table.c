@@ -5,12 +5,35 @@
 #include <errno.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 struct g1wb_card_table g1wb_card_table;
 struct g1wb_layout g1wb_layout;
 
 /* A sweep reads this many words of cards at once; the table is padded to match. */
 enum { SWEEP_WORDS = 4, SWEEP_BYTES = SWEEP_WORDS * sizeof(uintptr_t) };
+
+/* A large table is this many private mappings of one file, at most. */
+enum { SMALLEST_PATTERN = 1 << 20, MOST_PATTERNS = 512 };
+
+/* Makes the first cards of the table clean without touching them, and says how many. Untouched
+   anonymous memory would read as dirty. So the kernel copies each page from a small file of clean
+   cards, when it is first written. */
+static size_t map_clean_cards(uint8_t *cards, size_t count) {
+  size_t pattern = SMALLEST_PATTERN, mapped = 0;
+  while (count / pattern > MOST_PATTERNS)
+    pattern *= 2;
+  int file = count >= 2 * pattern ? memfd_create("g1wb clean cards", MFD_CLOEXEC) : -1;
+  if (file < 0)
+    return 0;
+  memset(cards, G1WB_CARD_CLEAN, pattern);
+  if (write(file, cards, pattern) == (ssize_t)pattern)
+    while (count - mapped >= pattern && mmap(cards + mapped, pattern, PROT_READ | PROT_WRITE,
+                                             MAP_PRIVATE | MAP_FIXED, file, 0) != MAP_FAILED)
+      mapped += pattern;
+  close(file);
+  return mapped;
+}
 
 int g1wb_table_create(const struct g1wb_config *config, size_t region_size, size_t card_size) {
   uintptr_t begin = (uintptr_t)config->heap;
@@ -25,10 +48,12 @@ int g1wb_table_create(const struct g1wb_config *config, size_t region_size, size
   if (cards == MAP_FAILED)
     return ENOMEM;
   _Static_assert(G1WB_CARD_DIRTY == 0, "untouched memory holds the cards of young regions");
-  if (config->starts_young)
+  if (config->starts_young) {
     memset(cards + card_bytes, 0xff, table_bytes - card_bytes);
-  else
-    memset(cards, G1WB_CARD_CLEAN, card_bytes);
+  } else {
+    size_t mapped = map_clean_cards(cards, card_bytes);
+    memset(cards + mapped, G1WB_CARD_CLEAN, card_bytes - mapped);
+  }
 
   g1wb_layout = (struct g1wb_layout){.region_shift = (unsigned)__builtin_ctzl(region_size),
                                      .card_shift = (unsigned)__builtin_ctzl(card_size),

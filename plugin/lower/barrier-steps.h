@@ -16,6 +16,7 @@ struct planned_barrier {
   HOST_WIDE_INT offset;    /* of its slot, from an address that the whole group shares */
   bool non_null;           /* the value is, so step 2 is left out */
   bool value_dies;         /* nothing needs it after step 1, which may then destroy it */
+  bool is_only_a_call;     /* since its function has too many barriers */
   const held_table *table; /* or null */
 };
 

@@ -18,6 +18,11 @@ namespace {
 /* A group keeps its values in registers until its last store. */
 const size_t LARGEST_GROUP = 8;
 
+/* Each inline barrier is several blocks, and GCC's time grows with the square of those. So many
+   of a function's slots are inline: the most frequent in its loops, and in the rest of it. The
+   first limit is above what a large interpreter has in its main loop. */
+const size_t MOST_INLINE_IN_LOOPS = 1000, MOST_INLINE_ELSEWHERE = 64;
+
 /* Past this, the search for a value's last use gives up. */
 const int MOST_USES = 16;
 
@@ -110,7 +115,7 @@ private:
 
   void add_marker(const marker &source) {
     split_address slot = split(source.address);
-    planned_barrier barrier = {source, slot.offset, false, false, NULL};
+    planned_barrier barrier = {source, slot.offset, false, false, false, NULL};
     group members;
     group *latest = m_latest < m_groups.size() ? &m_groups[m_latest] : NULL;
     if (source.is_post_slot())
@@ -151,15 +156,35 @@ std::vector<group> plan_barriers(function *fun) {
   return plan;
 }
 
+void limit_inline_barriers(function *fun, std::vector<group> *plan) {
+  auto block_of = [](const group *members) { return gimple_bb(members->back().source.call); };
+  std::vector<group *> slots;
+  for (group &members : *plan)
+    if (members[0].source.settings.shape == ONE_SLOT)
+      slots.push_back(&members);
+  if (lookup_attribute("hot", DECL_ATTRIBUTES(fun->decl)))
+    return;
+  auto frequency = [&](const group *members) { return block_of(members)->count.to_frequency(fun); };
+  std::stable_sort(slots.begin(), slots.end(),
+                   [&](const group *a, const group *b) { return frequency(a) > frequency(b); });
+  size_t in_loops = 0, elsewhere = 0;
+  for (group *members : slots) {
+    basic_block block = block_of(members);
+    bool is_over = bb_loop_depth(block) || block->flags & BB_IRREDUCIBLE_LOOP
+                       ? (in_loops += members->size()) > MOST_INLINE_IN_LOOPS
+                       : (elsewhere += members->size()) > MOST_INLINE_ELSEWHERE;
+    for (planned_barrier &barrier : *members)
+      barrier.is_only_a_call = is_over;
+  }
+}
+
 void hold_table_in_loops(table_holder *holder, std::vector<group> *plan) {
-  loop_optimizer_init(LOOPS_NORMAL);
   holder->survey(cfun);
   for (group &members : *plan)
     for (planned_barrier &barrier : members)
       if (barrier.source.settings.side == POST_WRITE && barrier.source.settings.elide &&
           (barrier.source.is_post_slot() || barrier.source.settings.merged))
         barrier.table = holder->for_block(gimple_bb(barrier.source.call));
-  loop_optimizer_finalize();
 }
 
 /* `n->next = v` becomes `slot = hidden(&n->next); *slot = v`, if the target asks for that. */
@@ -192,7 +217,10 @@ void share_address_with_store(marker *barrier) {
 void emit_barriers(const group &members) {
   const planned_barrier &last = members.back();
   reason why = INSERTED_RANGE;
-  if (last.source.settings.shape != ONE_SLOT)
+  if (last.is_only_a_call)
+    for (auto barrier = members.rbegin(); barrier != members.rend(); ++barrier)
+      why = emit_slot_call(*barrier);
+  else if (last.source.settings.shape != ONE_SLOT)
     emit_range(last);
   else if (last.source.settings.side == PRE_WRITE)
     why = emit_pre_slot(last);
@@ -212,8 +240,12 @@ unsigned lower_markers(function *fun) {
     return 0;
 
   table_holder holder;
-  if (optimize && !optimize_debug && number_of_loops(fun) > 1)
+  if (optimize && !optimize_debug) {
+    loop_optimizer_init(LOOPS_NORMAL);
+    limit_inline_barriers(fun, &plan);
     hold_table_in_loops(&holder, &plan);
+    loop_optimizer_finalize();
+  }
 
   for (group &members : plan)
     if (optimize && members.size() == 1 && members[0].source.is_post_slot() &&

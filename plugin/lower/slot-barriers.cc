@@ -20,6 +20,7 @@ public:
   reason post_slots(const std::vector<planned_barrier> &group);
   reason mutual_slots(const planned_barrier &first, const planned_barrier &second);
   reason pre_slot(const marker &barrier);
+  reason call_for(const marker &barrier);
 
 private:
   void log_slot(const planned_barrier &barrier, basic_block outside, basic_block dirty);
@@ -129,7 +130,24 @@ reason slot_emitter::pre_slot(const marker &barrier) {
   return INSERTED_INLINE;
 }
 
+reason slot_emitter::call_for(const marker &barrier) {
+  m_code.begin_step("all out of line");
+  if (m_settings.side == PRE_WRITE)
+    m_code.call(m_settings.misaligned ? runtime::g1wb_pre_packed : runtime::g1wb_pre_range,
+                {barrier.address, word(word_size())});
+  else if (m_settings.fast)
+    m_code.call(runtime::g1wb_post_slot, {barrier.address});
+  else
+    m_code.call(runtime::g1wb_post_store, {barrier.address, barrier.operand});
+  m_code.jump(m_code.done());
+  return INSERTED_COMPACT;
+}
+
 } // namespace
+
+reason emit_slot_call(const planned_barrier &barrier) {
+  return slot_emitter(barrier).call_for(barrier.source);
+}
 
 reason emit_post_slots(const std::vector<planned_barrier> &group) {
   return slot_emitter(group.back()).post_slots(group);

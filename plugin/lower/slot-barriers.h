@@ -17,6 +17,9 @@ reason emit_mutual_slots(const planned_barrier &first, const planned_barrier &se
 
 reason emit_pre_slot(const planned_barrier &barrier);
 
+/* For a slot marker of either side: one call, and no branch. */
+reason emit_slot_call(const planned_barrier &barrier);
+
 } // namespace g1wb
 
 #endif

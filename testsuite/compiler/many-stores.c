@@ -1,0 +1,56 @@
+/* SPDX-License-Identifier: MIT */
+/* In a function with very many stores, the later barriers are calls. They log the same cards. */
+// REQUIRES: cunit
+// RUN: %each("" "%arg-satb=on -DSATB") %execute -O2 $flag
+// RUN: %cc -O2 -c %s -o %t.o -fopt-info 2>&1 | grep -c '(compact)' | grep -x 86
+// RUN: %cc -O2 -c %s -o %t.o -fopt-info -DOPTIONS='__attribute__((hot))' 2>&1 | not grep '(compact)'
+// RUN: %control
+#include "harness.h"
+
+#ifndef OPTIONS
+#define OPTIONS
+#endif
+
+typedef void *G1WB_REF ref;
+enum { STORES = 150, WORDS_APART = 128 };
+
+#define ONE(n) slots[(size_t)(n)*WORDS_APART] = values[n];
+#define FIVE(n) ONE(n) ONE((n) + 1) ONE((n) + 2) ONE((n) + 3) ONE((n) + 4)
+#define TWENTY_FIVE(n) FIVE(n) FIVE((n) + 5) FIVE((n) + 10) FIVE((n) + 15) FIVE((n) + 20)
+
+OPTIONS OPAQUE static void store_all(ref *slots, void *const *values){
+    TWENTY_FIVE(0) TWENTY_FIVE(25) TWENTY_FIVE(50) TWENTY_FIVE(75) TWENTY_FIVE(100)
+        TWENTY_FIVE(125)}
+
+TEST(each_store_has_its_filters_and_its_card) {
+  void *values[STORES], *choices[] = {far_value(), NULL, at(1, 0)};
+  const volatile void *expected[STORES];
+  ref *slots = at(1, 0);
+  size_t count = 0;
+  for (size_t i = 0; i < STORES; i++) {
+    values[i] = choices[i % 3];
+    if (i % 3 == 0)
+      expected[count++] = &slots[i * WORDS_APART];
+  }
+  store_all(slots, values);
+  CU_ASSERT(logged_exactly(expected, count));
+}
+
+#ifdef SATB
+static void count_value(void *value, void *count) {
+  *(size_t *)count += value == far_value();
+}
+
+TEST(each_store_logs_its_old_value_while_marking) {
+  void *values[STORES];
+  size_t count = 0;
+  for (size_t i = 0; i < STORES; i++)
+    values[i] = far_value();
+  store_all(at(1, 0), values);
+  CU_ASSERT_FATAL(g1wb_marking_start() == 0);
+  store_all(at(1, 0), values);
+  g1wb_marking_drain(count_value, &count);
+  g1wb_marking_stop();
+  CU_ASSERT_EQUAL(count, STORES);
+}
+#endif
