@@ -19,6 +19,7 @@
 #include "earlyret/checks.h"
 #include "earlyret/eligibility.h"
 #include "earlyret/holds.h"
+#include "earlyret/quiet-calls.h"
 #include "escapes/warnings.h"
 #include "front/casts.h"
 #include "front/copy-calls.h"
@@ -211,6 +212,7 @@ void parse_and_examine() {
     if (unit_has_references())
       record_destinations(function);
     mark_acquisitions(function);
+    note_if_quiet(function);
     expand_slot_visits(function);
   }
   for (tree function : functions)

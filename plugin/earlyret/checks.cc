@@ -8,6 +8,7 @@
 #include "base/runtime-symbols.h"
 #include "earlyret/eligibility.h"
 #include "earlyret/holds.h"
+#include "earlyret/quiet-calls.h"
 #include "earlyret/tail-calls.h"
 #include "types/annotations.h"
 
@@ -29,6 +30,7 @@ private:
   bool is_in_annotated_loop_test(gimple_stmt_iterator position) const;
   gimple_seq check(const gimple *place);
 
+  const bool m_is_annotated;
   tree m_exit;
   tree m_ticket = NULL_TREE; /* of the request that a check took; null until there is a check */
   std::set<const gimple *> m_tail_calls;
@@ -46,10 +48,11 @@ tree find_loop_annotation(gimple_stmt_iterator *position, bool *handled, walk_st
    jumps from handler to handler would overflow its stack. So the check goes before such a call.
    Only a G1WB_EARLYRET function keeps it after, since requests are meant for that function. */
 check_inserter::check_inserter(tree function, gbind *body)
-    : m_exit(create_artificial_label(DECL_SOURCE_LOCATION(function))) {
+    : m_is_annotated(annotation(function, ATTR_EARLYRET)),
+      m_exit(create_artificial_label(DECL_SOURCE_LOCATION(function))) {
   walk_stmt_info search = {};
   m_has_annotated_loops = walk_gimple_seq(body, find_loop_annotation, NULL, &search);
-  if (!annotation(function, ATTR_EARLYRET))
+  if (!m_is_annotated)
     m_tail_calls = find_tail_calls(gimple_bind_body(body));
 }
 
@@ -70,7 +73,8 @@ tree poll(tree lvalue, gimple_seq *code) {
 }
 
 /* Nearly always no thread has a request, and one global word says so. That is cheaper than reaching
-   thread-local storage, which is only the second test. */
+   thread-local storage, which is only the second test. earlyret=all leaves that to the runtime, for
+   the sake of size. */
 gimple_seq check_inserter::check(const gimple *place) {
   if (!m_ticket) {
     m_ticket = create_tmp_var_raw(pointer_sized_int_node, "ticket");
@@ -92,7 +96,7 @@ gimple_seq check_inserter::check(const gimple *place) {
 
   tree word = build_qualified_type(pointer_sized_int_node, TYPE_QUAL_VOLATILE);
   go_on_unless(poll(runtime::g1wb_pending_returns.decl(word), &code));
-  if (arch_rereads_thread_pointer()) {
+  if (m_is_annotated && arch_rereads_thread_pointer()) {
     tree thread = get_initialized_tmp_var(current_thread(), &code, NULL, false);
     go_on_unless(poll(as_volatile(thread_word(thread, G1WB_THREAD_RETURN_PENDING)), &code));
   }
@@ -152,12 +156,21 @@ bool check_inserter::is_in_annotated_loop_test(gimple_stmt_iterator position) co
              gimple_label_label(as_a<glabel *>(gsi_stmt(position)));
 }
 
+/* `static inline int f(x) { return g(x, 0); }`. The check after the call of f follows g too. An
+   endless chain of tail calls keeps a check, since g is no such wrapper. */
+bool is_call_of_wrapper(const gcall *call) {
+  tree callee = gimple_call_fndecl(call);
+  return DECL_DECLARED_INLINE_P(cfun->decl) && callee && !DECL_DECLARED_INLINE_P(callee) &&
+         !annotation(callee, ATTR_NO_EARLYRET);
+}
+
 void check_inserter::visit_call(gimple_stmt_iterator *position) {
   gcall *call = as_a<gcall *>(gsi_stmt(*position));
-  if (!is_real_call(call))
+  if (!is_real_call(call) || (!m_is_annotated && is_quiet_call(call)))
     return;
   if (m_tail_calls.count(call) || gimple_call_must_tail_p(call)) {
-    gsi_insert_seq_before(position, check(call), GSI_SAME_STMT);
+    if (m_is_annotated || !is_call_of_wrapper(call))
+      gsi_insert_seq_before(position, check(call), GSI_SAME_STMT);
     return;
   }
   if (m_has_annotated_loops && is_in_annotated_loop_test(*position)) {

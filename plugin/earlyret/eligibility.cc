@@ -66,16 +66,16 @@ int accepted_requests(tree type) {
   return 0;
 }
 
+/* __builtin_memcpy may become a call, and has the assembler name of its library function. */
+bool is_inline_builtin(tree callee) {
+  return callee && fndecl_built_in_p(callee) &&
+         (is_inexpensive_builtin(callee) ||
+          (has_prefix(name_of(callee), "__") && !DECL_ASSEMBLER_NAME_SET_P(callee)));
+}
+
 bool is_real_call(const gcall *call) {
-  if (gimple_call_internal_p(call) || gimple_call_noreturn_p(call))
-    return false;
-  /* __builtin_expect and __sync_fetch_and_add become inline code. __builtin_memcpy may become a
-     call, and has the assembler name of its library function. */
-  tree callee = gimple_call_fndecl(call);
-  if (!callee || !fndecl_built_in_p(callee))
-    return true;
-  return !is_inexpensive_builtin(callee) &&
-         (!has_prefix(name_of(callee), "__") || DECL_ASSEMBLER_NAME_SET_P(callee)) &&
+  return !gimple_call_internal_p(call) && !gimple_call_noreturn_p(call) &&
+         !is_inline_builtin(gimple_call_fndecl(call)) &&
          !gimple_call_builtin_p(call, BUILT_IN_PROFILE_FUNC_ENTER);
 }
 

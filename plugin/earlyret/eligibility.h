@@ -28,6 +28,9 @@ void check_earlyret_annotation(tree function);
 /* Puts an ACQUISITION label wherever a variable with a cleanup is initialised. */
 void mark_acquisitions(tree function);
 
+/* Whether CALLEE becomes inline code, as __builtin_expect and __sync_fetch_and_add do. */
+bool is_inline_builtin(tree callee);
+
 } // namespace g1wb
 
 #endif
