@@ -48,6 +48,7 @@ __attribute__((constructor(101))) static void allow_manual_dirty_bits(void) {
     return;
   }
   GC_set_manual_vdb_allowed(1);
+  g1wb_boehm_shorten_pauses();
   if (!g1wb_boehm_init && (!__wrap_GC_init || __wrap_GC_change_stubborn))
     g1wb_boehm_start();
 }

@@ -11,6 +11,9 @@ enum { G1WB_BOEHM_BLOCK = 4096 };
 /* Initialises libgc too, if the program has not. */
 void g1wb_boehm_start(void);
 
+/* Before `main`, so that whatever the program sets comes later. */
+void g1wb_boehm_shorten_pauses(void);
+
 #pragma GCC visibility push(default)
 
 /* A GC_INIT comes to the first if its unit has our header, and else the linker sends it to the

@@ -4,6 +4,8 @@
 // RUN: %each(-DCALLS_INIT "-DCALLS_INIT -flto" "-DCALLS_INIT -static -w" "") pkg-config --static --cflags --libs g1wb-boehm | xargs %plain-cc -O2 $flag %s -o %t && %run %t 2>&1 | FileCheck %s --implicit-check-not=g1wb
 // RUN: %each(gold lld mold) for init in -DCALLS_INIT ""; do pkg-config --cflags --libs g1wb-boehm | xargs %plain-cc -O2 -fuse-ld=$flag $init %s -o %t && %run %t 2>&1 | FileCheck %s --implicit-check-not=g1wb || exit 1; done
 // CHECK: incremental 1, fault handler 0, lost 0
+// A configure script looks for the library with a declaration of its own.
+// RUN: echo 'char GC_init(); int main(void) { return GC_init(); }' >%t.probe.c && pkg-config --cflags --libs g1wb-boehm | xargs %plain-cc -Wno-strict-prototypes %t.probe.c -o %t.probe
 // RUN: env GC_DISABLE_INCREMENTAL=1 %run %t 2>&1 | FileCheck %s --check-prefix=REFUSED
 // REFUSED: g1wb-boehm: libgc refused incremental mode
 // REFUSED: incremental 0, fault handler 0, lost 0
