@@ -51,3 +51,23 @@ $(ratio "$(counted_instructions --toggle-collect=interpret "$work/annotated" 800
   "$(counted_instructions --toggle-collect=interpret "$work/off" 80000)") times the instructions with checks, and takes $(median_and_spread %.3f <"$work/ratios") times
 as long (the median and range over 11 code layouts, each the best of 3 runs).
 EOF
+
+ruby=$("$root/testsuite/support/debian-source" ruby3.1)
+(cd "$ruby" && ruby tool/gen_dummy_probes.rb probes.d) >"$work/probes.h"
+
+# ruby_size all|off
+ruby_size() {
+  "$(home_of x86-64)/bin/g1wb-gcc" -O2 -w "-fplugin-arg-g1wb-earlyret=$1" -DRUBY_EXPORT "-I$work" \
+    "-I$(ruby -e 'print RbConfig::CONFIG["rubyarchhdrdir"]')" "-I$ruby"{/include,,/enc/unicode/13.0.0} \
+    -r "$ruby"/{array,hash,numeric,re,string}.c -o "$work/ruby-$1.o"
+  code_size "$work/ruby-$1.o"
+}
+ruby_size off >"$work/ruby-off" &
+with_checks=$(ruby_size all)
+wait $!
+
+cat <<EOF
+
+With \`earlyret=all\`, five of CRuby's files (array, hash, numeric, re and string) have $(ratio "$with_checks" "$(<"$work/ruby-off")") times
+the code, on x86-64 at -O2.
+EOF

@@ -6,6 +6,8 @@
 
 kernels=(young-tree random-stores relink copy fill search-tree hash-table sort)
 counted_size=2048 timed_size=65536 timed_runs=7
+# The others take a few microseconds, or wait for memory, and their times are noise.
+timed_kernels=(random-stores relink sort)
 read -ra targets <<<"${TARGETS:-${targets[*]}}"
 
 # instructions TARGET VARIANT KERNEL: those of one round, with all that the kernel calls.
@@ -20,87 +22,100 @@ instructions() {
   fi
 }
 
-declare -A added size
+# build TARGET VARIANT PROGRAM FLAG...
+build() {
+  read -ra flags <<<"-O2 -fno-pie -no-pie ${flags_of[$2]} ${*:4}"
+  cc_for "$1" "${flags[@]}" -c "$root/bench/kernels.c" -o "$3.o"
+  cc_for "$1" "${flags[@]}" "$3.o" "$root/bench/kernels-main.c" "${hand_support[@]}" -o "$3"
+}
+
+declare -A count size
 for target in "${targets[@]}"; do
   for variant in "${variants[@]}"; do
-    read -ra flags <<<"-O2 -fno-pie -no-pie ${flags_of[$variant]}"
-    cc_for "$target" "${flags[@]}" -c "$root/bench/kernels.c" -o "$work/$target-$variant.o"
-    cc_for "$target" "${flags[@]}" "$work/$target-$variant.o" "$root/bench/kernels-main.c" \
-      "${hand_support[@]}" -o "$work/$target-$variant"
-    size[$target-$variant]=$(size -A "$work/$target-$variant.o" | awk '/^\.text/ { n += $2 } END { print n }')
-  done
-  for kernel in "${kernels[@]}"; do
-    base=$(instructions "$target" none "$kernel")
-    added[$target-none-$kernel]=$base
-    for variant in "${variants[@]:1}"; do
-      [[ $target == x86-64 || $variant == macro || $variant == plugin ]] || continue
-      added[$target-$variant-$kernel]=$(($(instructions "$target" "$variant" "$kernel") - base))
+    [[ $target == x86-64 || ($variant != fenced && $variant != card) ]] || continue
+    build "$target" "$variant" "$work/$target-$variant"
+    size[$target-$variant]=$(code_size "$work/$target-$variant.o")
+    total=0
+    for kernel in "${kernels[@]}"; do
+      count[$target-$variant-$kernel]=$(instructions "$target" "$variant" "$kernel")
+      total=$((total + count[$target-$variant-$kernel]))
     done
+    count[$target-$variant-all]=$total
   done
 done
 
-share() {
-  ratio "${added[$1-plugin-$2]}" "${added[$1-macro-$2]}"
+# added TARGET VARIANT KERNEL
+added() {
+  echo $((count[$1-$2-$3] - count[$1-none-$3]))
+}
+
+# cells COMMAND ARGUMENT...: the cells of a row, from COMMAND with each argument in turn.
+cells() {
+  local argument
+  for argument in "${@:2}"; do printf ' %s |' "$($1 "$argument")"; done
 }
 
 cat <<EOF
 ## Kernels
 
-\`bench/kernels.sh\`, at -O2 -fno-pie. "Macro" is the same barrier as careful inline C, "fenced" is JDK 8's
-form, and "card" is an unconditional card mark after a heap check.
+\`bench/kernels.sh\`, at -O2 -fno-pie, for $counted_size elements. Instructions are by callgrind on x86-64, and from a qemu trace
+elsewhere.
 
-![Instructions that each barrier adds, as a share of the macro's](kernels.svg)
+"Expert" is the same barrier as inline C, with the same table, queue and stub. It is left out of initialising stores, and a
+copy or fill has one inline range barrier, with no filter. "Fenced" is the expert's with JDK 8's fence, and "card" is
+an unconditional card mark after a heap check, with no queue. "Fast" is the plugin with \`tune=fast\`.
 
-Instructions that the plugin adds, as a ratio to those that the macro adds, for $counted_size elements
-(callgrind on x86-64, a qemu trace elsewhere):
-
-| kernel |$(printf ' %s |' "${targets[@]}")
-|---|$(printf -- '---:|%.0s' "${targets[@]}")
-EOF
-for kernel in "${kernels[@]}"; do
-  echo "| $kernel |$(for target in "${targets[@]}"; do printf ' %s |' "$(share "$target" "$kernel")"; done)"
-done | awk -F'|' '{ print; for (i = 3; i < NF; i++) sum[i] += $i }
-  END { printf "| **mean** |"; for (i = 3; i < NF; i++) printf " **%.2f** |", sum[i] / NR; print "" }'
-
-cat <<EOF
+![Instructions with each barrier, as a ratio to the expert's](kernels.svg)
 
 Instructions on x86-64: all of them with no barrier, and those that each barrier adds.
 
-| kernel | none | macro | fenced | card | plugin |
-|---|---:|---:|---:|---:|---:|
+| kernel | none | expert | fenced | card | plugin | fast |
+|---|---:|---:|---:|---:|---:|---:|
 EOF
-for kernel in "${kernels[@]}"; do
-  echo "| $kernel |$(for variant in "${variants[@]}"; do printf ' %s |' "${added[x86-64-$variant-$kernel]}"; done)"
+added_here() { added x86-64 "$1" "$kernel"; }
+for kernel in "${kernels[@]}" all; do
+  echo "| $kernel | ${count[x86-64-none-$kernel]} |$(cells added_here "${variants[@]:1}")"
 done | tee "$work/instructions"
 awk -F'|' -f "$root/bench/chart.awk" "$work/instructions" >"$work/../kernels.svg"
 
 cat <<EOF
 
-Time on x86-64 as a ratio to no barrier, for $timed_size elements: the median of $timed_runs runs, with the lowest
-and highest. A run times each variant in turn, and takes its best of 20 rounds.
+The plugin as a ratio to the expert, by default / with \`tune=fast\`. A kernel's row is of its whole count.
 
-| kernel | macro | fenced | card | plugin |
-|---|---|---|---|---|
+| |$(cells echo "${targets[@]}")
+|---|$(printf -- '---:|%.0s' "${targets[@]}")
 EOF
+of_whole() { ratio "${count[$1-$2-$kernel]}" "${count[$1-expert-$kernel]}"; }
+of_added() { ratio "$(added "$1" "$2" all)" "$(added "$1" expert all)"; }
+of_size() { ratio "${size[$1-$2]}" "${size[$1-expert]}"; }
+both_tunings() { echo "$($measure "$1" plugin) / $($measure "$1" fast)"; }
 for kernel in "${kernels[@]}"; do
-  rm -f "$work"/time-*
-  for _ in $(seq $timed_runs); do
-    base=$("$work/x86-64-none" "$kernel" $timed_size 20)
-    for variant in "${variants[@]:1}"; do
-      time=$("$work/x86-64-$variant" "$kernel" $timed_size 20)
-      ratio "$time" "$base" >>"$work/time-$variant"
-    done
-  done
-  echo "| $kernel |$(for variant in "${variants[@]:1}"; do printf ' %s |' "$(median_and_spread %.2f <"$work/time-$variant")"; done)"
+  echo "| $kernel |$(measure=of_whole cells both_tunings "${targets[@]}")"
 done
+echo "| **added instructions, in all** |$(measure=of_added cells both_tunings "${targets[@]}")"
+echo "| **bytes of code** |$(measure=of_size cells both_tunings "${targets[@]}")"
 
 cat <<EOF
 
-Bytes of code for all the kernels:
+On x86-64 the kernels have ${size[x86-64-none]} bytes of code with no barrier, and ${size[x86-64-expert]} with the expert's.
 
-| target | none | macro | fenced | card | plugin |
+Time there as a ratio to no barrier, for $timed_size elements and with -falign-loops=64: the best of $timed_runs runs of 20 rounds,
+which take the variants in turn.
+
+| kernel | expert | fenced | card | plugin | fast |
 |---|---:|---:|---:|---:|---:|
 EOF
-for target in "${targets[@]}"; do
-  echo "| $target |$(for variant in "${variants[@]}"; do printf ' %s |' "${size[$target-$variant]}"; done)"
+for variant in "${variants[@]}"; do
+  build x86-64 "$variant" "$work/timed-$variant" -falign-loops=64
+done
+best_time() { sort -g "$work/time-$1" | sed -n 1p; }
+of_time() { ratio "$(best_time "$1")" "$(best_time none)"; }
+for kernel in "${timed_kernels[@]}"; do
+  rm -f "$work"/time-*
+  for _ in $(seq $timed_runs); do
+    for variant in "${variants[@]}"; do
+      "$work/timed-$variant" "$kernel" $timed_size 20 >>"$work/time-$variant"
+    done
+  done
+  echo "| $kernel |$(cells of_time "${variants[@]:1}")"
 done

@@ -45,7 +45,7 @@ Million stores a second, of a random old address into a random old slot, over $r
 The fenced barrier is written by hand with JDK 8's steps: region filter, NULL check, young test,
 StoreLoad fence, card check and inline enqueue. It has no heap check; ours has. With refinement, a
 mutator refines whenever more than 4,096 cards wait: ours then pays for \`membarrier\`, and the fenced
-one only for an ordinary fence. Without it, the cards soon stay dirty. The target is a ratio of 1.2.
+one only for an ordinary fence. Without it, the cards soon stay dirty.
 
 | heap | refinement | mutators | g1wb | fenced | ratio |
 |---:|---|---:|---:|---:|---:|

@@ -5,6 +5,7 @@
 . "$(dirname "$0")/common.sh"
 
 declare -A size_of=([binary-trees]=15 [splay-tree]=20000)
+timed_keys=100000 timed_runs=9
 workloads=$root/examples/workloads
 collector=(-fplugin-arg-g1wb-satb=on -lg1wb-gc)
 
@@ -12,26 +13,25 @@ instructions() {
   mutator_instructions "$work/$1-$2" "${size_of[$1]}" 256
 }
 
-seconds() {
+splay_seconds() {
   local start=$EPOCHREALTIME
-  "$work/$1-$2" "${size_of[$1]}" 256 >/dev/null
+  "$work/splay-tree-$1" $timed_keys 256 >/dev/null
   awk -v a="$start" -v b="$EPOCHREALTIME" 'BEGIN { print b - a }'
 }
 
 cat <<'EOF'
 ## Barriers in the collector's workloads
 
-`bench/workloads.sh`, on x86-64 at -O2, with regions of 1 MiB and the pre-write barrier. Instructions are the mutator's, by callgrind, and are shown as
-what each barrier adds to none. Time is the whole program's as a ratio to the macro, in 7 runs; a
-build with no barrier cannot collect.
+`bench/workloads.sh`, on x86-64 at -O2, with regions of 1 MiB and the pre-write barrier. The barriers are those of
+the kernels. Instructions are the mutator's, by callgrind, and are shown as what each barrier adds to none.
 
-| workload | barrier | mutator instructions | time | bytes of code |
-|---|---|---:|---|---:|
+| workload | barrier | mutator instructions | bytes of code |
+|---|---|---:|---:|
 EOF
 for workload in binary-trees splay-tree; do
   for variant in "${variants[@]}"; do
     read -ra flags <<<"-O2 -fno-pie ${flags_of[$variant]} -fplugin-arg-g1wb-satb=on"
-    [[ ${flags[2]} != -DHAND* ]] ||
+    [[ ${flags_of[$variant]} != -DHAND* ]] ||
       flags+=(-fplugin-arg-g1wb-barrier=hook -DAS_HOOKS -include "$root/bench/hand-barriers.h")
     cc_for x86-64 "${flags[@]}" -c "$workloads/$workload.c" -o "$work/$workload-$variant.o"
     [[ $variant != none ]] || flags+=("$root/bench/no-collections.c" '-Wl,--wrap=g1wb_gc_init')
@@ -40,18 +40,23 @@ for workload in binary-trees splay-tree; do
   done
   base=$(instructions $workload none)
   for variant in "${variants[@]}"; do
-    shown=$base time=''
+    shown=$base
     if [[ $variant != none ]]; then
       count=$(instructions $workload "$variant")
       shown=$(ratio $((100 * (count - base))) "$base" %+.1f%%)
     fi
-    if [[ $variant != none && $variant != macro ]]; then
-      time=$(for _ in {1..7}; do ratio "$(seconds $workload "$variant")" "$(seconds $workload macro)"; done |
-        median_and_spread %.2f)
-    fi
-    echo "| $workload | $variant | $shown | $time | $(size -A "$work/$workload-$variant.o" | awk '/^\.text/ { n += $2 } END { print n }') |"
+    echo "| $workload | $variant | $shown | $(code_size "$work/$workload-$variant.o") |"
   done
 done
+
+for _ in $(seq $timed_runs); do
+  echo "$(splay_seconds expert) $(splay_seconds plugin) $(splay_seconds fast)"
+done >"$work/times"
+cat <<EOF
+
+With $timed_keys keys, the whole splay tree program takes $(awk '{ print $2 / $1 }' "$work/times" | median_and_spread %.2f) of the expert's time by
+default. With \`tune=fast\` it takes $(awk '{ print $3 / $2 }' "$work/times" | median_and_spread %.2f) of the default's. Those are the median and range of $timed_runs runs.
+EOF
 
 # Under step-lines=on, cachegrind takes each step of the barrier for a source file.
 cc_for x86-64 -O2 -g -fno-pie -static -fplugin-arg-g1wb-step-lines=on "$workloads/splay-tree.c" "${collector[@]}" \
@@ -60,12 +65,12 @@ valgrind -q --tool=cachegrind --cache-sim=no --cachegrind-out-file="$work/steps.
   "${size_of[splay-tree]}" >/dev/null 2>&1
 cat <<'EOF'
 
-Where the splay tree's share goes. Its inner loop does little but rotate old nodes.
+Where the splay tree's share goes by default. Its inner loop does little but rotate old nodes.
 
 | step | share of the instructions with no barrier |
 |---|---:|
 EOF
-awk -v base="$base" -v rest=$((count - base)) '/^f[lie]=/ { step = match($0, /<g1wb: [^>]*>/) ? substr($0, RSTART + 7, RLENGTH - 8) : "" }
+awk -v base="$base" -v rest=$(($(instructions splay-tree plugin) - base)) '/^f[lie]=/ { step = match($0, /<g1wb: [^>]*>/) ? substr($0, RSTART + 7, RLENGTH - 8) : "" }
   /^[0-9]/ && step != "" { count[step] += $2; rest -= $2 }
   END { count["computing addresses, and moving registers"] = rest
         for (step in count) printf "| %s | %.1f%% |\n", step, 100 * count[step] / base }' "$work/steps.out" | sort
