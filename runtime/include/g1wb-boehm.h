@@ -9,11 +9,12 @@
 #pragma GCC system_header
 
 /* Tells the library that this unit calls GC_INIT, if it does. A declaration would conflict with
-   the `char GC_init();` of a configure script. */
-#pragma redefine_extname GC_init g1wb_boehm_init
+   the `char GC_init();` of a configure script, and this as a #pragma crashes `gcc -E
+   -fdirectives-only`. */
+_Pragma("redefine_extname GC_init g1wb_boehm_init")
 
 #define G1WB_BOEHM_LEAF_ __attribute__((__leaf__, __nothrow__, __noplt__))
-G1WB_BOEHM_LEAF_ void g1wb_boehm_dirty_(const void *) __asm__("GC_end_stubborn_change");
+    G1WB_BOEHM_LEAF_ void g1wb_boehm_dirty_(const void *) __asm__("GC_end_stubborn_change");
 
 G1WB_HOOK(default, after)
 static __inline__ void g1wb_boehm_after_(void *g1wb_slot, void *g1wb_value) {
