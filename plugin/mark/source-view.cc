@@ -11,6 +11,9 @@ namespace {
 /* Deeper parts of an expression are printed as "...". */
 const int DEEPEST_TEXT = 24;
 
+/* An offset with deeper parts is taken to be made of addresses. */
+const int DEEPEST_OFFSET = 8;
+
 bool is_temporary(tree variable) {
   return VAR_P(variable) && !is_global_var(variable) && !TREE_ADDRESSABLE(variable) &&
          (DECL_ARTIFICIAL(variable) || is_macro_temporary(variable));
@@ -98,11 +101,24 @@ bool source_view::is_automatic(tree lvalue) const {
   }
 }
 
+bool source_view::is_made_of_addresses(tree number, int depth) const {
+  const gimple *step = definition(number);
+  if (POINTER_TYPE_P(TREE_TYPE(number)) || depth > DEEPEST_OFFSET)
+    return true;
+  if (!step || !is_gimple_assign(step))
+    return false;
+  for (unsigned i = 1; i < gimple_num_ops(step); i++)
+    if (is_made_of_addresses(gimple_op(step, i), depth + 1))
+      return true;
+  return false;
+}
+
 bool source_view::is_offset_of_old_value(tree value, const gimple *store) const {
   const gimple *sum = definition(value);
   const gimple *load = sum && is_offset(sum) ? definition(gimple_assign_rhs1(sum)) : NULL;
   if (!load || !gimple_assign_single_p(load) || !is_gimple_assign(store) ||
       TREE_THIS_VOLATILE(gimple_assign_lhs(store)) ||
+      is_made_of_addresses(gimple_assign_rhs2(sum)) ||
       !operand_equal_p(gimple_assign_rhs1(load), gimple_assign_lhs(store), 0))
     return false;
   /* In `p->top = p->top + f()` the call may change the slot, or collect. */

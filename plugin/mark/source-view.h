@@ -18,7 +18,8 @@ public:
   /* Whether LVALUE is part of a variable on the stack or in a register. */
   bool is_automatic(tree lvalue) const;
 
-  /* Whether the VALUE of STORE is what its slot held, plus an offset, as in `slot++`. */
+  /* Whether the VALUE of STORE is what its slot held, plus an offset, as in `slot++`. A distance
+     between addresses is no such offset: `slot += new - old` relocates. */
   bool is_offset_of_old_value(tree value, const gimple *store) const;
 
   /* EXPRESSION in C, as in "n->left->items[i]". */
@@ -31,6 +32,7 @@ public:
 private:
   static tree note_definition(gimple_stmt_iterator *position, bool *, walk_stmt_info *walk);
   gimple *definition(tree temporary) const;
+  bool is_made_of_addresses(tree number, int depth = 0) const;
   std::string value_text(const gimple *definition, int depth) const;
 
   /* Null for a temporary that is assigned more than once. */

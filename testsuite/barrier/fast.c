@@ -100,12 +100,16 @@ OPAQUE static void near_miss(int number, struct node *n, struct node *other) {
     n->shared++; // wb: slot
   if (number == 3)
     n->a = n->a + replace_and_collect(n); // wb: slot
+  if (number == 4)
+    n->a += other->a - n->a; // wb: slot
+  if (number == 5)
+    n->a += (uintptr_t)other->a - (uintptr_t)n->b; // wb: slot
 }
 
 TEST(other_sums_keep_their_barrier) {
   struct node *n = at(1, 0), other = {.a = far_value()};
   G1WB_RAW_STORE(n->shared, other.a); // wb: raw-store
-  for (int number = 0; number < 4; number++) {
+  for (int number = 0; number < 6; number++) {
     near_miss(number, n, &other);
     EXPECT_LOGGED(n);
   }
