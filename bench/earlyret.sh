@@ -52,7 +52,7 @@ $(ratio "$(counted_instructions --toggle-collect=interpret "$work/annotated" 800
 as long (the median and range over 11 code layouts, each the best of 3 runs).
 EOF
 
-ruby=$("$root/testsuite/support/debian-source" ruby3.1)
+ruby=$("$root/testsuite/support/debian-source" ruby3.1/bookworm)
 (cd "$ruby" && ruby tool/gen_dummy_probes.rb probes.d) >"$work/probes.h"
 
 # ruby_size all|off

@@ -20,6 +20,7 @@
 #include "earlyret/eligibility.h"
 #include "earlyret/holds.h"
 #include "earlyret/quiet-calls.h"
+#include "earlyret/repeated-checks.h"
 #include "escapes/warnings.h"
 #include "front/casts.h"
 #include "front/copy-calls.h"
@@ -67,6 +68,10 @@ bool needs_owners() {
          (!in_lto_p && !seen_error() && may_have_markers() && unit_has_roots());
 }
 
+bool may_have_many_checks() {
+  return in_lto_p || earlyret_is_for_all();
+}
+
 bool always() {
   return true;
 }
@@ -88,6 +93,9 @@ const pass_place pass_places[] = {
     /* Each forwprop turns `p = &local; *p = v` into `local = v`. Removing that marker at once lets
        the next passes keep `local` in a register. */
     {"g1wb_prune", prune_markers, may_have_any_markers, "forwprop", PASS_POS_INSERT_AFTER, 0},
+    /* Each ccp follows some inlining, and deletes what is left of a check. */
+    {"g1wb_repeated_checks", remove_repeated_checks, may_have_many_checks, "ccp",
+     PASS_POS_INSERT_BEFORE, 0},
     /* Inlining is over, and the main optimisations should see the allocators' results. */
     {"g1wb_young", settle_young_objects, may_have_markers, "pre", PASS_POS_INSERT_BEFORE, 1},
     /* Ahead of the passes that make memmove and vector code. */

@@ -118,6 +118,18 @@ uintptr_t g1wb_earlyret_claim(unsigned kinds) {
   return ticket;
 }
 
+uintptr_t g1wb_earlyret_claim_void(void) {
+  return g1wb_earlyret_claim(G1WB_RETURN_VOID);
+}
+
+uintptr_t g1wb_earlyret_claim_int(void) {
+  return g1wb_earlyret_claim(G1WB_RETURN_INT);
+}
+
+uintptr_t g1wb_earlyret_claim_ref(void) {
+  return g1wb_earlyret_claim(G1WB_RETURN_REF);
+}
+
 /* A cleanup handler may have moved its coroutine to another thread than took the request. */
 int64_t g1wb_earlyret_redeem(uintptr_t ticket) {
   g1wb_lock();

@@ -38,9 +38,10 @@ asm_recipe arch_fresh_address(bool indexed) {
   return {"lea\t{%c2(%1), %0|%0, [%1+%c2]}", "=r", {"r", "n"}, {}};
 }
 
-/* GCC would load a volatile word into a register first, and compare that. */
+/* GCC would load a volatile word into a register first, and compare that. The low half takes a
+   byte less. */
 asm_recipe arch_poll_word() {
-  return {"cmp%z1\t{$0, %1|%1, 0}", "=@ccne", {"m"}, {}};
+  return {"cmp{l}\t{$0, %1|%k1, 0}", "=@ccne", {"m"}, {}};
 }
 
 asm_recipe arch_address_for_store() {

@@ -44,7 +44,7 @@ asm_recipe arch_address_for_store();
 /* Whether a comparison with a constant and its branch cost less than a shift and its branch. */
 bool arch_fuses_comparisons();
 
-/* `*(volatile uintptr_t *)input != 0`, in one instruction. */
+/* `*(volatile uintptr_t *)input != 0`, in one instruction. The word is below 2^32. */
 asm_recipe arch_poll_word();
 
 } // namespace g1wb

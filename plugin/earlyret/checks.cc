@@ -72,9 +72,29 @@ tree poll(tree lvalue, gimple_seq *code) {
   return build2(NE_EXPR, boolean_type_node, lvalue, build_zero_cst(TREE_TYPE(lvalue)));
 }
 
+bool is_jump(const gimple *statement) {
+  return gimple_code(statement) == GIMPLE_COND || gimple_code(statement) == GIMPLE_GOTO ||
+         gimple_code(statement) == GIMPLE_ASM;
+}
+
+tree claim_request(int kinds) {
+  switch (kinds) {
+  case G1WB_RETURN_VOID:
+    return runtime::g1wb_earlyret_claim_void.call({});
+  case G1WB_RETURN_INT:
+    return runtime::g1wb_earlyret_claim_int.call({});
+  case G1WB_RETURN_REF:
+    return runtime::g1wb_earlyret_claim_ref.call({});
+  default:
+    return runtime::g1wb_earlyret_claim.call({build_int_cst(unsigned_type_node, kinds)});
+  }
+}
+
 /* Nearly always no thread has a request, and one global word says so. That is cheaper than reaching
-   thread-local storage, which is only the second test. earlyret=all leaves that to the runtime, for
-   the sake of size. */
+   thread-local storage, which is only the second test.
+
+   For the sake of size, earlyret=all leaves that test to the runtime. After a call it also gives
+   the first test even odds: GCC then jumps over the rest in two bytes, and needs no jump back. */
 gimple_seq check_inserter::check(const gimple *place) {
   if (!m_ticket) {
     m_ticket = create_tmp_var_raw(pointer_sized_int_node, "ticket");
@@ -83,10 +103,11 @@ gimple_seq check_inserter::check(const gimple *place) {
   insertion scope(place);
   gimple_seq code = NULL;
   tree onward = create_artificial_label(input_location);
-  auto go_on_unless = [&](tree condition) {
-    tree hint = build_call_expr(builtin_decl_explicit(BUILT_IN_EXPECT), 2,
+  auto go_on_unless = [&](tree condition, const REAL_VALUE_TYPE &odds_of_going_on = dconst1) {
+    tree hint = build_call_expr(builtin_decl_explicit(BUILT_IN_EXPECT_WITH_PROBABILITY), 3,
                                 fold_convert(long_integer_type_node, condition),
-                                build_zero_cst(long_integer_type_node));
+                                build_zero_cst(long_integer_type_node),
+                                build_real(double_type_node, odds_of_going_on));
     gimplify_and_add(build3(COND_EXPR, void_type_node,
                             fold_build2(EQ_EXPR, boolean_type_node, hint,
                                         build_zero_cst(long_integer_type_node)),
@@ -95,14 +116,14 @@ gimple_seq check_inserter::check(const gimple *place) {
   };
 
   tree word = build_qualified_type(pointer_sized_int_node, TYPE_QUAL_VOLATILE);
-  go_on_unless(poll(runtime::g1wb_pending_returns.decl(word), &code));
+  go_on_unless(poll(runtime::g1wb_pending_returns.decl(word), &code),
+               !m_is_annotated && !is_jump(place) ? dconsthalf : dconst1);
   if (m_is_annotated && arch_rereads_thread_pointer()) {
     tree thread = get_initialized_tmp_var(current_thread(), &code, NULL, false);
     go_on_unless(poll(as_volatile(thread_word(thread, G1WB_THREAD_RETURN_PENDING)), &code));
   }
-  tree kinds =
-      build_int_cst(unsigned_type_node, accepted_requests(TREE_TYPE(TREE_TYPE(cfun->decl))));
-  gimplify_assign(m_ticket, runtime::g1wb_earlyret_claim.call({kinds}), &code);
+  int kinds = accepted_requests(TREE_TYPE(TREE_TYPE(cfun->decl)));
+  gimplify_assign(m_ticket, claim_request(kinds), &code);
   go_on_unless(m_ticket);
   gimple_seq_add_stmt(&code, gimple_build_goto(m_exit));
   gimple_seq_add_stmt(&code, gimple_build_label(onward));
@@ -233,7 +254,7 @@ void check_inserter::walk(gimple_seq *sequence, bool acquiring) {
     } else if (!acquiring && !acquiring_here) {
       if (is_gimple_call(statement))
         visit_call(&i);
-      else if (is_a<gcond *>(statement) || is_a<ggoto *>(statement) || is_a<gasm *>(statement))
+      else if (is_jump(statement))
         visit_jump(&i);
     }
     gsi_next(&i);
