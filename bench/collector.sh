@@ -100,3 +100,13 @@ trees 16 13
 table 40000 5000
 sorting 20000 2000
 EOF
+
+# scheme_size ARGUMENT: the bytes of its code, with that argument for the plugin.
+scheme_size() {
+  gcc -O2 -w "${cflags[@]}" "-fplugin-arg-g1wb-$1" -c scheme.c
+  code_size scheme.o
+}
+bare=$(scheme_size barrier=none)
+echo
+echo "With both barriers, TinyScheme has $(ratio "$(scheme_size tune=fast)" "$bare") times the code, and" \
+  "$(ratio "$(scheme_size tune=default)" "$bare") times with \`tune=default\`."
