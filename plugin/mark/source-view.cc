@@ -11,8 +11,8 @@ namespace {
 /* Deeper parts of an expression are printed as "...". */
 const int DEEPEST_TEXT = 24;
 
-/* An offset with deeper parts is taken to be made of addresses. */
-const int DEEPEST_OFFSET = 8;
+/* An offset that depends on more variables is taken to be made of addresses. */
+const size_t MOST_OFFSET_PARTS = 32;
 
 bool is_temporary(tree variable) {
   return VAR_P(variable) && !is_global_var(variable) && !TREE_ADDRESSABLE(variable) &&
@@ -35,6 +35,18 @@ bool is_offset(const gimple *statement) {
   return is_gimple_assign(statement) && gimple_assign_rhs_code(statement) == POINTER_PLUS_EXPR;
 }
 
+bool is_word(tree value) {
+  return INTEGRAL_TYPE_P(TREE_TYPE(value)) && TYPE_PRECISION(TREE_TYPE(value)) >= POINTER_SIZE;
+}
+
+/* `(uintptr_t)new - (uintptr_t)old` may have been converted out of sight, or be in `distance()`. */
+bool may_subtract_addresses(const gimple *step) {
+  return is_word(gimple_get_lhs(step)) &&
+         (is_gimple_call(step) ||
+          (gimple_assign_rhs_code(step) == MINUS_EXPR && !TREE_CONSTANT(gimple_assign_rhs1(step)) &&
+           !TREE_CONSTANT(gimple_assign_rhs2(step))));
+}
+
 std::string type_text(tree type) {
   if (tree name = TYPE_IDENTIFIER(type))
     return IDENTIFIER_POINTER(name);
@@ -54,19 +66,18 @@ source_view::source_view(function *fun) {
 tree source_view::note_definition(gimple_stmt_iterator *position, bool *, walk_stmt_info *walk) {
   gimple *statement = gsi_stmt(*position);
   tree variable = gimple_get_lhs(statement);
-  if (variable && is_temporary(variable) && !gimple_clobber_p(statement)) {
-    auto entry = static_cast<source_view *>(walk->info)->m_definitions.emplace(variable, statement);
-    if (!entry.second)
-      entry.first->second = NULL;
-  }
+  if (variable && DECL_P(variable) && !gimple_clobber_p(statement))
+    static_cast<source_view *>(walk->info)->m_assignments[variable].push_back(statement);
   return NULL_TREE;
 }
 
 gimple *source_view::definition(tree temporary) const {
   if (TREE_CODE(temporary) == SSA_NAME)
     return SSA_NAME_DEF_STMT(temporary);
-  auto found = m_definitions.find(temporary);
-  return found == m_definitions.end() ? NULL : found->second;
+  auto found = m_assignments.find(temporary);
+  return found != m_assignments.end() && found->second.size() == 1 && is_temporary(temporary)
+             ? found->second[0]
+             : NULL;
 }
 
 tree source_view::pointee(tree pointer) const {
@@ -101,24 +112,36 @@ bool source_view::is_automatic(tree lvalue) const {
   }
 }
 
-bool source_view::is_made_of_addresses(tree number, int depth) const {
-  const gimple *step = definition(number);
-  if (POINTER_TYPE_P(TREE_TYPE(number)) || depth > DEEPEST_OFFSET)
+/* By any assignment in the function, since their order is not known yet. */
+bool source_view::may_be_made_of_addresses(tree number, std::set<tree> *seen) const {
+  if (POINTER_TYPE_P(TREE_TYPE(number)) || seen->size() > MOST_OFFSET_PARTS)
     return true;
-  if (!step || !is_gimple_assign(step))
-    return false;
-  for (unsigned i = 1; i < gimple_num_ops(step); i++)
-    if (is_made_of_addresses(gimple_op(step, i), depth + 1))
+  auto uses_addresses = [&](const gimple *step) {
+    if (!step || !gimple_get_lhs(step))
+      return false;
+    if (may_subtract_addresses(step))
       return true;
-  return false;
+    for (unsigned i = 1; is_gimple_assign(step) && i < gimple_num_ops(step); i++)
+      if (may_be_made_of_addresses(gimple_op(step, i), seen))
+        return true;
+    return false;
+  };
+  auto found = m_assignments.find(number);
+  if (found == m_assignments.end())
+    return TREE_CODE(number) == SSA_NAME && seen->insert(number).second &&
+           uses_addresses(definition(number));
+  return seen->insert(number).second &&
+         (found->second.size() > MOST_OFFSET_PARTS ||
+          std::any_of(found->second.begin(), found->second.end(), uses_addresses));
 }
 
 bool source_view::is_offset_of_old_value(tree value, const gimple *store) const {
   const gimple *sum = definition(value);
   const gimple *load = sum && is_offset(sum) ? definition(gimple_assign_rhs1(sum)) : NULL;
+  std::set<tree> seen;
   if (!load || !gimple_assign_single_p(load) || !is_gimple_assign(store) ||
       TREE_THIS_VOLATILE(gimple_assign_lhs(store)) ||
-      is_made_of_addresses(gimple_assign_rhs2(sum)) ||
+      may_be_made_of_addresses(gimple_assign_rhs2(sum), &seen) ||
       !operand_equal_p(gimple_assign_rhs1(load), gimple_assign_lhs(store), 0))
     return false;
   /* In `p->top = p->top + f()` the call may change the slot, or collect. */

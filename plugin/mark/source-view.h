@@ -31,12 +31,12 @@ public:
 
 private:
   static tree note_definition(gimple_stmt_iterator *position, bool *, walk_stmt_info *walk);
+  /* Null for a temporary that is assigned more than once, and for any other variable. */
   gimple *definition(tree temporary) const;
-  bool is_made_of_addresses(tree number, int depth = 0) const;
+  bool may_be_made_of_addresses(tree number, std::set<tree> *seen) const;
   std::string value_text(const gimple *definition, int depth) const;
 
-  /* Null for a temporary that is assigned more than once. */
-  std::map<tree, gimple *> m_definitions;
+  std::map<tree, std::vector<gimple *>> m_assignments; /* of each variable */
 };
 
 } // namespace g1wb

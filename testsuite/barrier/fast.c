@@ -91,7 +91,14 @@ OPAQUE static long replace_and_collect(struct node *n) {
   return 1;
 }
 
+static ptrdiff_t distance(const char *to, const char *from) {
+  return to - from;
+}
+
 OPAQUE static void near_miss(int number, struct node *n, struct node *other) {
+  ptrdiff_t delta = 0;
+  if (number == 9)
+    delta = other->a - n->a;
   if (number == 0)
     n->a = other->a + 1; // wb: slot
   if (number == 1)
@@ -104,12 +111,20 @@ OPAQUE static void near_miss(int number, struct node *n, struct node *other) {
     n->a += other->a - n->a; // wb: slot
   if (number == 5)
     n->a += (uintptr_t)other->a - (uintptr_t)n->b; // wb: slot
+  if (number == 6)
+    n->a += n->tagged - other->tagged; // wb: slot
+  if (number == 7)
+    n->a += distance(other->a, n->a); // wb: slot
+  if (number == 8)
+    n->a += n->a ? other->a - n->a : 0; // wb: slot
+  if (number == 9)
+    n->a += delta; // wb: slot
 }
 
 TEST(other_sums_keep_their_barrier) {
   struct node *n = at(1, 0), other = {.a = far_value()};
   G1WB_RAW_STORE(n->shared, other.a); // wb: raw-store
-  for (int number = 0; number < 6; number++) {
+  for (int number = 0; number < 10; number++) {
     near_miss(number, n, &other);
     EXPECT_LOGGED(n);
   }
