@@ -23,6 +23,9 @@ const size_t LARGEST_GROUP = 8;
    first limit is above what a large interpreter has in its main loop. */
 const size_t MOST_INLINE_IN_LOOPS = 1000, MOST_INLINE_ELSEWHERE = 64;
 
+/* An inline range has the blocks of about so many slots. */
+const size_t SLOTS_LIKE_A_RANGE = 2;
+
 /* Past this, the search for a value's last use gives up. */
 const int MOST_USES = 16;
 
@@ -158,21 +161,22 @@ std::vector<group> plan_barriers(function *fun) {
 
 void limit_inline_barriers(function *fun, std::vector<group> *plan) {
   auto block_of = [](const group *members) { return gimple_bb(members->back().source.call); };
-  std::vector<group *> slots;
-  for (group &members : *plan)
-    if (members[0].source.settings.shape == ONE_SLOT)
-      slots.push_back(&members);
   if (lookup_attribute("hot", DECL_ATTRIBUTES(fun->decl)))
     return;
+  std::vector<group *> groups;
+  for (group &members : *plan)
+    groups.push_back(&members);
   auto frequency = [&](const group *members) { return block_of(members)->count.to_frequency(fun); };
-  std::stable_sort(slots.begin(), slots.end(),
+  std::stable_sort(groups.begin(), groups.end(),
                    [&](const group *a, const group *b) { return frequency(a) > frequency(b); });
   size_t in_loops = 0, elsewhere = 0;
-  for (group *members : slots) {
+  for (group *members : groups) {
     basic_block block = block_of(members);
+    size_t slots =
+        members->back().source.settings.shape == ONE_SLOT ? members->size() : SLOTS_LIKE_A_RANGE;
     bool is_over = bb_loop_depth(block) || block->flags & BB_IRREDUCIBLE_LOOP
-                       ? (in_loops += members->size()) > MOST_INLINE_IN_LOOPS
-                       : (elsewhere += members->size()) > MOST_INLINE_ELSEWHERE;
+                       ? (in_loops += slots) > MOST_INLINE_IN_LOOPS
+                       : (elsewhere += slots) > MOST_INLINE_ELSEWHERE;
     for (planned_barrier &barrier : *members)
       barrier.is_only_a_call = is_over;
   }
@@ -217,11 +221,11 @@ void share_address_with_store(marker *barrier) {
 void emit_barriers(const group &members) {
   const planned_barrier &last = members.back();
   reason why = INSERTED_RANGE;
-  if (last.is_only_a_call)
+  if (last.source.settings.shape != ONE_SLOT)
+    emit_range(last);
+  else if (last.is_only_a_call)
     for (auto barrier = members.rbegin(); barrier != members.rend(); ++barrier)
       why = emit_slot_call(*barrier);
-  else if (last.source.settings.shape != ONE_SLOT)
-    emit_range(last);
   else if (last.source.settings.side == PRE_WRITE)
     why = emit_pre_slot(last);
   else
@@ -245,6 +249,8 @@ unsigned lower_markers(function *fun) {
     limit_inline_barriers(fun, &plan);
     hold_table_in_loops(&holder, &plan);
     loop_optimizer_finalize();
+  } else {
+    limit_inline_barriers(fun, &plan); /* by the loops as last seen: finding them moves code */
   }
 
   for (group &members : plan)

@@ -17,7 +17,7 @@ enum { IS_EMPTY = 20, IS_AT_END = 700, IS_LONG = 100 };
 class range_emitter : step_emitter {
 public:
   explicit range_emitter(const planned_barrier &barrier)
-      : step_emitter(barrier), m_range(barrier.source) {}
+      : step_emitter(barrier), m_range(barrier.source), m_is_only_a_call(barrier.is_only_a_call) {}
 
   void pre_range();
   void post_range();
@@ -28,6 +28,7 @@ private:
   void call_runtime(tree size);
 
   const marker &m_range;
+  bool m_is_only_a_call;
 };
 
 /* Most untyped copies are a few bytes of text, to a buffer on the stack or to a young object. A
@@ -127,7 +128,8 @@ void range_emitter::walk_down() {
 }
 
 void range_emitter::pre_range() {
-  leave_unless_marking();
+  if (!m_is_only_a_call)
+    leave_unless_marking();
   m_code.begin_step("range");
   bool packed = m_settings.shape == PACKED_RANGE;
   if (m_settings.only_heap_values)
@@ -140,7 +142,7 @@ void range_emitter::pre_range() {
 }
 
 void range_emitter::post_range() {
-  bool may_be_inline = optimize && !m_small;
+  bool may_be_inline = optimize && !m_small && !m_is_only_a_call;
   m_code.begin_step("range");
   if (may_be_inline && m_settings.untyped)
     leave_if_covered();

@@ -4,6 +4,9 @@
 // RUN: %each("" "%arg-satb=on -DSATB") %execute -O2 $flag
 // RUN: %cc -O2 -c %s -o %t.o -fopt-info 2>&1 | grep -c '(compact)' | grep -x 86
 // RUN: %cc -O2 -c %s -o %t.o -fopt-info -DOPTIONS='__attribute__((hot))' 2>&1 | not grep '(compact)'
+// RUN: %cc -O0 -c %s -o %t.o -fopt-info 2>&1 | grep -c '(compact)' | grep -x 86
+// Of the copies, 32 are inline and so have a slow call of their own.
+// RUN: %cc -O2 -c %s -o %t.o %arg-slow-path=call -fdump-tree-optimized=stdout | sed -n '/^;; Function copy_all/,/^}/p' | grep -c ' g1_wb_post (' | grep -x 32
 // RUN: %control
 #include "harness.h"
 
@@ -36,6 +39,27 @@ TEST(each_store_has_its_filters_and_its_card) {
   CU_ASSERT(logged_exactly(expected, count));
 }
 
+struct row {
+  ref slots[12];
+};
+
+#undef ONE
+#define ONE(n) *(struct row *)&slots[(size_t)(n)*WORDS_APART] = rows[(n) % 2];
+
+OPAQUE static void copy_all(ref *slots, const struct row *rows){
+    TWENTY_FIVE(0) TWENTY_FIVE(25) TWENTY_FIVE(50) TWENTY_FIVE(75) TWENTY_FIVE(100)
+        TWENTY_FIVE(125)}
+
+TEST(each_copy_has_its_filters_and_its_card) {
+  const struct row rows[] = {{.slots[5] = far_value()}, {.slots[5] = at(1, 0)}};
+  const volatile void *expected[STORES / 2];
+  ref *slots = at(1, 0);
+  for (size_t i = 0; i < STORES / 2; i++)
+    expected[i] = &slots[2 * i * WORDS_APART];
+  copy_all(slots, rows);
+  CU_ASSERT(logged_exactly(expected, STORES / 2));
+}
+
 #ifdef SATB
 static void count_value(void *value, void *count) {
   *(size_t *)count += value == far_value();
@@ -49,6 +73,17 @@ TEST(each_store_logs_its_old_value_while_marking) {
   store_all(at(1, 0), values);
   CU_ASSERT_FATAL(g1wb_marking_start() == 0);
   store_all(at(1, 0), values);
+  g1wb_marking_drain(count_value, &count);
+  g1wb_marking_stop();
+  CU_ASSERT_EQUAL(count, STORES);
+}
+
+TEST(each_copy_logs_its_old_values_while_marking) {
+  const struct row rows[] = {{.slots[5] = far_value()}, {.slots[7] = far_value()}};
+  size_t count = 0;
+  copy_all(at(1, 0), rows);
+  CU_ASSERT_FATAL(g1wb_marking_start() == 0);
+  copy_all(at(1, 0), rows);
   g1wb_marking_drain(count_value, &count);
   g1wb_marking_stop();
   CU_ASSERT_EQUAL(count, STORES);
