@@ -178,11 +178,12 @@ bool check_inserter::is_in_annotated_loop_test(gimple_stmt_iterator position) co
 }
 
 /* `static inline int f(x) { return g(x, 0); }`. The check after the call of f follows g too. An
-   endless chain of tail calls keeps a check, since g is no such wrapper. */
+   endless chain of tail calls keeps a check, since g is no such wrapper: those are static, so
+   this unit would see it. */
 bool is_call_of_wrapper(const gcall *call) {
   tree callee = gimple_call_fndecl(call);
-  return DECL_DECLARED_INLINE_P(cfun->decl) && callee && !DECL_DECLARED_INLINE_P(callee) &&
-         !annotation(callee, ATTR_NO_EARLYRET);
+  return DECL_DECLARED_INLINE_P(cfun->decl) && !TREE_PUBLIC(cfun->decl) && callee &&
+         !DECL_DECLARED_INLINE_P(callee) && !annotation(callee, ATTR_NO_EARLYRET);
 }
 
 void check_inserter::visit_call(gimple_stmt_iterator *position) {
