@@ -17,6 +17,9 @@ const int FEWEST_SLOTS = 3;
 /* With fewer slots than this on a card, a range barrier saves little. */
 const int FEWEST_SLOTS_ON_CARD = 4;
 
+/* Far above any step that is worth merging, and below any whose multiples overflow. */
+const HOST_WIDE_INT LONGEST_STEP = 1 << 30;
+
 /* Each exit gets its own copy of each range's code. */
 const size_t MOST_EXITS = 3;
 const size_t MOST_STRIDED_RANGES = 2;
@@ -96,7 +99,8 @@ void marker_loop::add_to_run(const marker &barrier) {
   if (barrier.settings.shape != ONE_SLOT || !barrier.settings.elide ||
       barrier.settings.misaligned || !dominated_by_p(CDI_DOMINATORS, m_loop->latch, block) ||
       !simple_iv(m_loop, m_loop, barrier.address, &address, false) ||
-      TREE_CODE(address.step) != INTEGER_CST || contains_abnormal_ssa_name_p(address.base))
+      TREE_CODE(address.step) != INTEGER_CST || contains_abnormal_ssa_name_p(address.base) ||
+      !IN_RANGE(int_cst_value(address.step), -LONGEST_STEP, LONGEST_STEP))
     return;
 
   tree base, offset;

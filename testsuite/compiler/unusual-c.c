@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* Unusual but valid code means the same with the plugin. NOLINT-FILE: GNU extensions. */
-// RUN: %each(-O2 "-O2 %arg-tag=all" "-O2 -flto -g") %cc $flag %s -o %t && %run %t
+// RUN: %each(-O2 -Os "-O2 %arg-tag=all" "-O2 -flto -g") %cc $flag %s -o %t && %run %t
 // RUN: %each(-O0 -O2) %cc $flag -fopenmp -w -DONLY_COMPILED -c %s -o %t.o
 #include <g1wb.h>
 
@@ -40,6 +40,11 @@ __attribute__((noipa)) static void chain_of_variable_size(int length, void *memo
     ref slots[length];
   } *rows = memory;
   rows[1] = rows[2] = rows[0];
+}
+
+void wrapping_stride(char *base, ref value, size_t count) {
+  for (size_t i = 0; i < count; i++)
+    *(ref *)(base + i * (SIZE_MAX / 2 + 1)) = value;
 }
 
 __attribute__((noipa)) static long cast_in_both_arms(void *object, int which) {
