@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 struct g1wb_card_table g1wb_card_table;
@@ -23,7 +24,10 @@ static size_t map_clean_cards(uint8_t *cards, size_t count) {
   size_t pattern = SMALLEST_PATTERN, mapped = 0;
   while (count / pattern > MOST_PATTERNS)
     pattern *= 2;
-  int file = count >= 2 * pattern ? memfd_create("g1wb clean cards", MFD_CLOEXEC) : -1;
+  struct rlimit file_size; /* a write past it is a fatal signal */
+  if (count < 2 * pattern || getrlimit(RLIMIT_FSIZE, &file_size) || file_size.rlim_cur < pattern)
+    return 0;
+  int file = memfd_create("g1wb clean cards", MFD_CLOEXEC);
   if (file < 0)
     return 0;
   memset(cards, G1WB_CARD_CLEAN, pattern);

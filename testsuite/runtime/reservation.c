@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 typedef void *G1WB_REF ref;
@@ -44,4 +45,20 @@ TEST(an_untouched_reservation_of_256_gib) {
   CU_ASSERT_EQUAL(g1wb_drain(NULL, NULL), STORES + 1);
   g1wb_shutdown();
   munmap(reserved, size + region);
+}
+
+TEST(a_process_that_may_write_no_file) {
+  size_t region = g1wb_region_size(), size = (size_t)1 << 30;
+  char *heap = aligned_alloc(region, size);
+  struct rlimit usual;
+  getrlimit(RLIMIT_FSIZE, &usual);
+  g1wb_shutdown();
+  setrlimit(RLIMIT_FSIZE, &(struct rlimit){0, usual.rlim_max});
+  int error = g1wb_init(&(struct g1wb_config){.heap = heap, .heap_size = size});
+  setrlimit(RLIMIT_FSIZE, &usual);
+  CU_ASSERT_FATAL(error == 0);
+  store((ref *)(heap + size) - 1, &usual);
+  CU_ASSERT_EQUAL(g1wb_drain(NULL, NULL), 1);
+  g1wb_shutdown();
+  free(heap);
 }
