@@ -26,7 +26,7 @@ gc_arguments=(satb=on region-size=256K tune=fast)
 # sccache does not look into the plugin, so a flag changes with it.
 checksum=$([[ $action != install ]] || cksum <"$built_plugin" | cut -d' ' -f1)
 build_flag=-fplugin-arg-g1wb-build=$checksum
-boehm_wraps=(init change_stubborn malloc malloc_atomic realloc debug_realloc debug_realloc_replacement)
+boehm_wraps=(init change_stubborn realloc debug_realloc debug_realloc_replacement)
 
 # The dynamic linker searches /usr already.
 rpath=$home
@@ -170,7 +170,7 @@ install() {
     put 644 "$build/libg1wb-boehm.a" "$home/libg1wb-boehm.a"
     write_pc g1wb-boehm "libgc's generational mode, with barriers instead of mprotect" \
       " -fplugin-arg-g1wb-barrier=hook -fplugin-arg-g1wb-tag=all -include\${includedir}/g1wb-boehm.h" \
-      "-Wl,$(printf -- --wrap=GC_%s, "${boehm_wraps[@]}")-u,g1wb_boehm_dirty_range,-u,__wrap_GC_realloc,-u,__wrap_GC_malloc -lg1wb-boehm -lgc"
+      "-Wl,$(printf -- --wrap=GC_%s, "${boehm_wraps[@]}")-u,g1wb_boehm_dirty_range,-u,__wrap_GC_realloc,-u,g1wb_boehm_allocate -lg1wb-boehm -lgc"
   fi
   write_script g1wb-gcc
   write_script g1wb-diff

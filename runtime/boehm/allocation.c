@@ -8,20 +8,18 @@
 
 #pragma weak GC_malloc_kind_global /* a libgc without threads has only the other */
 
-static void *allocate(size_t size, int kind) {
+/* The link asks for this name, so that it takes this file even if libgc came earlier. */
+void *g1wb_boehm_allocate(size_t size, int kind);
+
+void *g1wb_boehm_allocate(size_t size, int kind) {
   return (GC_malloc_kind_global ? GC_malloc_kind_global : GC_malloc_kind)(size, kind);
 }
 
-/* A shared object that was linked with the same flags may leave these to the program. */
-#pragma GCC visibility push(default)
-void *__wrap_GC_malloc(size_t size);
-void *__wrap_GC_malloc_atomic(size_t size);
-#pragma GCC visibility pop
-
-void *__wrap_GC_malloc(size_t size) {
-  return allocate(size, GC_I_NORMAL);
+/* These take the place of a shared libgc's, and give way to the program's own. */
+__attribute__((weak, visibility("default"))) void *GC_malloc(size_t size) {
+  return g1wb_boehm_allocate(size, GC_I_NORMAL);
 }
 
-void *__wrap_GC_malloc_atomic(size_t size) {
-  return allocate(size, GC_I_PTRFREE);
+__attribute__((weak, visibility("default"))) void *GC_malloc_atomic(size_t size) {
+  return g1wb_boehm_allocate(size, GC_I_PTRFREE);
 }

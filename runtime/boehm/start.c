@@ -47,8 +47,9 @@ __attribute__((constructor(101))) static void allow_manual_dirty_bits(void) {
     fputs("g1wb-boehm: libgc was already incremental, and finds dirty pages itself\n", stderr);
     return;
   }
+  if (!GC_get_manual_vdb_allowed()) /* else this is a later shared object, perhaps after `main` */
+    g1wb_boehm_shorten_pauses();
   GC_set_manual_vdb_allowed(1);
-  g1wb_boehm_shorten_pauses();
   if (!g1wb_boehm_init && (!__wrap_GC_init || __wrap_GC_change_stubborn))
     g1wb_boehm_start();
 }
