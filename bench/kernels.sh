@@ -7,7 +7,7 @@
 kernels=(young-tree random-stores relink copy fill search-tree hash-table sort)
 counted_size=2048 timed_size=65536 timed_runs=7
 # The others take a few microseconds, or wait for memory, and their times are noise.
-timed_kernels=(random-stores relink sort)
+timed_kernels=(relink sort)
 read -ra targets <<<"${TARGETS:-${targets[*]}}"
 
 # instructions TARGET VARIANT KERNEL: those of one round, with all that the kernel calls.
