@@ -75,7 +75,8 @@ EOF
 added_here() { added x86-64 "$1" "$kernel"; }
 for kernel in "${kernels[@]}" all; do
   echo "| $kernel | ${count[x86-64-none-$kernel]} |$(cells added_here "${variants[@]:1}")"
-done | tee "$work/instructions"
+done >"$work/instructions"
+cat "$work/instructions"
 awk -F'|' -f "$root/bench/chart.awk" "$work/instructions" >"$work/../kernels.svg"
 
 cat <<EOF
@@ -88,12 +89,17 @@ EOF
 of_whole() { ratio "${count[$1-$2-$kernel]}" "${count[$1-expert-$kernel]}"; }
 of_added() { ratio "$(added "$1" "$2" all)" "$(added "$1" expert all)"; }
 of_size() { ratio "${size[$1-$2]}" "${size[$1-expert]}"; }
-both_tunings() { echo "$($measure "$1" plugin) / $($measure "$1" fast)"; }
+
+# both_tunings MEASURE: the cells of a row, for each target.
+both_tunings() {
+  local target
+  for target in "${targets[@]}"; do printf ' %s / %s |' "$($1 "$target" plugin)" "$($1 "$target" fast)"; done
+}
 for kernel in "${kernels[@]}"; do
-  echo "| $kernel |$(measure=of_whole cells both_tunings "${targets[@]}")"
+  echo "| $kernel |$(both_tunings of_whole)"
 done
-echo "| **added instructions, in all** |$(measure=of_added cells both_tunings "${targets[@]}")"
-echo "| **bytes of code** |$(measure=of_size cells both_tunings "${targets[@]}")"
+echo "| **added instructions, in all** |$(both_tunings of_added)"
+echo "| **bytes of code** |$(both_tunings of_size)"
 
 cat <<EOF
 

@@ -15,7 +15,7 @@ const char UNTYPED_MARKER[] = "__g1wb_barrier_untyped";
 const char YOUNG_MARKER[] = "__g1wb_young";
 const char ROOTS_MARKER[] = "__g1wb_roots";
 
-enum { ADDRESS, OPERAND, NONZERO, SETTINGS, SITE, STRIDE };
+enum { ADDRESS_ARG, OPERAND_ARG, NONZERO_ARG, SETTINGS_ARG, SITE_ARG, STRIDE_ARG };
 
 /* The inliner estimates the size of a call from its arguments. With only the five above it would
    think a barrier a third of its real size, and inline too much. So a marker gets this many zeros
@@ -49,9 +49,9 @@ tree pack(marker_settings settings) {
 }
 
 marker_settings unpack(const gcall *marker) {
-  gcc_assert(gimple_call_num_args(marker) > SETTINGS &&
-             tree_fits_uhwi_p(gimple_call_arg(marker, SETTINGS)));
-  unsigned packed = tree_to_uhwi(gimple_call_arg(marker, SETTINGS));
+  gcc_assert(gimple_call_num_args(marker) > SETTINGS_ARG &&
+             tree_fits_uhwi_p(gimple_call_arg(marker, SETTINGS_ARG)));
+  unsigned packed = tree_to_uhwi(gimple_call_arg(marker, SETTINGS_ARG));
   marker_settings settings;
   memcpy(&settings, &packed, sizeof packed);
   if (settings.version > MARKER_VERSION)
@@ -67,11 +67,11 @@ marker_settings unpack(const gcall *marker) {
    GCC would delete it. */
 void check_how_gcc_sees(const gcall *marker) {
   attr_fnspec spec = gimple_call_fnspec(marker);
-  gcc_assert(spec.known_p() && spec.arg_specified_p(ADDRESS));
-  gcc_assert(spec.arg_maybe_read_p(ADDRESS) && !spec.arg_maybe_written_p(ADDRESS));
+  gcc_assert(spec.known_p() && spec.arg_specified_p(ADDRESS_ARG));
+  gcc_assert(spec.arg_maybe_read_p(ADDRESS_ARG) && !spec.arg_maybe_written_p(ADDRESS_ARG));
   gcc_assert(!spec.global_memory_written_p());
   gcc_assert(gimple_has_side_effects(marker) && gimple_call_nothrow_p(const_cast<gcall *>(marker)));
-  gcc_assert(gimple_call_num_args(marker) > SITE);
+  gcc_assert(gimple_call_num_args(marker) > SITE_ARG);
 }
 
 } // namespace
@@ -104,14 +104,14 @@ tree build_loop_marker(marker_settings settings, tree begin, tree size, HOST_WID
   settings.shape = ALIGNED_RANGE;
   settings.merged = true;
   tree plain = build_marker(settings, begin, size, site);
-  return build_call_expr(get_callee_fndecl(plain), STRIDE + 1, CALL_EXPR_ARG(plain, ADDRESS),
-                         CALL_EXPR_ARG(plain, OPERAND),
+  return build_call_expr(get_callee_fndecl(plain), STRIDE_ARG + 1,
+                         CALL_EXPR_ARG(plain, ADDRESS_ARG), CALL_EXPR_ARG(plain, OPERAND_ARG),
                          constant_boolean_node(is_never_empty, boolean_type_node), pack(settings),
                          site, size_int(stride));
 }
 
 HOST_WIDE_INT marker::stride() const {
-  return settings.merged ? tree_to_shwi(gimple_call_arg(call, STRIDE)) : word_size();
+  return settings.merged ? tree_to_shwi(gimple_call_arg(call, STRIDE_ARG)) : word_size();
 }
 
 bool is_marker_function(tree function) {
@@ -124,7 +124,7 @@ bool is_untyped_marker_function(tree function) {
 }
 
 void update_settings(const marker &barrier) {
-  gimple_call_set_arg(barrier.call, SETTINGS, pack(barrier.settings));
+  gimple_call_set_arg(barrier.call, SETTINGS_ARG, pack(barrier.settings));
 }
 
 bool read_marker(gimple *statement, marker *found) {
@@ -135,10 +135,10 @@ bool read_marker(gimple *statement, marker *found) {
   check_how_gcc_sees(call);
   *found = {call,
             settings,
-            gimple_call_arg(call, ADDRESS),
-            gimple_call_arg(call, OPERAND),
-            gimple_call_arg(call, NONZERO),
-            gimple_call_arg(call, SITE)};
+            gimple_call_arg(call, ADDRESS_ARG),
+            gimple_call_arg(call, OPERAND_ARG),
+            gimple_call_arg(call, NONZERO_ARG),
+            gimple_call_arg(call, SITE_ARG)};
   return true;
 }
 

@@ -9,6 +9,10 @@
 // RUN: %cc -O2 %arg-earlyret=all -DRUNS %s -o %t && %run %t
 #include <g1wb.h>
 
+#ifndef BETWEEN
+#define BETWEEN
+#endif
+
 #ifndef RUNS
 int work(void);
 void other_work(void);
