@@ -91,7 +91,7 @@ step step_of_call(gcall *call) {
 
 step step_of_name(tree name) {
   if (SSA_NAME_IS_DEFAULT_DEF(name)) {
-    if (TREE_CODE(SSA_NAME_VAR(name)) != PARM_DECL)
+    if (!SSA_NAME_VAR(name) || TREE_CODE(SSA_NAME_VAR(name)) != PARM_DECL)
       return fixed_step(IN_NOTHING); /* it is not initialised */
     return is_roots_parameter(DECL_CONTEXT(SSA_NAME_VAR(name)), parameter_index(name))
                ? fixed_step(IN_ROOTS)
