@@ -166,6 +166,13 @@ inline HOST_WIDE_INT word_size() {
   return int_size_in_bytes(ptr_type_node);
 }
 
+/* GCC's own list is null for a block that has never had such an edge. */
+inline std::vector<edge> edges_into(basic_block block) {
+  if (!block->preds)
+    return {};
+  return {block->preds->begin(), block->preds->end()};
+}
+
 } // namespace g1wb
 
 #endif

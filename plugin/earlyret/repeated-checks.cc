@@ -46,7 +46,7 @@ unsigned remove_repeated_checks(function *fun) {
   for (int index : order) {
     basic_block block = BASIC_BLOCK_FOR_FN(fun, index);
     bool is_checked = true;
-    for (edge way : *block->preds)
+    for (edge way : edges_into(block))
       is_checked &= ends_checked[way->src->index];
     for (gimple_stmt_iterator i = gsi_start_bb(block); !gsi_end_p(i); gsi_next(&i)) {
       gimple *statement = gsi_stmt(i);

@@ -213,7 +213,7 @@ std::set<gimple *> latest_with(unsigned effect, tree root, program_point use) {
       found.insert(latest);
       continue;
     }
-    for (edge way : *point.block->preds)
+    for (edge way : edges_into(point.block))
       if (seen.insert(way->src).second)
         pending.push_back(end_of(way->src));
   }

@@ -99,7 +99,7 @@ bool may_have_moved(function *fun, tree root, gimple *gift, program_point use) {
             (!starts_here || before(statement).order > birth) &&
             may_take_away(statement, root, gift))
           return true;
-    for (edge way : *point.block->preds)
+    for (edge way : edges_into(point.block))
       if (!starts_here && way->src->index != ENTRY_BLOCK && seen.insert(way->src).second)
         pending.push_back(end_of(way->src));
   }

@@ -31,7 +31,7 @@ class result_search {
 public:
   step summarise(function *fun) {
     m_fun = fun;
-    for (edge way : *EXIT_BLOCK_PTR_FOR_FN(fun)->preds)
+    for (edge way : edges_into(EXIT_BLOCK_PTR_FOR_FN(fun)))
       if (greturn *end = safe_dyn_cast<greturn *>(gsi_stmt(gsi_last_bb(way->src))))
         if (tree value = gimple_return_retval(end))
           follow(value, before(end), false, false);

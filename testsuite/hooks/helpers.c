@@ -61,6 +61,10 @@ static value *either(struct table *t, struct table *u) {
   return one ? u->items : t->items;
 }
 
+value *never_returns(void) {
+  __builtin_abort();
+}
+
 TEST(through_a_result) {
   struct table *t = table_at(10), *u = table_at(20);
   entry_of(t, one)->key = 5; // wb: hook
