@@ -141,8 +141,8 @@ bool source_view::is_offset_of_old_value(tree value, const gimple *store) const 
   std::set<tree> seen;
   if (!load || !gimple_assign_single_p(load) || !is_gimple_assign(store) ||
       TREE_THIS_VOLATILE(gimple_assign_lhs(store)) ||
-      may_be_made_of_addresses(gimple_assign_rhs2(sum), &seen) ||
-      !operand_equal_p(gimple_assign_rhs1(load), gimple_assign_lhs(store), 0))
+      !operand_equal_p(gimple_assign_rhs1(load), gimple_assign_lhs(store), 0) ||
+      may_be_made_of_addresses(gimple_assign_rhs2(sum), &seen))
     return false;
   /* In `p->top = p->top + f()` the call may change the slot, or collect. */
   const gimple *between = load->next;

@@ -78,9 +78,7 @@ epoch_map::epoch_map(function *fun)
     changed = false;
     for (int index : order) {
       int epoch = m_start[index] == index ? index : UNVISITED;
-      edge way;
-      edge_iterator ways;
-      FOR_EACH_EDGE (way, ways, BASIC_BLOCK_FOR_FN(fun, index)->preds)
+      for (edge way : edges_into(BASIC_BLOCK_FOR_FN(fun, index)))
         if (at_end(way->src) != UNVISITED && at_end(way->src) != epoch)
           epoch = epoch == UNVISITED ? at_end(way->src) : index;
       changed |= epoch != m_start[index];

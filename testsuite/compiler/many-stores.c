@@ -65,27 +65,29 @@ static void count_value(void *value, void *count) {
   *(size_t *)count += value == far_value();
 }
 
+/* Says how often the far value was logged. */
+static size_t finish_marking(void) {
+  size_t count = 0;
+  g1wb_marking_drain(count_value, &count);
+  g1wb_marking_stop();
+  return count;
+}
+
 TEST(each_store_logs_its_old_value_while_marking) {
   void *values[STORES];
-  size_t count = 0;
   for (size_t i = 0; i < STORES; i++)
     values[i] = far_value();
   store_all(at(1, 0), values);
   CU_ASSERT_FATAL(g1wb_marking_start() == 0);
   store_all(at(1, 0), values);
-  g1wb_marking_drain(count_value, &count);
-  g1wb_marking_stop();
-  CU_ASSERT_EQUAL(count, STORES);
+  CU_ASSERT_EQUAL(finish_marking(), STORES);
 }
 
 TEST(each_copy_logs_its_old_values_while_marking) {
   const struct row rows[] = {{.slots[5] = far_value()}, {.slots[7] = far_value()}};
-  size_t count = 0;
   copy_all(at(1, 0), rows);
   CU_ASSERT_FATAL(g1wb_marking_start() == 0);
   copy_all(at(1, 0), rows);
-  g1wb_marking_drain(count_value, &count);
-  g1wb_marking_stop();
-  CU_ASSERT_EQUAL(count, STORES);
+  CU_ASSERT_EQUAL(finish_marking(), STORES);
 }
 #endif
