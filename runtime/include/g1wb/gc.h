@@ -159,7 +159,10 @@ G1WB_GC_YOUNG_ G1WB_GC_STEP_ void *g1wb_gc_alloc_young_(size_t size_, unsigned k
     return g1wb_gc_alloc_slowly_(size_, kind_);
   g1wb_gc_buffer_.top = top_ + total_;
   *(uintptr_t *)top_ = total_ + kind_;
-  if (!(top_ += G1WB_GC_HEADER_SIZE_)) /* so that the caller's test for NULL leaves this path */
+  top_ += G1WB_GC_HEADER_SIZE_;
+  /* Or GCC could reach this object by an offset from the one before, which does not keep it. */
+  __asm__ __inline__("" : "+r"(top_));
+  if (!top_) /* so that the caller's test for NULL leaves this path */
     __builtin_unreachable();
   return (void *)top_;
 }
