@@ -12,6 +12,7 @@
      owners/    the whole unit in SSA form: which stores are into roots, and whose the others are
      optimize/  while GCC optimises: markers are removed and merged
      lower/     late GIMPLE: markers become the barrier's code
+     keep/      the last GIMPLE: objects that are in use stay visible on the stack
      earlyret/  forced early return, which is apart from all of these  */
 #include "base/arguments.h"
 #include "base/externals.h"
@@ -30,6 +31,8 @@
 #include "front/named-annotations.h"
 #include "front/object-members.h"
 #include "front/visit-slots.h"
+#include "keep/keep-alive.h"
+#include "keep/setting.h"
 #include "lower/hook-calls.h"
 #include "lower/lower.h"
 #include "mark/forbid.h"
@@ -104,6 +107,8 @@ const pass_place pass_places[] = {
     {"g1wb_lower", lower_markers, may_have_markers, "tailc", PASS_POS_INSERT_BEFORE, 1},
     /* -O0 and -Og have no tailc. Sanitizers are done, so they do not instrument the barrier. */
     {"g1wb_lower_O0", lower_markers, may_have_markers, "sanopt", PASS_POS_INSERT_BEFORE, 1},
+    /* No optimiser is left that could hide a pointer again. */
+    {"g1wb_keep_alive", keep_objects_alive, always, "optimized", PASS_POS_INSERT_BEFORE, 1},
 };
 
 pass_data describe_pass(opt_pass_type type, const char *name) {
@@ -143,6 +148,8 @@ const unit_pass_place unit_pass_places[] = {
     {"g1wb_prepare_hooks", prepare_hook_markers, may_have_hook_markers, "g1wb_forbid"},
     /* Small helpers have been inlined, and the main inliner is still to come, for the hooks. */
     {"g1wb_lower_hooks", lower_hook_markers, may_have_hook_markers, "opt_local_passes"},
+    /* The last before a unit is written out for LTO, and after the splitting of functions. */
+    {"g1wb_record_keep_alive", record_keep_alive, always, "g1wb_lower_hooks"},
 };
 
 class unit_pass : public simple_ipa_opt_pass {
@@ -162,11 +169,11 @@ private:
   const unit_pass_place &m_place;
 };
 
-/* G1WB_FORBID_BARRIER is checked again at link time, when other units' callees are visible. */
-class link_time_forbid_pass : public ipa_opt_pass_d {
+/* The work that needs the functions of all units. */
+class link_time_pass : public ipa_opt_pass_d {
 public:
-  link_time_forbid_pass()
-      : ipa_opt_pass_d(describe_pass(IPA_PASS, "g1wb_forbid_lto"), g, NULL, NULL, NULL, NULL, NULL,
+  link_time_pass()
+      : ipa_opt_pass_d(describe_pass(IPA_PASS, "g1wb_link_time"), g, NULL, NULL, NULL, NULL, NULL,
                        NULL, 0, NULL, NULL) {}
 
   bool gate(function *) override {
@@ -174,6 +181,7 @@ public:
   }
   unsigned execute(function *) override {
     check_forbidden_barriers();
+    spread_keep_alive();
     return 0;
   }
 };
@@ -270,6 +278,7 @@ void on_type_parsed(void *type, void *) {
 }
 
 void on_unit_start(void *, void *) {
+  note_plugin_in_assembly();
   if (lang_GNU_C()) {
     watch_casts();
     watch_declarations();
@@ -309,7 +318,7 @@ void register_with_gcc(const char *plugin) {
     add_pass(plugin, {new function_pass(place), place.neighbour, place.instance, place.side});
   for (const unit_pass_place &place : unit_pass_places)
     add_pass(plugin, {new unit_pass(place), place.after, 1, PASS_POS_INSERT_AFTER});
-  add_pass(plugin, {new link_time_forbid_pass(), "whole-program", 1, PASS_POS_INSERT_AFTER});
+  add_pass(plugin, {new link_time_pass(), "whole-program", 1, PASS_POS_INSERT_AFTER});
 }
 
 } // namespace

@@ -68,6 +68,11 @@ const std::vector<word_option> &word_options() {
        "how a full queue reaches the runtime"},
       {"tune", &parsed.tune, {"default", "fast"}, "default", "fast has no filters, and less code"},
       {"elide", &parsed.elide, off_on, "on", "remove and merge barriers where that is safe"},
+      {"keep-alive",
+       &parsed.keep_alive,
+       {"off", "calls", "on", "auto"},
+       "auto",
+       "keep objects visible on the stack"},
       {"earlyret",
        &parsed.earlyret,
        {"annotated", "all", "off"},
@@ -212,6 +217,9 @@ bool parse_options(const plugin_name_args *plugin) {
     parsed.slow_path = SLOW_PATH_CALL;
 
   bool valid = apply_command_line(plugin->base_name);
+  /* satb=on is all that tells a unit of libg1wb-gc's programs from others. */
+  if (parsed.keep_alive == KEEP_ALIVE_AUTO)
+    parsed.keep_alive = parsed.satb ? KEEP_ALIVE_CALLS : KEEP_ALIVE_OFF;
   if (valid && !arch_has_stubs && parsed.slow_path == SLOW_PATH_STUB) {
     error("g1wb: %s has no stub; use %<slow-path=call%>", G1WB_TARGET);
     valid = false;

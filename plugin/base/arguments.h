@@ -12,6 +12,7 @@ enum tag_choice { TAG_ANNOTATED, TAG_ALL, TAG_WORDS };
 enum slow_path_choice { SLOW_PATH_STUB, SLOW_PATH_CALL };
 enum tune_choice { TUNE_DEFAULT, TUNE_FAST };
 enum earlyret_choice { EARLYRET_ANNOTATED, EARLYRET_ALL, EARLYRET_OFF };
+enum keep_alive_choice { KEEP_ALIVE_OFF, KEEP_ALIVE_CALLS, KEEP_ALIVE_ON, KEEP_ALIVE_AUTO };
 
 /* Each member is read in the one place that is named here. Other code asks there. */
 struct plugin_options {
@@ -25,6 +26,7 @@ struct plugin_options {
   const char *description; /* types/description, front/description-file and plugin.cc */
   const char *annotations; /* front/description-file and front/named-annotations */
   int step_lines;          /* lower/cfg-builder */
+  int keep_alive;          /* keep/setting; it is never KEEP_ALIVE_AUTO there */
   int earlyret;            /* earlyret/eligibility */
 };
 extern const plugin_options &options;

@@ -11,6 +11,10 @@ namespace g1wb {
 /* Whether this thread could collect, or let another thread do so, during STATEMENT. */
 bool could_collect(gimple *statement);
 
+/* For code whose barriers have been lowered, and a collector that stops a thread only in a call. */
+bool is_call_that_could_collect(gimple *statement);
+bool is_call_of_barrier(const gcall *call);
+
 /* Gives each point of a function an epoch, a number that changes wherever a collection could
    happen:
 
@@ -23,7 +27,11 @@ bool could_collect(gimple *statement);
    could collect. */
 class epoch_map {
 public:
-  explicit epoch_map(function *fun);
+  explicit epoch_map(function *fun, bool (*is_safepoint)(gimple *) = could_collect);
+
+  bool collects(basic_block block) const {
+    return m_collects[block->index];
+  }
 
   int at_start(basic_block block) const {
     return m_start[block->index];
@@ -32,13 +40,12 @@ public:
     return m_collects[block->index] ? -1 - block->index : at_start(block);
   }
 
-  /* For a marker of any kind, or a PHI. */
-  int at(gimple *statement) const;
+  int after(gimple *statement) const;
 
 private:
   std::vector<int> m_start;
   std::vector<bool> m_collects;
-  std::map<gimple *, int> m_after_collection; /* markers that follow one in their own block */
+  std::map<gimple *, int> m_after_collection; /* from the first one of each block on */
 };
 
 } // namespace g1wb

@@ -1,0 +1,99 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Finds the *anchors* of each value: the words that must stay on the stack or in a register for as
+   long as the value is in use, since a conservative collector can tell their objects by them.
+
+     biased = table - 8 * first;     `table` is an anchor of `biased`
+     buffer = blob->buffer;          `blob` is one of `buffer`
+
+   Where ways meet that bring different anchors, a new word is needed, which is given the anchor of
+   the way that was taken. */
+#ifndef G1WB_KEEP_ANCHORS_H
+#define G1WB_KEEP_ANCHORS_H
+
+#include "keep/derivations.h"
+
+namespace g1wb {
+
+/* How a value depends on an anchor. */
+enum tie {
+  MADE_FROM_ADDRESS, /* by any arithmetic, from a pointer or an integer that is used as one */
+  MADE_FROM_INTEGER, /* by offsets and tags, from another integer, which may be a reference too */
+  READ_FROM,         /* from the anchor's object, whose finalizer may end what the value stands for */
+  TIE_COUNT
+};
+
+struct anchor {
+  tree name;
+  /* Without a place it is NAME itself. With one it is that new word of the PHI that defines NAME. */
+  static const int NO_PLACE = -1;
+  int place;
+  tie place_tie;
+  /* For READ_FROM: the member that was read, by a number of its own. */
+  HOST_WIDE_INT member;
+
+  bool operator==(const anchor &other) const {
+    return name == other.name && place == other.place && place_tie == other.place_tie;
+  }
+  bool operator<(const anchor &other) const {
+    return std::make_tuple(SSA_NAME_VERSION(name), place, place_tie) <
+           std::make_tuple(SSA_NAME_VERSION(other.name), other.place, other.place_tie);
+  }
+};
+
+/* The most direct comes first. */
+typedef std::vector<anchor> anchors;
+
+/* Appends those that ALL does not have yet. */
+void add_anchors(anchors *all, const anchors &more);
+
+class anchor_map {
+public:
+  /* It needs FUN's dominators, and numbers its statements. */
+  explicit anchor_map(function *fun);
+
+  /* Of an operand of USER. That is a register, a constant or an address such as `&p->member`. */
+  anchors of(tree value, tie how, gimple *user) const;
+
+  /* Of the address of an lvalue. */
+  anchors of_place(tree lvalue, tie how, gimple *user) const;
+
+  /* The READ_FROM anchors of what USER loads from an lvalue. */
+  anchors of_contents(tree lvalue, gimple *user) const;
+
+  /* What a new word is given on one WAY into its block. It has no name if that is nothing. */
+  anchor input(const anchor &word, edge way) const;
+
+private:
+  /* What earlier rounds have decided for a PHI. It holds until other anchors enter its loop. */
+  struct merge {
+    anchors entering;
+    anchors not_on_every_way;
+    size_t places = 0;
+  };
+
+  anchors &known(tree name, tie how) {
+    return m_known[SSA_NAME_VERSION(name) * TIE_COUNT + how];
+  }
+  bool update(basic_block block);
+  anchors compute(tree name, tie how);
+  anchors as_own_anchor(tree name, tie how) const;
+  anchors of_arithmetic(gimple *statement, tie how) const;
+  anchors of_result(gcall *call) const;
+  anchors of_merge(gphi *phi, tie how);
+  anchors on_way(gphi *phi, edge way, tie how) const;
+  anchors at(tree value, tie how, basic_block block, gimple *user) const;
+  void note_store(gimple *statement);
+  bool is_back_edge(edge way) const {
+    return m_order[way->src->index] >= m_order[way->dest->index];
+  }
+
+  derivations m_derivations;
+  std::vector<int> m_order; /* of each block, in reverse postorder */
+  std::vector<anchors> m_known;
+  std::map<std::pair<tree, tie>, merge> m_merges;
+  std::map<tree, std::vector<gimple *>> m_stores; /* of a value, into objects */
+};
+
+} // namespace g1wb
+
+#endif
