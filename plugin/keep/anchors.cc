@@ -36,8 +36,13 @@ bool is_defined_above(tree name, basic_block block) {
   return !home || (home != block && dominated_by_p(CDI_DOMINATORS, block, home));
 }
 
+/* What such a member leads to is an object of its own, and no part of the holder. */
+const HOST_WIDE_INT REFERENCE_MEMBER = HOST_WIDE_INT_MAX;
+
 /* The same number for each load of one member. */
 HOST_WIDE_INT member_number(tree lvalue) {
+  if (reference_annotation(TREE_TYPE(lvalue)))
+    return REFERENCE_MEMBER;
   if (TREE_CODE(lvalue) == COMPONENT_REF)
     return HOST_WIDE_INT_MIN + DECL_UID(TREE_OPERAND(lvalue, 1));
   return TREE_INT_CST_LOW(TREE_OPERAND(indirection_of(lvalue), 1));
@@ -52,6 +57,14 @@ bool can_have_new_words(basic_block block) {
   std::vector<edge> ways = edges_into(block);
   return !dispatches(block) &&
          std::none_of(ways.begin(), ways.end(), [&](edge way) { return dispatches(way->src); });
+}
+
+/* `word - 1` leads to the same object as `word`, if that is a reference. */
+bool changes_only_tag(const gimple *arithmetic) {
+  const int TAGS = 8;
+  tree amount = gimple_assign_rhs2(arithmetic);
+  return gimple_assign_rhs_code(arithmetic) == PLUS_EXPR && cst_and_fits_in_hwi(amount) &&
+         absu_hwi(int_cst_value(amount)) < TAGS;
 }
 
 /* Whether VALUE, which is stored as a TYPE, may stand for something that a finalizer releases. */
@@ -174,6 +187,8 @@ anchors anchor_map::of_arithmetic(gimple *statement, tie how) const {
   tree_code code = gimple_assign_rhs_code(statement);
   anchors found = extracts_word(statement) ? as_own_anchor(result, how) : anchors();
   if (how == MADE_FROM_INTEGER) {
+    if (changes_only_tag(statement) && m_derivations.is_unchanged(gimple_assign_rhs1(statement)))
+      return as_own_anchor(result, how);
     for (tree term : terms_of(statement))
       add_anchors(&found, of(term, how, statement));
     return found;
@@ -216,10 +231,9 @@ anchors anchor_map::of_contents(tree lvalue, gimple *user) const {
     holder.member = member;
   /* In `stream->state->buffer`, the state may be malloc memory that the stream's finalizer frees.
      But `p->next->next` does not keep p, or a walk would keep all of its list. */
-  if (!reference_annotation(TREE_TYPE(TREE_OPERAND(indirection_of(lvalue), 0))))
-    for (const anchor &outer : of_place(lvalue, READ_FROM, user))
-      if (outer.member != member && found.size() < MOST_HOLDERS)
-        add_anchors(&found, {outer});
+  for (const anchor &outer : of(TREE_OPERAND(indirection_of(lvalue), 0), READ_FROM, user))
+    if (outer.member != member && outer.member != REFERENCE_MEMBER && found.size() < MOST_HOLDERS)
+      add_anchors(&found, {outer});
   return found;
 }
 
@@ -267,10 +281,10 @@ anchors anchor_map::of_merge(gphi *phi, tie how) {
   }
   for (past.places = MAX(past.places, found.size()); found.size() < past.places;)
     found.push_back({name, int(found.size()), how, 0});
-  add_anchors(&found, common);
-
   /* An inlined allocator makes its result from the address of the object before. */
-  if (how != READ_FROM && (!has_new_words || (!is_loop && POINTER_TYPE_P(TREE_TYPE(name)))))
+  bool may_be_new_object = !is_loop && !found.empty() && POINTER_TYPE_P(TREE_TYPE(name));
+  add_anchors(&found, common);
+  if (how != READ_FROM && (!has_new_words || may_be_new_object))
     add_anchors(&found, as_own_anchor(name, how));
   return found;
 }

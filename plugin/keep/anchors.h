@@ -60,6 +60,10 @@ public:
   /* The READ_FROM anchors of what USER loads from an lvalue. */
   anchors of_contents(tree lvalue, gimple *user) const;
 
+  const derivations &words() const {
+    return m_derivations;
+  }
+
   /* What a new word is given on one WAY into its block. It has no name if that is nothing. */
   anchor input(const anchor &word, edge way) const;
 

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Decides which anchors each statement needs. One that is used after the statement is live all the
-   way there, so nothing needs to be done at the calls in between. */
+/* Decides which anchors each statement needs. After a call that could collect, they are those of
+   the values that are still in use. With keep-alive=on they are also those of each access. */
 #include "keep/keep-alive.h"
 
 #include "keep/anchor-words.h"
+#include "keep/live-values.h"
 #include "keep/setting.h"
-#include "optimize/safepoints.h"
 
 namespace g1wb {
 
@@ -54,13 +54,28 @@ std::vector<tree> inputs_of(gimple *statement) {
   return inputs;
 }
 
+/* Whether the code generator could replace the unchanged WORD by something made from it. */
+bool may_be_rearranged(tree word) {
+  auto is_far = [](gimple *, tree, tree lvalue, void *name) {
+    return indirection_of(lvalue) && !is_near(lvalue) &&
+           walk_tree(&lvalue, [](tree *node, int *, void *wanted) {
+             return *node == wanted ? *node : NULL_TREE;
+           }, name, NULL);
+  };
+  imm_use_iterator uses;
+  use_operand_p use;
+  FOR_EACH_IMM_USE_FAST(use, uses, word) {
+    gimple *user = USE_STMT(use);
+    if (!is_gimple_debug(user) &&
+        (is_arithmetic(user) || walk_stmt_load_store_addr_ops(user, word, is_far, is_far, is_far)))
+      return true;
+  }
+  return false;
+}
+
 class keeper {
 public:
-  keeper(function *fun, bool stops_anywhere)
-      : m_stops_anywhere(stops_anywhere), m_map(fun), m_epochs(fun, is_call_that_could_collect),
-        m_words(m_map), m_leads_to_collection(last_basic_block_for_fn(fun)) {
-    find_ways_to_collections(fun);
-  }
+  keeper(function *fun, bool stops_anywhere);
 
   void add_block(basic_block block);
   unsigned finish() {
@@ -68,102 +83,61 @@ public:
   }
 
 private:
-  void find_ways_to_collections(function *fun);
-  bool could_have_collected(const anchor &one, int epoch);
-  void need(anchors *needed, anchors found, bool matters_anywhere, tree used = NULL_TREE);
-  void add_access(anchors *needed, tree lvalue, gimple *statement);
-  void add_value(tree value, gimple *statement);
-  void add_statement(gimple *statement);
-  void add_call(gcall *call);
+  bool hides_nothing(tree value) const;
+  anchors of_live_value(tree name, gimple *call) const;
   void add_store_to_local(gimple *statement);
+  void add_call(gcall *call);
   bool may_stay_tail_call(gcall *call, const anchors &needed) const;
+  void add_operands(gimple *statement);
+  void add_access(tree lvalue, gimple *statement);
   void use_pending(gimple *statement, bool is_after);
 
   bool m_stops_anywhere;
   anchor_map m_map;
-  epoch_map m_epochs;
+  live_values m_live;
   anchor_words m_words;
-  std::vector<bool> m_leads_to_collection;
-  std::map<anchor, bool> m_merges_old_word;
+  std::vector<bool> m_needs_origins; /* by SSA version */
 
-  int m_epoch = 0;
   /* They wait for the next call or the block's end, so that GCC can still combine instructions. */
   anchors m_pending;
   bool m_has_pending_load = false;
 };
 
-void keeper::find_ways_to_collections(function *fun) {
-  std::vector<basic_block> pending;
-  basic_block block;
-  FOR_EACH_BB_FN (block, fun)
-    if (m_epochs.collects(block))
-      pending.push_back(block);
-  while (!pending.empty()) {
-    block = pending.back();
-    pending.pop_back();
-    if (!m_leads_to_collection[block->index])
-      for (edge way : edges_into(block))
-        pending.push_back(way->src);
-    m_leads_to_collection[block->index] = true;
+keeper::keeper(function *fun, bool stops_anywhere)
+    : m_stops_anywhere(stops_anywhere), m_map(fun), m_live(fun), m_words(m_map),
+      m_needs_origins(vec_safe_length(SSANAMES(fun))) {
+  unsigned version;
+  tree name;
+  FOR_EACH_SSA_NAME (version, name, fun) {
+    if (virtual_operand_p(name))
+      continue;
+    m_needs_origins[version] = !hides_nothing(name) || may_be_rearranged(name);
+    m_live.add(name);
   }
 }
 
-/* Whether a call that could collect may lie between where the anchor's word came from and a
-   statement of EPOCH. */
-bool keeper::could_have_collected(const anchor &one, int epoch) {
-  auto is_older = [&](const anchor &word, int now) {
-    gimple *definition = SSA_NAME_DEF_STMT(word.name);
-    return (gimple_bb(definition) ? m_epochs.after(definition) : ENTRY_BLOCK) != now;
-  };
-  if (one.place == anchor::NO_PLACE || is_older(one, epoch))
-    return is_older(one, epoch);
-  auto known = m_merges_old_word.find(one);
-  if (known != m_merges_old_word.end())
-    return known->second;
-  std::set<anchor> seen = {one};
-  for (anchors pending = {one}; !pending.empty();) {
-    anchor word = pending.back();
-    pending.pop_back();
-    for (edge way : edges_into(gimple_bb(SSA_NAME_DEF_STMT(word.name)))) {
-      anchor input = m_map.input(word, way);
-      if (input.name && is_older(input, m_epochs.at_end(way->src)))
-        return m_merges_old_word[one] = true;
-      if (input.name && input.place != anchor::NO_PLACE && seen.insert(input).second)
-        pending.push_back(input);
-    }
-  }
-  return m_merges_old_word[one] = false;
+/* Whether VALUE is unchanged words, alone or as a vector of them. */
+bool keeper::hides_nothing(tree value) const {
+  if (TREE_CODE(value) != SSA_NAME)
+    return TREE_CODE(value) != ADDR_EXPR;
+  gimple *definition = SSA_NAME_DEF_STMT(value);
+  tree parts = is_arithmetic(definition) ? gimple_assign_rhs1(definition) : NULL_TREE;
+  if (!parts || TREE_CODE(parts) != CONSTRUCTOR)
+    return m_map.words().is_unchanged(value);
+  for (unsigned i = 0; i < CONSTRUCTOR_NELTS(parts); i++)
+    if (!hides_nothing(CONSTRUCTOR_ELT(parts, i)->value))
+      return false;
+  return true;
 }
 
-/* USED is a word that the statement itself keeps alive. */
-void keeper::need(anchors *needed, anchors found, bool matters_anywhere, tree used) {
-  while (used && TREE_CODE(used) == SSA_NAME && copied_word(SSA_NAME_DEF_STMT(used)))
-    used = copied_word(SSA_NAME_DEF_STMT(used));
-  for (const anchor &one : found)
-    if ((one.name != used || one.place != anchor::NO_PLACE) &&
-        ((m_stops_anywhere && matters_anywhere) || could_have_collected(one, m_epoch)))
-      add_anchors(needed, {one});
-}
-
-void keeper::add_access(anchors *needed, tree lvalue, gimple *statement) {
-  tree memory = indirection_of(lvalue);
-  if (!memory)
-    return;
-  need(needed, m_map.of_place(lvalue, MADE_FROM_ADDRESS, statement), true,
-       is_near(lvalue) ? TREE_OPERAND(memory, 0) : NULL_TREE);
-  need(needed, m_map.of_place(lvalue, READ_FROM, statement), true);
-}
-
-/* VALUE leaves the function's registers. From then on it is the program's own word. */
-void keeper::add_value(tree value, gimple *statement) {
-  anchors needed;
-  need(&needed, m_map.of(value, MADE_FROM_ADDRESS, statement), true, value);
-  need(&needed, m_map.of(value, MADE_FROM_INTEGER, statement), false, value);
-  /* Or GCC could compute an argument only after its anchors' last use. */
-  if (!needed.empty() && m_stops_anywhere && !is_gimple_assign(statement) &&
-      TREE_CODE(value) == SSA_NAME && is_word(value))
-    needed.push_back({value, anchor::NO_PLACE, MADE_FROM_ADDRESS, 0});
-  add_anchors(&m_pending, needed);
+anchors keeper::of_live_value(tree name, gimple *call) const {
+  anchors found = m_map.of(name, READ_FROM, call);
+  if (m_needs_origins[SSA_NAME_VERSION(name)])
+    add_anchors(&found, m_map.of(name, MADE_FROM_ADDRESS, call));
+  for (const anchor &one : m_map.of(name, MADE_FROM_INTEGER, call))
+    if (!hides_nothing(name) && (one.name != name || one.place != anchor::NO_PLACE))
+      add_anchors(&found, {one});
+  return found;
 }
 
 /* `struct iovec part = {blob->buffer, size}` keeps the blob for as long as `part` is in scope. */
@@ -177,7 +151,7 @@ void keeper::add_store_to_local(gimple *statement) {
     value = build2(MEM_REF, TREE_TYPE(target), gimple_call_arg(statement, 1), null_pointer_node);
   }
   tree variable = value && is_lvalue(target) ? local_variable_of(target) : NULL_TREE;
-  if (!variable || !m_leads_to_collection[gimple_bb(statement)->index])
+  if (!variable || !(m_stops_anywhere || m_live.may_collect_from(gimple_bb(statement))))
     return;
   tree element = strip_array_types(TREE_TYPE(variable));
   if (FLOAT_TYPE_P(element) || int_size_in_bytes(element) == 1)
@@ -186,28 +160,6 @@ void keeper::add_store_to_local(gimple *statement) {
                        is_lvalue(value) ? m_map.of_contents(value, statement)
                                         : m_map.of(value, READ_FROM, statement),
                        variable);
-}
-
-void keeper::add_statement(gimple *statement) {
-  bool is_test = is_a<gcond *>(statement) || is_a<gswitch *>(statement);
-  for (tree input : inputs_of(statement)) {
-    if (is_lvalue(input)) {
-      anchors needed;
-      add_access(&needed, input, statement);
-      m_has_pending_load |= std::any_of(needed.begin(), needed.end(), [&](const anchor &one) {
-        basic_block home = gimple_bb(SSA_NAME_DEF_STMT(one.name));
-        class loop *loop = gimple_bb(statement)->loop_father;
-        return !loop || !loop_outer(loop) || (home && flow_bb_inside_loop_p(loop, home));
-      });
-      add_anchors(&m_pending, needed);
-      continue;
-    }
-    if (!is_test)
-      add_value(input, statement);
-    need(&m_pending, m_map.of(input, READ_FROM, statement), false);
-  }
-  if (gimple_get_lhs(statement))
-    add_access(&m_pending, gimple_get_lhs(statement), statement);
 }
 
 /* A threaded interpreter's `return code[1].run(vm, code + 1)` would overflow the stack otherwise.
@@ -227,47 +179,81 @@ bool keeper::may_stay_tail_call(gcall *call, const anchors &needed) const {
 }
 
 void keeper::add_call(gcall *call) {
-  anchors through_call;
-  for (tree input : inputs_of(call))
-    if (is_lvalue(input))
-      add_access(&m_pending, input, call);
-    else
-      add_value(input, call);
-  if (gimple_call_flags(call) & ECF_RETURNS_TWICE) /* it must begin its block */
-    through_call.swap(m_pending);
+  anchors needed;
+  if (gimple_call_flags(call) & ECF_RETURNS_TWICE) /* nothing may come before it in its block */
+    needed.swap(m_pending);
   use_pending(call, false);
-
-  m_epoch = m_epochs.after(call);
-  for (tree input : inputs_of(call))
-    need(&through_call,
-         is_lvalue(input) ? m_map.of_contents(input, call) : m_map.of(input, READ_FROM, call),
-         !is_call_of_barrier(call));
-  if (gimple_call_lhs(call))
-    add_access(&through_call, gimple_call_lhs(call), call);
-
-  if (gimple_call_tail_p(call) && may_stay_tail_call(call, through_call))
+  if (!is_call_that_could_collect(call) && (!m_stops_anywhere || is_call_of_barrier(call)))
     return;
-  for (tree input : inputs_of(call))
-    if (!through_call.empty() || (is_lvalue(input) && m_words.has_stack_word(local_variable_of(input))))
-      gimple_call_set_tail(call, false);
+
+  bool reads_stack_words = false;
+  for (tree input : inputs_of(call)) {
+    add_anchors(&needed, is_lvalue(input) ? m_map.of_contents(input, call)
+                                          : m_map.of(input, READ_FROM, call));
+    reads_stack_words |= is_lvalue(input) && m_words.has_stack_word(local_variable_of(input));
+  }
+  for (tie how : {MADE_FROM_ADDRESS, READ_FROM})
+    if (gimple_call_lhs(call))
+      add_anchors(&needed, m_map.of_place(gimple_call_lhs(call), how, call));
+  for (tree name : m_live.across(call))
+    add_anchors(&needed, of_live_value(name, call));
+
+  if (gimple_call_tail_p(call) && may_stay_tail_call(call, needed))
+    return;
+  if (!needed.empty() || reads_stack_words)
+    gimple_call_set_tail(call, false);
   if (gimple_call_noreturn_p(call))
-    m_words.store_before(call, through_call, NULL_TREE);
+    m_words.store_before(call, needed, NULL_TREE);
   else
-    m_words.use_after(call, through_call);
+    m_words.use_after(call, needed);
+}
+
+void keeper::add_access(tree lvalue, gimple *statement) {
+  tree memory = indirection_of(lvalue);
+  if (!memory)
+    return;
+  anchors needed = m_map.of_place(lvalue, READ_FROM, statement);
+  if (!is_near(lvalue) || !hides_nothing(TREE_OPERAND(memory, 0)))
+    add_anchors(&needed, m_map.of_place(lvalue, MADE_FROM_ADDRESS, statement));
+  add_anchors(&m_pending, needed);
+
+  /* GCC may move a load into the test that uses it. An anchor from before the loop is live there. */
+  class loop *loop = gimple_bb(statement)->loop_father;
+  for (const anchor &one : lvalue == gimple_get_lhs(statement) ? anchors() : needed) {
+    basic_block home = gimple_bb(SSA_NAME_DEF_STMT(one.name));
+    m_has_pending_load |= !loop || !loop_outer(loop) || (home && flow_bb_inside_loop_p(loop, home));
+  }
+}
+
+void keeper::add_operands(gimple *statement) {
+  for (tree input : inputs_of(statement)) {
+    if (is_lvalue(input)) {
+      add_access(input, statement);
+      continue;
+    }
+    if (is_a<gcond *>(statement) || hides_nothing(input))
+      continue;
+    /* An address that is passed on is the program's own, once it has been computed. */
+    anchors needed = m_map.of(input, MADE_FROM_ADDRESS, statement);
+    if (!needed.empty() && !is_gimple_assign(statement) && TREE_CODE(input) == SSA_NAME &&
+        is_word(input))
+      add_anchors(&needed, {{input, anchor::NO_PLACE, MADE_FROM_ADDRESS, 0}});
+    add_anchors(&m_pending, needed);
+  }
+  if (gimple_get_lhs(statement) && !is_gimple_call(statement))
+    add_access(gimple_get_lhs(statement), statement);
 }
 
 void keeper::use_pending(gimple *statement, bool is_after) {
-  bool orders_loads = m_stops_anywhere && m_has_pending_load;
   if (is_after)
-    m_words.use_after(statement, m_pending, orders_loads);
+    m_words.use_after(statement, m_pending, m_has_pending_load);
   else
-    m_words.use_before(statement, m_pending, orders_loads);
+    m_words.use_before(statement, m_pending, m_has_pending_load);
   m_pending.clear();
   m_has_pending_load = false;
 }
 
 void keeper::add_block(basic_block block) {
-  m_epoch = m_epochs.at_start(block);
   gimple *last = NULL;
   for (gimple_stmt_iterator i = gsi_start_nondebug_after_labels_bb(block); !gsi_end_p(i);
        gsi_next_nondebug(&i)) {
@@ -277,10 +263,10 @@ void keeper::add_block(basic_block block) {
       continue;
     }
     add_store_to_local(last);
+    if (m_stops_anywhere && !is_arithmetic(last))
+      add_operands(last);
     if (is_gimple_call(last) && !gimple_call_internal_p(last))
       add_call(as_a<gcall *>(last));
-    else if (!is_arithmetic(last))
-      add_statement(last);
   }
   if (last)
     use_pending(last, !is_ctrl_stmt(last) && (!stmt_ends_bb_p(last) || find_fallthru_edge(block->succs)));

@@ -37,7 +37,7 @@ public:
 
   bool contain(tree address, gimple *marker) {
     m_assumed.clear();
-    return is_young(address, m_epochs.after(marker));
+    return is_young(address, m_epochs.at(marker));
   }
 
 private:
@@ -47,7 +47,7 @@ private:
       return false;
     gimple *origin = SSA_NAME_DEF_STMT(object);
     gphi *merge = dyn_cast<gphi *>(origin);
-    if ((!merge && !is_young_marker(origin)) || m_epochs.after(origin) != epoch)
+    if ((!merge && !is_young_marker(origin)) || m_epochs.at(origin) != epoch)
       return false;
     if (!merge || !m_assumed.insert(merge).second)
       return true; /* a cycle brings in no other object */

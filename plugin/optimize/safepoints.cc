@@ -2,11 +2,9 @@
 /* The list of statements that could collect, and the numbering of the stretches between them. */
 #include "optimize/safepoints.h"
 
-#include "base/runtime-symbols.h"
 #include "mark/hook-marker.h"
 #include "mark/marker.h"
 #include "mark/observers.h"
-#include "types/annotations.h"
 
 namespace g1wb {
 
@@ -49,41 +47,27 @@ bool could_collect(gimple *statement) {
   return gimple_has_side_effects(call) || stmt_could_throw_p(cfun, call);
 }
 
-bool is_call_of_barrier(const gcall *call) {
-  tree callee = gimple_call_fndecl(call);
-  const char *name = name_of(callee);
-  return is_hook(callee) || has_prefix(name, "g1_wb_") || has_prefix(name, "g1wb_post_") ||
-         has_prefix(name, "g1wb_pre_") || runtime::g1wb_this_thread.is(callee);
-}
-
-bool is_call_that_could_collect(gimple *statement) {
-  gcall *call = dyn_cast<gcall *>(statement);
-  return call && !gimple_call_internal_p(call) && !is_call_of_barrier(call) &&
-         !gimple_call_builtin_p(call, BUILT_IN_UNREACHABLE) && could_collect(call);
-}
-
 /* An epoch's number says where it begins. At the start of block i it is i. After the last statement
    of block i that could collect, it is -1 - i. After an earlier one, it is a fresh number above all
    i. */
-epoch_map::epoch_map(function *fun, bool (*is_safepoint)(gimple *))
+epoch_map::epoch_map(function *fun)
     : m_start(last_basic_block_for_fn(fun), UNVISITED), m_collects(m_start.size()) {
   int next_number = m_start.size();
   basic_block block;
   FOR_EACH_BB_FN (block, fun) {
-    std::vector<gimple *> latest;
-    for (gimple_stmt_iterator i = gsi_start_bb(block); !gsi_end_p(i); gsi_next(&i)) {
-      if (is_safepoint(gsi_stmt(i))) {
+    std::vector<gimple *> markers;
+    for (gimple_stmt_iterator i = gsi_start_bb(block); !gsi_end_p(i); gsi_next(&i))
+      if (could_collect(gsi_stmt(i))) {
         m_collects[block->index] = true;
-        latest.clear();
+        markers.clear();
         next_number++;
-      }
-      if (m_collects[block->index]) {
-        latest.push_back(gsi_stmt(i));
+      } else if (m_collects[block->index] &&
+                 (is_gimple_call(gsi_stmt(i)) || is_hook_marker(gsi_stmt(i)))) {
+        markers.push_back(gsi_stmt(i));
         m_after_collection[gsi_stmt(i)] = next_number;
       }
-    }
-    for (gimple *statement : latest)
-      m_after_collection[statement] = at_end(block);
+    for (gimple *marker : markers)
+      m_after_collection[marker] = at_end(block);
   }
 
   /* A block continues the epoch of its predecessors if they agree, and else begins its own. */
@@ -103,7 +87,7 @@ epoch_map::epoch_map(function *fun, bool (*is_safepoint)(gimple *))
   }
 }
 
-int epoch_map::after(gimple *statement) const {
+int epoch_map::at(gimple *statement) const {
   auto found = m_after_collection.find(statement);
   return found == m_after_collection.end() ? at_start(gimple_bb(statement)) : found->second;
 }

@@ -11,10 +11,6 @@ namespace g1wb {
 /* Whether this thread could collect, or let another thread do so, during STATEMENT. */
 bool could_collect(gimple *statement);
 
-/* For code whose barriers have been lowered, and a collector that stops a thread only in a call. */
-bool is_call_that_could_collect(gimple *statement);
-bool is_call_of_barrier(const gcall *call);
-
 /* Gives each point of a function an epoch, a number that changes wherever a collection could
    happen:
 
@@ -27,11 +23,7 @@ bool is_call_of_barrier(const gcall *call);
    could collect. */
 class epoch_map {
 public:
-  explicit epoch_map(function *fun, bool (*is_safepoint)(gimple *) = could_collect);
-
-  bool collects(basic_block block) const {
-    return m_collects[block->index];
-  }
+  explicit epoch_map(function *fun);
 
   int at_start(basic_block block) const {
     return m_start[block->index];
@@ -40,12 +32,13 @@ public:
     return m_collects[block->index] ? -1 - block->index : at_start(block);
   }
 
-  int after(gimple *statement) const;
+  /* For a marker of any kind, or a PHI. */
+  int at(gimple *statement) const;
 
 private:
   std::vector<int> m_start;
   std::vector<bool> m_collects;
-  std::map<gimple *, int> m_after_collection; /* from the first one of each block on */
+  std::map<gimple *, int> m_after_collection; /* markers that follow one in their own block */
 };
 
 } // namespace g1wb
