@@ -26,7 +26,10 @@ gc_arguments=(satb=on region-size=256K tune=fast)
 # sccache does not look into the plugin, so a flag changes with it.
 checksum=$([[ $action != install ]] || cksum <"$built_plugin" | cut -d' ' -f1)
 build_flag=-fplugin-arg-g1wb-build=$checksum
-boehm_wraps=(init change_stubborn realloc debug_realloc debug_realloc_replacement)
+boehm_arguments=(barrier=hook tag=bytes keep-alive=on)
+boehm_wraps=(realloc debug_realloc debug_realloc_replacement)
+# A library that is loaded later uses the program's copy of these.
+boehm_exports=(review start expose begin_move dirty_range filter_roots)
 
 # The dynamic linker searches /usr already.
 rpath=$home
@@ -169,8 +172,8 @@ install() {
   if [[ -e $build/libg1wb-boehm.a ]]; then
     put 644 "$build/libg1wb-boehm.a" "$home/libg1wb-boehm.a"
     write_pc g1wb-boehm "libgc's generational mode, with barriers instead of mprotect" \
-      " -fplugin-arg-g1wb-barrier=hook -fplugin-arg-g1wb-tag=all -include\${includedir}/g1wb-boehm.h" \
-      "-Wl,$(printf -- --wrap=GC_%s, "${boehm_wraps[@]}")-u,g1wb_boehm_dirty_range,-u,__wrap_GC_realloc,-u,g1wb_boehm_allocate -lg1wb-boehm -lgc"
+      "$(printf -- ' -fplugin-arg-g1wb-%s' "${boehm_arguments[@]}") -include\${includedir}/g1wb-boehm.h" \
+      "-Wl,$(printf -- --wrap=GC_%s, "${boehm_wraps[@]}")$(printf -- --export-dynamic-symbol=g1wb_boehm_%s, "${boehm_exports[@]}")-u,g1wb_boehm_review,-u,__wrap_GC_realloc,-u,g1wb_boehm_allocate -lg1wb-boehm -lgc"
   fi
   write_script g1wb-gcc
   write_script g1wb-diff

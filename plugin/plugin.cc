@@ -28,8 +28,12 @@
 #include "front/declarations.h"
 #include "front/description-file.h"
 #include "front/destinations.h"
+#include "front/heap-roots.h"
+#include "front/lent-addresses.h"
+#include "front/lent-allocators.h"
 #include "front/named-annotations.h"
 #include "front/object-members.h"
+#include "front/views.h"
 #include "front/visit-slots.h"
 #include "keep/keep-alive.h"
 #include "keep/setting.h"
@@ -207,6 +211,7 @@ void parse_and_examine() {
 
   finish_named_annotations(functions);
   check_remembered_records();
+  note_types_with_slots(remembered_records());
   for (tree function : functions)
     check_pointer_parameters(function);
   if (seen_error())
@@ -221,12 +226,18 @@ void parse_and_examine() {
     look_for_copy_pointers(functions);
   for (tree function : functions)
     apply_ignored_files(function);
+  if (references_come_in_pieces())
+    find_lent_allocators(functions);
   /* An unedited runtime has no way to answer a warning, and may be built with -Werror. */
   if (unit_has_references() && !options.description)
     check_escapes(functions);
   for (tree function : functions) {
-    if (unit_has_references())
+    if (unit_has_references()) {
+      note_views(function);
+      record_lent_addresses(function);
       record_destinations(function);
+      expose_roots_in_heap(function);
+    }
     mark_acquisitions(function);
     note_if_quiet(function);
     expand_slot_visits(function);

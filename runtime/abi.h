@@ -43,6 +43,15 @@ enum { G1WB_SORT_STATE_WORDS = 256 };
 #define G1WB_NOTE_OWNER "g1wb"
 enum { G1WB_NOTE_FORMAT = 1 };
 
+/* Under tag=bytes it has a second note. That is a row of strings, each a kind and then a name. */
+#define G1WB_NAMES_OWNER "g1wb-names"
+enum { G1WB_NAMES_FORMAT = 1 };
+enum {
+  G1WB_NAME_DEFINED = 'D',
+  G1WB_NAME_USED = 'U',          /* code that no system header declares */
+  G1WB_NAME_LENT_ALLOCATOR = 'A' /* a library is given this function */
+};
+
 /* The words that a shared object's unit lends to the runtime's list of loaded units. */
 enum { G1WB_UNIT_WORDS = 2 };
 

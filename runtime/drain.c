@@ -4,6 +4,7 @@
 #include "drain.h"
 
 #include "backlogs.h"
+#include "exposure.h"
 #include "fork.h"
 #include "lock.h"
 #include "settings.h"
@@ -188,6 +189,7 @@ void g1wb_wait_for_refiners(void) {
 
 size_t g1wb_drain(g1wb_card_visitor *visit, void *data) {
   struct batch batch = {.visit = visit, .data = data};
+  g1wb_log_exposed_cards();
   g1wb_lock();
   g1wb_wait_for_refiners();
   if (g1wb_has_heap()) {

@@ -2,6 +2,7 @@
 /* The heap's life, and the counters that span it. */
 #include "backlogs.h"
 #include "drain.h"
+#include "exposure.h"
 #include "lock.h"
 #include "marking.h"
 #include "post.h"
@@ -56,6 +57,7 @@ void g1wb_shutdown(void) {
     g1wb_backlog_reset(&g1wb_value_backlog, 0);
     g1wb_buffers_configure(0);
     g1wb_verify_forget();
+    g1wb_reset_exposure();
     g1wb_table_destroy();
     g1wb_set_refiners_stopped(true);
   }

@@ -92,6 +92,39 @@ static int survey_object(struct dl_phdr_info *object, size_t size, void *survey)
   return 0;
 }
 
+struct code_search {
+  uintptr_t code;
+  struct survey survey;
+};
+
+static int survey_object_with_code(struct dl_phdr_info *object, size_t size, void *data) {
+  struct code_search *search = data;
+  for (size_t i = 0; i < object->dlpi_phnum; i++) {
+    const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
+    if (segment->p_type == PT_LOAD &&
+        search->code - (object->dlpi_addr + segment->p_vaddr) < segment->p_memsz) {
+      survey_object(object, size, &search->survey);
+      return 1;
+    }
+  }
+  return 0;
+}
+
+/* Functions that have been found to be. It is emptied when an object with a record is unloaded. */
+enum { KNOWN_FUNCTIONS = 61 };
+static _Atomic(const void *) known_functions[KNOWN_FUNCTIONS];
+
+bool g1wb_is_built_with_plugin(const void *code) {
+  _Atomic(const void *) *known = &known_functions[(uintptr_t)code % KNOWN_FUNCTIONS];
+  if (*known == code)
+    return true;
+  struct code_search search = {(uintptr_t)code, {.quiet = true}};
+  dl_iterate_phdr(survey_object_with_code, &search);
+  if (*search.survey.first)
+    *known = code;
+  return *search.survey.first;
+}
+
 static void parse_record(const char *record, struct g1wb_settings *settings) {
   *settings = (struct g1wb_settings){
       .region_size =
@@ -175,6 +208,8 @@ void g1wb_unit_loaded(struct g1wb_unit *unit, const char *record) {
 }
 
 void g1wb_unit_unloaded(struct g1wb_unit *unit) {
+  for (size_t i = 0; i < KNOWN_FUNCTIONS; i++)
+    known_functions[i] = NULL;
   g1wb_lock();
   struct g1wb_unit **link = &loaded_units;
   while (*link && *link != unit)

@@ -23,4 +23,7 @@ extern struct g1wb_settings g1wb_settings;
    format. Each of these is said on stderr. */
 int g1wb_settings_read(struct g1wb_settings *settings);
 
+/* Whether the program or shared object that has this CODE has a record. */
+bool g1wb_is_built_with_plugin(const void *code);
+
 #endif

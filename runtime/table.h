@@ -12,6 +12,7 @@ struct g1wb_layout {
   unsigned card_shift;
   size_t table_bytes;
   _Atomic uint8_t *young; /* a bit for each region */
+  _Atomic uint8_t *exposed; /* a bit for each card */
 };
 extern struct g1wb_layout g1wb_layout;
 

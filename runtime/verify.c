@@ -2,6 +2,7 @@
 /* The verifier: finds references in the heap that were written with no barrier. */
 #include "verify.h"
 
+#include "exposure.h"
 #include "settings.h"
 #include "table.h"
 
@@ -50,6 +51,7 @@ static bool is_unlogged_reference(uintptr_t slot) {
 int g1wb_verify(void *begin, size_t size, void **slot) {
   if (!g1wb_range_in_heap(begin, size))
     return EINVAL;
+  g1wb_log_exposed_cards();
   uintptr_t end = (uintptr_t)begin + size;
   uintptr_t word = ((uintptr_t)begin + sizeof(void *) - 1) & -sizeof(void *);
   for (; word + sizeof(void *) <= end; word += sizeof(void *))

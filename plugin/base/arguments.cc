@@ -55,7 +55,7 @@ const std::vector<word_option> &word_options() {
       {"satb", &parsed.satb, off_on, "off", "add the pre-write barrier for concurrent marking"},
       {"tag",
        &parsed.tag,
-       {"annotated", "all", "words"},
+       {"annotated", "all", "words", "bytes"},
        "annotated",
        "which slots hold references"},
       {"untyped-copies", &parsed.untyped_copies, off_on, "on", "cover copies of unknown type"},

@@ -8,7 +8,7 @@
 namespace g1wb {
 
 /* Each in the order of its argument's words in arguments.cc. */
-enum tag_choice { TAG_ANNOTATED, TAG_ALL, TAG_WORDS };
+enum tag_choice { TAG_ANNOTATED, TAG_ALL, TAG_WORDS, TAG_BYTES };
 enum slow_path_choice { SLOW_PATH_STUB, SLOW_PATH_CALL };
 enum tune_choice { TUNE_DEFAULT, TUNE_FAST };
 enum earlyret_choice { EARLYRET_ANNOTATED, EARLYRET_ALL, EARLYRET_OFF };

@@ -46,6 +46,23 @@ public:
     return true;
   }
 
+  /* Code in GENERIC that tells the collector of SIZE bytes at BEGIN, which may be written with no
+     barrier from now on. If there is a CALLEE, that holds only if it turns out to have been built
+     without the plugin. Null if the collector cannot be told. */
+  virtual tree exposure(tree /*begin*/, tree /*size*/, tree /*callee*/) const {
+    return NULL_TREE;
+  }
+
+  /* The same for a G1WB_ROOTS struct at BEGIN, which may turn out to lie in the heap. */
+  virtual tree exposure_of_roots(tree /*begin*/, tree /*size*/) const {
+    return NULL_TREE;
+  }
+
+  /* Whether exposure gives code. */
+  virtual bool takes_exposures() const {
+    return false;
+  }
+
   /* Whether it works on an unedited runtime, from a description. */
   virtual bool takes_description() const {
     return false;

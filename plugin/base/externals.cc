@@ -9,6 +9,7 @@ namespace {
 /* A TREE_LIST from identifiers to trees. It is first filled after parsing has begun, so a
    precompiled header, which replaces all of GCC's trees, cannot leave it dangling. */
 tree externals;
+tree kept;
 
 tree remember(tree decl) {
   DECL_EXTERNAL(decl) = TREE_PUBLIC(decl) = DECL_ARTIFICIAL(decl) = TREE_USED(decl) = 1;
@@ -21,7 +22,8 @@ tree remember(tree decl) {
 } // namespace
 
 const ggc_root_tab external_roots[] = {
-    {&externals, 1, sizeof(tree), &gt_ggc_mx_tree_node, &gt_pch_nx_tree_node}, LAST_GGC_ROOT_TAB};
+    {&externals, 1, sizeof(tree), &gt_ggc_mx_tree_node, &gt_pch_nx_tree_node},
+    {&kept, 1, sizeof(tree), &gt_ggc_mx_tree_node, &gt_pch_nx_tree_node}, LAST_GGC_ROOT_TAB};
 
 tree find_external(const char *name) {
   tree entry = purpose_member(get_identifier(name), externals);
@@ -43,6 +45,11 @@ tree declare_external_variable(const char *name, tree type) {
   TREE_THIS_VOLATILE(variable) = TREE_SIDE_EFFECTS(variable) = TYPE_VOLATILE(type);
   varpool_node::get_create(variable);
   return variable;
+}
+
+tree keep_from_gcc(tree node) {
+  kept = tree_cons(NULL_TREE, node, kept);
+  return node;
 }
 
 tree private_word_type(const char *name) {

@@ -18,6 +18,9 @@ tree declare_external_variable(const char *name, tree type);
 /* A word type that no type of the program aliases. There is one for each NAME. */
 tree private_word_type(const char *name);
 
+/* Returns NODE, which then lasts as long as the unit. */
+tree keep_from_gcc(tree node);
+
 /* Keeps all these from GCC's garbage collector. */
 extern const ggc_root_tab external_roots[];
 

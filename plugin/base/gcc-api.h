@@ -22,6 +22,7 @@
 #include <function.h>
 #include <basic-block.h>
 #include <gimple.h>
+#include <internal-fn.h>
 #include <cfghooks.h>
 #include <context.h>
 #include <tree-iterator.h>
@@ -130,6 +131,12 @@ inline void silence_warnings(tree expression) {
 /* C23 lets a struct be defined twice, and GCC does from version 14 on. */
 inline bool structs_may_repeat() {
   return G1WB_GCC_MAJOR >= 14 && strncmp(lang_hooks.name, "GNU C2", strlen("GNU C2")) == 0;
+}
+
+/* From version 15 on, GCC reaches a `counted_by` array through a call that returns its address. */
+inline bool is_counted_access(const gimple *statement) {
+  return is_gimple_call(statement) && gimple_call_internal_p(statement) &&
+         strcmp(internal_fn_name(gimple_call_internal_fn(statement)), "ACCESS_WITH_SIZE") == 0;
 }
 
 inline std::vector<class loop *> innermost_loops(function *fun) {

@@ -6,7 +6,9 @@
 #include "base/runtime-symbols.h"
 #include "front/copy-calls.h"
 #include "front/destinations.h"
+#include "front/lent-addresses.h"
 #include "types/annotations.h"
+#include "types/foreign-calls.h"
 #include "types/slots.h"
 
 namespace g1wb {
@@ -54,13 +56,6 @@ bool is_trusted(tree function) {
     if (known->is(function))
       return true;
   return function && (fndecl_built_in_p(function) || is_hook(function));
-}
-
-/* `visit((void **)&n->next, data)` in a trace function: the collector's own store needs no barrier.
- */
-bool is_collectors_visitor(tree function_type) {
-  tree name = TYPE_IDENTIFIER(function_type);
-  return name && id_equal(name, "g1wb_gc_visitor");
 }
 
 bool is_address_of_automatic(tree pointer) {
@@ -178,7 +173,7 @@ void sink_list::add_call(tree call) {
     bool untyped = POINTER_TYPE_P(type) && VOID_TYPE_P(TREE_TYPE(type));
     bool harmless = declared || format ? untyped && (declared ? is_trusted(callee) : prints)
                                        : is_trusted(callee);
-    harmless |= i == 0 && is_collectors_visitor(callee_type);
+    harmless |= (i == 0 && is_collectors_visitor(callee_type)) || is_fully_covered(call, i);
     if (!harmless &&
         (parameter || POINTER_TYPE_P(TREE_TYPE(first[i])) || TREE_CODE(first[i]) == CONSTRUCTOR))
       add_flow(first[i], type, parameter);

@@ -140,6 +140,11 @@ bool is_unchecked(tree pointer) {
   return tree_fits_shwi_p(sign) && tree_to_shwi(sign) == UNCHECKED_SIGN;
 }
 
+bool is_based_on_unchecked(tree pointer) {
+  std::vector<tree> sources = pointer_sources(pointer);
+  return is_unchecked(pointer) || (sources.size() == 1 && is_based_on_unchecked(sources[0]));
+}
+
 std::vector<tree> pointer_sources(tree pointer) {
   switch (TREE_CODE(pointer)) {
   CASE_CONVERT:

@@ -26,8 +26,9 @@ tree type_before_cast(tree pointer);
    `c ? p : q`. */
 std::vector<tree> pointer_sources(tree pointer);
 
-/* Whether POINTER is a G1WB_UNCHECKED(...). */
+/* Whether POINTER is a G1WB_UNCHECKED(...), and whether it is made from one. */
 bool is_unchecked(tree pointer);
+bool is_based_on_unchecked(tree pointer);
 
 } // namespace g1wb
 

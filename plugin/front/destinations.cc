@@ -18,9 +18,8 @@ const char DESTINATION[] = "g1wb destination";
 
 std::vector<destination> records;
 
-bool is_based_on_unchecked(tree pointer) {
-  std::vector<tree> sources = pointer_sources(pointer);
-  return is_unchecked(pointer) || (sources.size() == 1 && is_based_on_unchecked(sources[0]));
+const destination &record_of(tree attribute) {
+  return records[tree_to_uhwi(TREE_VALUE(TREE_VALUE(attribute)))];
 }
 
 bool is_string_literal(tree pointer) {
@@ -66,16 +65,6 @@ destination untyped_destination(const pointee &source) {
   return found;
 }
 
-void record(tree *argument, const destination &found) {
-  tree carrier = create_tmp_var_raw(TYPE_MAIN_VARIANT(TREE_TYPE(*argument)));
-  tree types = build_tree_list(found.slots.type, found.slots.stated);
-  DECL_ATTRIBUTES(carrier) = build_tree_list(get_identifier(DESTINATION),
-                                             tree_cons(NULL_TREE, size_int(records.size()), types));
-  records.push_back(found);
-  *argument = build4(TARGET_EXPR, TREE_TYPE(carrier), carrier, *argument, NULL_TREE, NULL_TREE);
-  TREE_SIDE_EFFECTS(*argument) = 1;
-}
-
 /* The gimplifier turns the assignment of an object of variable size into memcpy or memset. */
 void record_in_assignment(tree assignment) {
   tree &target = TREE_OPERAND(assignment, 0);
@@ -87,7 +76,7 @@ void record_in_assignment(tree assignment) {
   if (holds_references(type))
     found.slots = {type, WITHIN, 0, type, false};
   tree address = build1(ADDR_EXPR, build_pointer_type(type), target);
-  record(&address, found);
+  record_destination(&address, found);
   target = build1(INDIRECT_REF, type, address);
   TREE_SIDE_EFFECTS(target) = 1;
 }
@@ -99,7 +88,7 @@ tree record_in_expression(tree *node, int *, void *) {
   for (tree *argument : destination_arguments(*node, &call)) {
     destination found = examine_destination(*argument, call);
     if (found.slots.type || !call.atomic)
-      record(argument, found);
+      record_destination(argument, found);
   }
   return NULL_TREE;
 }
@@ -134,6 +123,16 @@ destination examine_destination(tree pointer, const library_call &call) {
   return found;
 }
 
+void record_destination(tree *argument, const destination &found) {
+  tree carrier = create_tmp_var_raw(TYPE_MAIN_VARIANT(TREE_TYPE(*argument)));
+  tree types = build_tree_list(found.slots.type, found.slots.stated);
+  DECL_ATTRIBUTES(carrier) = build_tree_list(get_identifier(DESTINATION),
+                                             tree_cons(NULL_TREE, size_int(records.size()), types));
+  records.push_back(found);
+  *argument = build4(TARGET_EXPR, TREE_TYPE(carrier), carrier, *argument, NULL_TREE, NULL_TREE);
+  TREE_SIDE_EFFECTS(*argument) = 1;
+}
+
 void record_destinations(tree function) {
   if (!is_library_wrapper(function))
     walk_tree_without_duplicates(&DECL_SAVED_TREE(function), record_in_expression, NULL);
@@ -144,7 +143,15 @@ destination take_destination(tree argument, const library_call &call) {
   if (!attribute)
     return call.atomic ? destination() : untyped_destination({});
   DECL_ATTRIBUTES(argument) = NULL_TREE; /* front-end types must not reach LTO's output */
-  return records[tree_to_uhwi(TREE_VALUE(TREE_VALUE(attribute)))];
+  return record_of(attribute);
+}
+
+bool take_lent_address(tree argument, destination *found) {
+  tree attribute = VAR_P(argument) ? annotation(argument, DESTINATION) : NULL_TREE;
+  if (!attribute || !record_of(attribute).is_lent)
+    return false;
+  *found = take_destination(argument, {});
+  return true;
 }
 
 } // namespace g1wb

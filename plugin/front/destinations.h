@@ -22,6 +22,10 @@ struct destination {
   bool from_text;    /* a string literal is copied */
   bool opted_out;    /* by G1WB_UNCHECKED or untyped-copies=off */
   bool is_uncovered; /* references may be written, and no barrier will follow */
+
+  /* For an address that is lent to other code: see lent-addresses.h. */
+  bool is_lent, is_kept, is_doubted;
+  HOST_WIDE_INT lent_bytes;
 };
 
 /* In the front end. POINTER is an argument of CALL. */
@@ -30,8 +34,12 @@ destination examine_destination(tree pointer, const library_call &call);
 /* In the front end: gives the calls in FUNCTION their temporaries. */
 void record_destinations(tree function);
 
+/* The same for one ARGUMENT of any call. */
+void record_destination(tree *argument, const destination &found);
+
 /* In GIMPLE: what was recorded for an ARGUMENT of CALL. Each record can be taken once. */
 destination take_destination(tree argument, const library_call &call);
+bool take_lent_address(tree argument, destination *found);
 
 } // namespace g1wb
 

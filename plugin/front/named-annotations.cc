@@ -6,6 +6,7 @@
 #include "base/unit-facts.h"
 #include "front/description-file.h"
 #include "front/named-targets.h"
+#include "front/omitted-members.h"
 #include "front/retyping.h"
 #include "front/unit-files.h"
 #include "types/annotations.h"
@@ -133,6 +134,15 @@ bool names_references() {
          });
 }
 
+/* Those of every unit, since this one may only point to a struct that another defines. */
+std::set<std::string> described_object_names() {
+  std::set<std::string> names;
+  for (const entry &one : all_entries())
+    if (one.named.kind == "type" && has_prefix(argument_of(one.member, ANNOTATION), "G1WB_OBJECT"))
+      names.insert(one.named.name.substr(one.named.name.rfind(' ') + 1));
+  return names;
+}
+
 } // namespace
 
 void register_naming_attribute(void *, void *) {
@@ -165,6 +175,7 @@ void finish_named_annotations(const std::vector<tree> &functions) {
       if (is_same_file(DECL_SOURCE_FILE(functions[i]), one.file))
         annotate_declaration(one.named, functions[i], attribute_of(one));
   }
+  annotate_omitted_members(described_object_names());
   for (tree function : functions)
     retype_members_in(function);
 }

@@ -26,6 +26,14 @@ bool is_annotated(tree decl, const char *name) {
 
 void check_pointee(tree decl) {
   tree pointee = pointee_of(decl);
+  if (pointee && chosen_barrier().calls_hooks() && !chosen_barrier().takes_exposures() &&
+      reference_annotation(strip_array_types(TREE_TYPE(decl))) && holds_roots(pointee)) {
+    auto_diagnostic_group group;
+    error_at(DECL_SOURCE_LOCATION(decl),
+             "g1wb: %qD refers to a collected object that has a %<G1WB_ROOTS%> struct in it", decl);
+    inform(DECL_SOURCE_LOCATION(decl),
+           "stores into that would run no hook; remove the annotation from its type");
+  }
   for (const char *name : {ATTR_OWNED, ATTR_ROOTS}) {
     if (!pointee || !is_annotated(decl, name) ||
         !(is_object_type(pointee) || (name == ATTR_OWNED && is_roots_type(pointee))))
@@ -64,6 +72,10 @@ void check_part_of_object(tree type, std::set<tree> *checked) {
       inform(
           location,
           "if those slots are neither the object%'s nor roots, annotate it with %<G1WB_BORROWED%>");
+    if (is_roots_type(TREE_TYPE(member)) && !chosen_barrier().takes_exposures()) {
+      error_at(location, "g1wb: %qD puts a %<G1WB_ROOTS%> struct inside an object", member);
+      inform(location, "stores into it would run no hook; remove the annotation from its type");
+    }
     bool is_buffer = pointee_of(member) && is_annotated(member, ATTR_OWNED);
     check_part_of_object(is_buffer ? pointee_of(member) : TREE_TYPE(member), checked);
   }
@@ -79,20 +91,27 @@ void remember_record(tree type) {
     add_to_kept_list(RECORDS, type);
 }
 
-void check_remembered_records() {
+std::vector<tree> remembered_records() {
   std::vector<tree> records;
   for (tree link = unit_has_references() ? kept_list(RECORDS) : NULL_TREE; link;
        link = TREE_CHAIN(link))
     records.push_back(TREE_VALUE(link));
-  std::set<tree> checked, parts;
-  for (auto type = records.rbegin(); type != records.rend(); ++type) {
-    if (!checked.insert(*type).second)
-      continue;
-    check_layout(*type); /* again, since a description may have annotated it after its definition */
-    for (tree member = TYPE_FIELDS(*type); member; member = DECL_CHAIN(member))
+  std::reverse(records.begin(), records.end());
+  std::set<tree> seen;
+  records.erase(std::remove_if(records.begin(), records.end(),
+                               [&](tree type) { return !seen.insert(type).second; }),
+                records.end());
+  return records;
+}
+
+void check_remembered_records() {
+  std::set<tree> parts;
+  for (tree type : remembered_records()) {
+    check_layout(type); /* again, since a description may have annotated it after its definition */
+    for (tree member = TYPE_FIELDS(type); member; member = DECL_CHAIN(member))
       check_pointee(member);
-    if (chosen_barrier().calls_hooks() && is_object_type(*type))
-      check_part_of_object(*type, &parts);
+    if (chosen_barrier().calls_hooks() && is_object_type(type))
+      check_part_of_object(type, &parts);
   }
 }
 

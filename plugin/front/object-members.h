@@ -11,6 +11,9 @@ namespace g1wb {
 /* For each struct or union, when it is defined. */
 void remember_record(tree type);
 
+/* In the order of their definitions. Empty in a unit with no reference. */
+std::vector<tree> remembered_records();
+
 void check_remembered_records();
 
 /* For a FUNCTION that has a body. */

@@ -11,6 +11,9 @@ namespace {
 /* A value that is made from more words is a sum or a hash, and keeps only its first ones. */
 const size_t MOST_ANCHORS = 24;
 
+/* An integer that is never used as an address here, and has more terms than this, is a number. */
+const size_t MOST_INTEGER_TERMS = 4;
+
 /* `a->b->c->d->e->f` keeps e, d, c and b. */
 const size_t MOST_HOLDERS = 4;
 
@@ -191,7 +194,7 @@ anchors anchor_map::of_arithmetic(gimple *statement, tie how) const {
       return as_own_anchor(result, how);
     for (tree term : terms_of(statement))
       add_anchors(&found, of(term, how, statement));
-    return found;
+    return found.size() > MOST_INTEGER_TERMS ? as_own_anchor(result, how) : found;
   }
   if (code == ADDR_EXPR)
     return of(gimple_assign_rhs1(statement), how, statement);

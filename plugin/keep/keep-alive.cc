@@ -231,6 +231,9 @@ void keeper::add_operands(gimple *statement) {
       add_access(input, statement);
       continue;
     }
+    /* Until a copy of a reference's last byte has had its barrier, only the original counts. */
+    if (gimple_store_p(statement) && !is_word(input))
+      add_anchors(&m_pending, m_map.of(input, READ_FROM, statement));
     if (is_a<gcond *>(statement) || hides_nothing(input))
       continue;
     /* An address that is passed on is the program's own, once it has been computed. */

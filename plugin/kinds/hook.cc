@@ -75,6 +75,11 @@ public:
     const write &store = builder->store;
     if (reason why = reason_for_no_hook(*builder))
       return report(store.where, builder->side, why);
+    if (store.is_kept && takes_exposures() && builder->side == POST_WRITE)
+      return report(store.where, builder->side, INSERTED_HOOK); /* `exposed` has covered it */
+    if (store.is_move && builder->side == POST_WRITE)
+      builder->add_before(
+          build_notice(ROLE_BEFORE_MOVE, builder->address(), builder->snapshot(store.size)));
     std::vector<written_slot> slots = slots_for_slot_hook(*builder);
     if (slots.empty() && !has_range_hooks(store, builder->side))
       slots = slots_for_want_of_range_hook(*builder);
@@ -97,6 +102,15 @@ public:
   /* A hook may follow each word that it is given, unless tag=all has told it to expect anything. */
   bool takes_any_bytes() const override {
     return !slots_need_annotation();
+  }
+  tree exposure(tree begin, tree size, tree) const override {
+    return build_notice(ROLE_EXPOSED, begin, size);
+  }
+  tree exposure_of_roots(tree begin, tree size) const override {
+    return build_notice(ROLE_EXPOSED, begin, size);
+  }
+  bool takes_exposures() const override {
+    return find_hook("default", ROLE_EXPOSED);
   }
   bool spares_young_objects() const override {
     return options.elide;

@@ -3,6 +3,7 @@
 #include "kinds/marker-kind.h"
 
 #include "base/arguments.h"
+#include "base/runtime-symbols.h"
 #include "mark/barrier-builder.h"
 #include "report/report.h"
 #include "types/slots.h"
@@ -33,20 +34,9 @@ marker_shape shape_of_range(const barrier_builder &builder) {
   return VOID_TYPE_P(builder.store.slots.type) ? UNTYPED_RANGE : ALIGNED_RANGE;
 }
 
-/* `vm->top += n`. The collector knows of the old value, and tune=fast promises that the new one has
-   the same referent. */
-bool stays_in_its_object(const barrier_builder &builder) {
-  const write &store = builder.store;
-  return options.tune == TUNE_FAST && options.elide && builder.side == POST_WRITE && store.value &&
-         !is_gimple_call(store.where.statement) &&
-         builder.source.is_offset_of_old_value(store.value, store.where.statement);
-}
-
 } // namespace
 
 void marker_kind::add_barrier(barrier_builder *builder) const {
-  if (stays_in_its_object(*builder))
-    return report(builder->store.where, builder->side, REMOVED_SAME_OBJECT);
   std::vector<written_slot> slots = individual_slots(*builder);
   for (const written_slot &slot : slots) {
     /* The pre-write barrier loads the old value itself, and only while marking is active. */
@@ -80,6 +70,14 @@ marker_settings marker_kind::settings_for(const barrier_builder &builder,
   /* Under region-filter=off a reference may be compressed, and look like no address. */
   settings.only_heap_values = store.untyped && slots_need_annotation() && options.region_filter;
   return settings;
+}
+
+tree marker_kind::exposure(tree begin, tree size, tree callee) const {
+  return runtime::g1wb_expose.call({begin, size, callee ? callee : null_pointer_node});
+}
+
+tree marker_kind::exposure_of_roots(tree begin, tree size) const {
+  return runtime::g1wb_expose_roots.call({begin, size});
 }
 
 bool marker_kind::has_pre_write_barrier() const {

@@ -16,6 +16,11 @@ public:
   void add_barrier(barrier_builder *builder) const override;
   bool has_pre_write_barrier() const override;
   bool spares_young_objects() const override;
+  tree exposure(tree begin, tree size, tree callee) const override;
+  tree exposure_of_roots(tree begin, tree size) const override;
+  bool takes_exposures() const override {
+    return true;
+  }
   bool uses_markers() const override {
     return true;
   }

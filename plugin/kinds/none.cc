@@ -22,6 +22,9 @@ public:
   bool has_pre_write_barrier() const override {
     return options.satb;
   }
+  bool takes_exposures() const override {
+    return true;
+  }
 };
 
 const no_kind the_no_kind;

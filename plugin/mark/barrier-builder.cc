@@ -49,14 +49,24 @@ bool barrier_builder::is_misaligned() const {
 }
 
 void barrier_builder::add(tree code) {
-  note_barrier_calls(code, store.untyped || store.callee);
-  if (store.callee)
-    code =
-        build3(COND_EXPR, void_type_node, is_library_copy(snapshot(store.callee)), code, NULL_TREE);
   if (side == PRE_WRITE)
-    m_around->add_before(code);
+    m_around->add_before(guarded(code));
   else
-    m_around->add_after(code, write_happened());
+    m_around->add_after(guarded(code), write_happened());
+}
+
+void barrier_builder::add_before(tree code) {
+  if (code)
+    m_around->add_before(guarded(code));
+}
+
+tree barrier_builder::guarded(tree code) {
+  note_barrier_calls(code, store.untyped || store.callee);
+  tree condition = store.callee ? is_library_copy(snapshot(store.callee))
+                   : store.is_lent && !store.untyped
+                       ? build2(NE_EXPR, boolean_type_node, m_address, null_pointer_node)
+                       : NULL_TREE;
+  return condition ? build3(COND_EXPR, void_type_node, condition, code, NULL_TREE) : code;
 }
 
 /* Whether a compare-and-swap made this write. Null for a write that always happens. */

@@ -41,7 +41,11 @@ public:
      compare-and-swap, the code after it runs only if it did. */
   void add(tree code);
 
+  /* Runs CODE, if there is any, before the write whatever the side is. */
+  void add_before(tree code);
+
 private:
+  tree guarded(tree code);
   tree write_happened();
 
   insertion *m_around;

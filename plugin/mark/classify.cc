@@ -19,6 +19,8 @@ bool is_within_roots(const write &store) {
     return false;
   if (!is_gimple_call(store.where.statement))
     return is_member || is_roots_type(TREE_TYPE(store.lvalue));
+  if (store.is_lent)
+    return is_member;
   if (store.untyped || store.slots.where == NEAR)
     return false;
   return is_member || (store.slots.where == WITHIN && is_roots_type(store.slots.type));

@@ -4,20 +4,13 @@
 #include "mark/find-writes.h"
 
 #include "front/destinations.h"
+#include "mark/hidden-writes.h"
 #include "mark/owners.h"
 #include "types/slots.h"
 
 namespace g1wb {
 
 namespace {
-
-/* Bit-fields have no address, so a write to one counts as a write to what contains it. */
-tree addressable_part(tree lvalue) {
-  while (TREE_CODE(lvalue) == BIT_FIELD_REF ||
-         (TREE_CODE(lvalue) == COMPONENT_REF && DECL_BIT_FIELD_TYPE(TREE_OPERAND(lvalue, 1))))
-    lvalue = TREE_OPERAND(lvalue, 0);
-  return lvalue;
-}
 
 /* For an LVALUE that is no slot but shares a union with one: whether it could carry a reference, or
    part of one. `u.bits = n` and `u.halves[0] = n` could; `u.real = 1.5` and `u.small_int = 3` could
@@ -96,6 +89,7 @@ void add_library_call(gcall *call, const source_view &source, std::vector<write>
                        !target.untyped && get_object_alignment(found.lvalue) < POINTER_SIZE;
     found.atomic = match.atomic && is_main;
     found.origin = match.origin;
+    found.is_move = callee.effect == MOVES_BYTES || callee.effect == SORTS;
     found.callee = gimple_call_fndecl(call) ? NULL_TREE : gimple_call_fn(call);
     found.no_pointer = callee.effect == WRITES_NO_POINTER || target.from_text;
     if (is_main && callee.value != NO_ARGUMENT &&
@@ -110,6 +104,29 @@ void add_library_call(gcall *call, const source_view &source, std::vector<write>
       found.outcome = gimple_call_arg(call, 1);
       found.comparison = EQ_EXPR;
     }
+    writes->push_back(found);
+  }
+}
+
+void add_lent_addresses(gcall *call, const source_view &source, std::vector<write> *writes) {
+  for (unsigned i = 0; i < gimple_call_num_args(call); i++) {
+    destination target;
+    if (!take_lent_address(gimple_call_arg(call, i), &target))
+      continue;
+    write found = {};
+    found.address = gimple_call_arg(call, i);
+    found.lvalue = source.pointee(found.address);
+    found.size = size_int(target.lent_bytes);
+    found.slots = target.slots;
+    found.untyped = target.untyped;
+    found.in_union = !target.untyped && target.slots.where == NEAR;
+    found.misaligned = !target.untyped && handled_component_p(found.lvalue) &&
+                       get_object_alignment(found.lvalue) < POINTER_SIZE;
+    found.no_pointer = target.from_text;
+    found.is_lent = true;
+    found.is_kept = target.is_kept;
+    found.is_move = !target.is_kept;
+    found.doubted = target.is_doubted ? gimple_call_fn(call) : NULL_TREE;
     writes->push_back(found);
   }
 }
@@ -168,14 +185,18 @@ std::vector<write> writes_of(gimple *statement, const source_view &source) {
   if (gasm *assembly = dyn_cast<gasm *>(statement))
     for (unsigned i = 0; i < gimple_asm_noutputs(assembly); i++)
       add_assignment(TREE_VALUE(gimple_asm_output_op(assembly, i)), NULL_TREE, &writes);
-  if (gcall *call = dyn_cast<gcall *>(statement))
+  if (gcall *call = dyn_cast<gcall *>(statement)) {
     add_library_call(call, source, &writes);
+    add_lent_addresses(call, source, &writes);
+  }
   if (gimple_get_lhs(statement) && !gimple_clobber_p(statement))
     add_assignment(gimple_get_lhs(statement),
                    gimple_assign_single_p(statement) ? gimple_assign_rhs1(statement) : NULL_TREE,
                    &writes);
   if (!writes.empty())
     add_packed_union(writes[0].lvalue, &writes);
+  if (is_gimple_assign(statement) && !gimple_clobber_p(statement))
+    add_hidden_writes(as_a<gassign *>(statement), source, &writes);
   for (write &store : writes)
     set_site_and_owner(&store, statement, source);
   return writes;

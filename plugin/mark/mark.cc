@@ -91,7 +91,12 @@ void mark_pass::add_barriers(gimple_stmt_iterator first, gimple_stmt_iterator *l
         if (!around)
           around.reset(new insertion(store.where.statement));
         barrier_builder builder(store, side, source, around.get());
-        kind.add_barrier(&builder);
+        if (store.is_kept && side == POST_WRITE)
+          builder.add_before(kind.exposure(builder.address(), store.size, store.doubted));
+        bool is_reached = side == PRE_WRITE || !store.is_lent ||
+                          !(gimple_call_noreturn_p(as_a<gcall *>(store.where.statement)) || integer_zerop(store.size));
+        if (is_reached)
+          kind.add_barrier(&builder);
       }
     }
   if (around)
@@ -135,7 +140,7 @@ void mark_pass::mark_statement(gimple_stmt_iterator *position) {
     if (result && holds_references(TREE_TYPE(result)) && !source.is_automatic(result))
       split_call_result(position);
     if (result && annotation(gimple_call_fndecl(call), ATTR_YOUNG_ALLOC) && optimize &&
-        chosen_barrier().spares_young_objects() && is_gimple_reg(result) &&
+        !gimple_call_must_tail_p(call) && chosen_barrier().spares_young_objects() && is_gimple_reg(result) &&
         can_be_reference(TREE_TYPE(result))) {
       gimple_stmt_iterator at_call = *position;
       mark_young_result(position);

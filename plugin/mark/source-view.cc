@@ -152,6 +152,24 @@ bool source_view::is_offset_of_old_value(tree value, const gimple *store) const 
   return between == store;
 }
 
+bool source_view::is_indexed(tree pointer) const {
+  const gimple *sum = definition(pointer);
+  return sum && is_offset(sum) && !TREE_CONSTANT(gimple_assign_rhs2(sum));
+}
+
+bool source_view::may_be_copied_bits(tree value) const {
+  const gimple *step = definition(value);
+  if (!step || !is_gimple_assign(step))
+    return !CONSTANT_CLASS_P(value) && !initializer_zerop(value);
+  tree_code code = gimple_assign_rhs_code(step);
+  bool keeps_bits = gimple_assign_single_p(step) || code == LSHIFT_EXPR || code == RSHIFT_EXPR ||
+                    code == BIT_AND_EXPR || code == BIT_IOR_EXPR || code == BIT_XOR_EXPR ||
+                    (CONVERT_EXPR_CODE_P(code) && !FLOAT_TYPE_P(TREE_TYPE(value)));
+  return keeps_bits &&
+         (may_be_copied_bits(gimple_assign_rhs1(step)) ||
+          (gimple_num_ops(step) > 2 && may_be_copied_bits(gimple_assign_rhs2(step))));
+}
+
 std::string source_view::value_text(const gimple *definition, int depth) const {
   if (is_gimple_call(definition))
     return name_of(gimple_call_fndecl(definition)) + std::string("()");

@@ -22,6 +22,12 @@ public:
      between addresses is no such offset: `slot += new - old` relocates. */
   bool is_offset_of_old_value(tree value, const gimple *store) const;
 
+  /* Whether POINTER is like `items + i`. */
+  bool is_indexed(tree pointer) const;
+
+  /* Whether VALUE may be bits that were read elsewhere. A constant or a sum is not. */
+  bool may_be_copied_bits(tree value) const;
+
   /* EXPRESSION in C, as in "n->left->items[i]". */
   std::string text(tree expression, int depth = 0) const;
 

@@ -31,6 +31,13 @@ struct write {
   bool misaligned; /* it is in a packed struct, though its own type is aligned */
   bool atomic;
   bool no_pointer; /* it stores zeros, a fill byte, a floating-point value or a string literal */
+  bool is_move;    /* it may destroy the only other copy of what it writes, as memmove may */
+
+  /* `strtol(text, &n->next, 10)`: the address is lent to code that may have no barriers. That need
+     not write at all, and the address may be null. */
+  bool is_lent;
+  bool is_kept;    /* that code may also write there after it has returned */
+  tree doubted;    /* its address, if only the runtime can tell whether it has barriers; or null */
 
   /* For `copy(to, from, n)` through a pointer: that pointer. It is a write only if the pointer
      turns out to be memcpy or memmove. Otherwise null. */
@@ -41,6 +48,14 @@ struct write {
   tree outcome;
   tree_code comparison;
 };
+
+/* Bit-fields have no address, so a write to one counts as a write to what contains it. */
+inline tree addressable_part(tree lvalue) {
+  while (TREE_CODE(lvalue) == BIT_FIELD_REF ||
+         (TREE_CODE(lvalue) == COMPONENT_REF && DECL_BIT_FIELD_TYPE(TREE_OPERAND(lvalue, 1))))
+    lvalue = TREE_OPERAND(lvalue, 0);
+  return lvalue;
+}
 
 } // namespace g1wb
 

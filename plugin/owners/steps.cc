@@ -80,6 +80,8 @@ step step_of_result(gcall *call) {
 step step_of_call(gcall *call) {
   if (gimple_alloca_call_p(call))
     return fixed_step(IN_AUTOMATIC);
+  if (is_counted_access(call))
+    return {SAME, gimple_call_arg(call, 0), 0};
   int flags = gimple_call_return_flags(call);
   if (flags & ERF_RETURNS_ARG && unsigned(flags & ERF_RETURN_ARG_MASK) < gimple_call_num_args(call))
     return {SAME, gimple_call_arg(call, flags & ERF_RETURN_ARG_MASK), 0};

@@ -34,7 +34,6 @@ const reason_text reason_texts[] = {
     {"removed", "outside-heap", "the value is not in the heap"},
     {"removed", "young", "the object is young, and nothing could have collected since"},
     {"removed", "overwritten", "the slot is written again before anything could collect"},
-    {"removed", "same-object", "the pointer only moves within its referent, under tune=fast"},
     {"removed", "new-buffer", "the buffer hook will run when an object is given this buffer"},
     {"removed", "same-buffer", "the pointer only moves within its buffer"},
     {"removed", "plain-member", "this member of the union holds no reference"},

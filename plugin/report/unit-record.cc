@@ -5,6 +5,7 @@
 
 #include "base/arguments.h"
 #include "base/runtime-symbols.h"
+#include "report/unit-names.h"
 #include "types/annotations.h"
 
 namespace g1wb {
@@ -50,6 +51,19 @@ std::string settings_note(const std::string &text) {
                   std::to_string(text.size() + 1) + ", " + std::to_string(G1WB_NOTE_FORMAT) +
                   "\n\t.asciz \"" G1WB_NOTE_OWNER "\"\n\t.balign 4\n" + string_directive(text) +
                   "\t.balign 4\n");
+}
+
+std::string names_note() {
+  std::string strings;
+  size_t size = 0;
+  for (const std::string &entry : unit_names()) {
+    strings += string_directive(entry);
+    size += entry.size() + 1;
+  }
+  return "\t.pushsection .note.g1wb_names, \"a\", %note\n\t.balign 4\n\t.long " +
+         std::to_string(sizeof G1WB_NAMES_OWNER) + ", " + std::to_string(size) + ", " +
+         std::to_string(G1WB_NAMES_FORMAT) + "\n\t.asciz \"" G1WB_NAMES_OWNER "\"\n\t.balign 4\n" +
+         strings + "\t.balign 4\n\t.popsection\n";
 }
 
 std::string as_symbol(std::string word) {
@@ -121,6 +135,8 @@ void prepare_unit_record() {
   record = settings_note(text);
   for (const char *key : shared_settings)
     record += link_guard(key);
+  if (references_come_in_pieces())
+    record += names_note();
   if (!flag_shlib)
     record += linked_settings(text);
   if (flag_generate_lto)

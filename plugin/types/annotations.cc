@@ -69,11 +69,15 @@ bool is_slot_type(const_tree type) {
   if (current_view == ALL_WORDS)
     return can_be_reference(type);
   return options.tag != TAG_ANNOTATED && can_be_reference(type) &&
-         (POINTER_TYPE_P(type) || options.tag == TAG_WORDS);
+         (POINTER_TYPE_P(type) || options.tag >= TAG_WORDS);
 }
 
 bool slots_need_annotation() {
   return options.tag == TAG_ANNOTATED && current_view != ALL_WORDS;
+}
+
+bool references_come_in_pieces() {
+  return options.tag == TAG_BYTES && current_view != ALL_WORDS;
 }
 
 void note_references() {
@@ -125,6 +129,15 @@ bool is_state_pointer(tree type) {
 bool is_roots_type(tree type) {
   type = strip_array_types(type);
   return RECORD_OR_UNION_TYPE_P(type) && annotation(TYPE_MAIN_VARIANT(type), ATTR_ROOTS);
+}
+
+bool holds_roots(tree type) {
+  type = strip_array_types(type);
+  for (tree member = RECORD_OR_UNION_TYPE_P(type) ? TYPE_FIELDS(type) : NULL_TREE; member;
+       member = DECL_CHAIN(member))
+    if (holds_roots(TREE_TYPE(member)))
+      return true;
+  return is_roots_type(type);
 }
 
 bool is_member_of_roots(tree lvalue) {

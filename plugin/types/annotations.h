@@ -71,9 +71,12 @@ private:
   slot_view m_before;
 };
 
-/* False under tag=all and tag=words. Plain pointers are slots there, so a slot may
+/* False unless tag=annotated. Plain pointers are slots there, so a slot may
    hold anything. */
 bool slots_need_annotation();
+
+/* True under tag=bytes, where a store of any type may put a part of a reference in place. */
+bool references_come_in_pieces();
 
 /* Whether any type in this unit is a reference. If none is, the plugin leaves its stores alone. */
 bool unit_has_references();
@@ -99,6 +102,9 @@ bool is_state_pointer(tree type);
 
 /* Whether TYPE is a G1WB_ROOTS struct, or an array of them. */
 bool is_roots_type(tree type);
+
+/* Whether TYPE is one, or has one as a member at any depth. */
+bool holds_roots(tree type);
 
 /* Whether LVALUE is a member of such a struct, at any depth: `vm->frames[i].code`. */
 bool is_member_of_roots(tree lvalue);

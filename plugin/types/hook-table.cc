@@ -2,6 +2,8 @@
 /* Collects the hooks from GCC's call graph, which has those of a precompiled header too. */
 #include "types/hook-table.h"
 
+#include "base/calls.h"
+
 namespace g1wb {
 
 namespace {
@@ -47,7 +49,8 @@ bool check_hook_role(location_t location, tree attribute) {
              is_fallback ? "g1wb: %qs is not a role with a fallback; use %<before%>, %<after%>, "
                            "%<before_range%>, %<after_range%> or %<buffer%>"
                          : "g1wb: %qs is not a role; use %<before%>, %<after%>, %<before_range%>, "
-                           "%<after_range%>, %<buffer%>, %<owner%> or %<state%>",
+                           "%<after_range%>, %<buffer%>, %<owner%>, %<state%>, "
+ "%<before_move%> or %<exposed%>",
              role);
     return false;
   }
@@ -57,6 +60,12 @@ bool check_hook_role(location_t location, tree attribute) {
                        "hold slots of every set");
     return false;
   }
+  for (hook_role notice : {ROLE_BEFORE_MOVE, ROLE_EXPOSED})
+    if (strcmp(role, HOOK_ROLE_NAMES[notice]) == 0 &&
+        strcmp(annotation_argument(attribute, 0), "default") != 0) {
+      error_at(location, "g1wb: only the set %<default%> has the hook %qs", role);
+      return false;
+    }
   return true;
 }
 
@@ -79,6 +88,21 @@ bool some_set_has_hook(hook_role role) {
     if (hook.first.second == HOOK_ROLE_NAMES[role])
       return true;
   return false;
+}
+
+tree build_notice(hook_role role, tree begin, tree size) {
+  tree hook = find_hook("default", role);
+  if (!hook)
+    return NULL_TREE;
+  std::vector<tree> types = parameter_types(hook);
+  if (types.size() == 2 && POINTER_TYPE_P(types[0]) && INTEGRAL_TYPE_P(types[1]) &&
+      VOID_TYPE_P(TREE_TYPE(TREE_TYPE(hook))))
+    return build_converting_call(hook, {begin, size});
+  if (!seen_error())
+    error_at(DECL_SOURCE_LOCATION(hook),
+             "g1wb: the %qs hook %qD must be %<void f(void *begin, size_t size)%>",
+             HOOK_ROLE_NAMES[role], hook);
+  return NULL_TREE;
 }
 
 } // namespace g1wb

@@ -7,7 +7,8 @@
 
 namespace g1wb {
 
-/* The roles before ROLE_OWNER are barriers, and can have a fallback. The others are lookups. */
+/* The roles before ROLE_OWNER are barriers, and can have a fallback. Two lookups follow, and then
+   two notices, which are called as they are and need no marker. */
 enum hook_role {
   ROLE_BEFORE,
   ROLE_AFTER,
@@ -15,10 +16,12 @@ enum hook_role {
   ROLE_AFTER_RANGE,
   ROLE_BUFFER,
   ROLE_OWNER,
-  ROLE_STATE
+  ROLE_STATE,
+  ROLE_BEFORE_MOVE,
+  ROLE_EXPOSED
 };
 const char *const HOOK_ROLE_NAMES[] = {"before", "after", "before_range", "after_range",
-                                       "buffer", "owner", "state"};
+                                       "buffer", "owner", "state", "before_move", "exposed"};
 
 /* Whether the ATTRIBUTE of a hook or a fallback names a role. If not, this has given an error. */
 bool check_hook_role(location_t location, tree attribute);
@@ -30,6 +33,9 @@ void note_hook(tree function);
 tree find_hook(const std::string &set, hook_role role);
 tree find_fallback(const std::string &set, hook_role role);
 bool some_set_has_hook(hook_role role);
+
+/* A call of the notice of that ROLE, in GENERIC. Null if the unit declares none. */
+tree build_notice(hook_role role, tree begin, tree size);
 
 } // namespace g1wb
 

@@ -11,6 +11,7 @@ namespace g1wb {
 /* What a function puts at its destination. */
 enum library_effect {
   WRITES_BYTES,      /* anything, so a barrier must read it back: memcpy */
+  MOVES_BYTES,       /* the same, and its origin may overlap them: memmove */
   SORTS,             /* the same, and the program's comparison function runs meanwhile: qsort */
   WRITES_NO_POINTER, /* one byte, repeated: memset */
   WRITES_VALUE,      /* its `value` argument: __atomic_store_n */

@@ -3,6 +3,8 @@
    each object a granule larger. The global free list has neither cost, and takes the same lock. */
 #define GC_THREADS /* or the header takes the two for one */
 #define GC_NO_THREAD_REDIRECTS
+#include "census.h"
+
 #include <gc/gc.h>
 #include <gc/gc_inline.h>
 
@@ -17,6 +19,7 @@ void *g1wb_boehm_allocate(size_t size, int kind) {
 
 /* These take the place of a shared libgc's, and give way to the program's own. */
 __attribute__((weak, visibility("default"))) void *GC_malloc(size_t size) {
+  g1wb_boehm_check_caller(__builtin_return_address(0));
   return g1wb_boehm_allocate(size, GC_I_NORMAL);
 }
 

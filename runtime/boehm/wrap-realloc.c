@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* libgc's reallocation copies pointers and dirties nothing, and its result may be
    marked already. */
-#include "start.h"
+#include "ranges.h"
 
 #include <gc/gc.h>
 #include <gc/gc_inline.h>

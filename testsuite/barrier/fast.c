@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* tune=fast has no filters, enqueues in a stub, and lets a pointer move within its referent. */
+/* tune=fast has no filters, and enqueues in a stub. */
 // REQUIRES: cunit
 // RUN: %each(-O0 -O2 -Os "-O2 -fPIC" "-O2 -flto" "-O2 %arg-slow-path=call" "-O2 %arg-heap-check=off") %execute $flag %arg-tune=fast
 // RUN: %reported -O2 %arg-tune=fast
@@ -11,7 +11,6 @@ typedef uintptr_t G1WB_REF word;
 struct node {
   ref a, b, c;
   word tagged;
-  volatile ref shared;
 };
 
 OPAQUE static void set(ref *slot, ref v) {
@@ -64,68 +63,21 @@ TEST(a_loop_logs_each_card_that_it_writes) {
   }
 }
 
-OPAQUE static void advance(struct node *n, long step) {
-  n->a++;             // wb: same-object
-  n->b -= step;       // wb: same-object
-  n->c = n->c + step; // wb: same-object
-}
-
-OPAQUE static void set_and_advance(struct node *n, ref v) {
-  n->a = v; // wb: slot
-  n->a++;   // wb: same-object
-}
-
-TEST(a_pointer_that_moves_within_its_referent) {
-  struct node *n = at(1, 0);
-  set_three(n, far_value());
-  EXPECT_LOGGED(n);
-  advance(n, 0);
-  EXPECT_NOTHING_LOGGED();
-  set_and_advance(n, far_value());
-  EXPECT_LOGGED(n);
-}
-
-OPAQUE static long replace_and_collect(struct node *n) {
-  n->a = at(2, 0); // wb: slot
-  EXPECT_LOGGED(n);
-  return 1;
-}
-
-static ptrdiff_t distance(const char *to, const char *from) {
-  return to - from;
-}
-
-OPAQUE static void near_miss(int number, struct node *n, struct node *other) {
-  ptrdiff_t delta = 0;
-  if (number == 9)
-    delta = other->a - n->a;
+/* It may take a tag off, or step to another object. */
+OPAQUE static void advance(int number, struct node *n, long step) {
   if (number == 0)
-    n->a = other->a + 1; // wb: slot
+    n->a++; // wb: slot
   if (number == 1)
-    n->tagged += (word)other; // wb: slot
+    n->a -= step; // wb: slot
   if (number == 2)
-    n->shared++; // wb: slot
-  if (number == 3)
-    n->a = n->a + replace_and_collect(n); // wb: slot
-  if (number == 4)
-    n->a += other->a - n->a; // wb: slot
-  if (number == 5)
-    n->a += (uintptr_t)other->a - (uintptr_t)n->b; // wb: slot
-  if (number == 6)
-    n->a += n->tagged - other->tagged; // wb: slot
-  if (number == 7)
-    n->a += distance(other->a, n->a); // wb: slot
-  if (number == 8)
-    n->a += n->a ? other->a - n->a : 0; // wb: slot
-  if (number == 9)
-    n->a += delta; // wb: slot
+    n->tagged += 8; // wb: slot
 }
 
-TEST(other_sums_keep_their_barrier) {
-  struct node *n = at(1, 0), other = {.a = far_value()};
-  G1WB_RAW_STORE(n->shared, other.a); // wb: raw-store
-  for (int number = 0; number < 10; number++) {
-    near_miss(number, n, &other);
+TEST(arithmetic_on_a_slot_keeps_its_barrier) {
+  struct node *n = at(1, 0);
+  G1WB_RAW_STORE(n->a, far_value()); // wb: raw-store
+  for (int number = 0; number < 3; number++) {
+    advance(number, n, 1);
     EXPECT_LOGGED(n);
   }
 }

@@ -79,6 +79,13 @@ void g1wb_set_buffering(int on);
 /* Logs every old card that the bytes touch, after a write that the compiler cannot see. */
 void g1wb_post_range(void *begin, size_t size);
 
+/* Heap bytes are *exposed* when a library without barriers is given their address, and may write
+   there later. Each drain then visits their cards, until their region becomes young again. A
+   handler is called instead, until g1wb_shutdown, by the thread that exposes them. It also gets
+   G1WB_ROOTS memory that lies in the heap, which otherwise aborts the program. */
+typedef void g1wb_exposure_handler(void *begin, size_t size);
+void g1wb_set_exposure_handler(g1wb_exposure_handler *handler);
+
 /* The barrier's slow path: hands over the full buffer, takes a new one and enqueues `card`, which
    is already dirty. `thread` is the caller's own record, or null. Keeps errno. */
 struct g1wb_thread;

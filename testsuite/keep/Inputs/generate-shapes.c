@@ -4,6 +4,7 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 #define ONE_OF(array) ((array)[below(COUNT_OF(array))])
@@ -75,9 +76,11 @@ static void print_use(const char *index) {
                                         {"sum += read_byte_later(&", ");"},
                                         {"sum += read_tagged_later((uintptr_t)&", " + TAG);"},
                                         {"published = &", "; sum += read_published();"}};
-  const char *const *use = ONE_OF(uses);
+  unsigned object = below(object_count);
+  /* A blob is not kept for an address that only a global has. */
+  const char *const *use = uses[below(COUNT_OF(uses) - (strstr(objects[object]->type, "blob") != NULL))];
   printf("    %s", use[0]);
-  print_element(index);
+  print(objects[object]->element, object, index);
   puts(use[1]);
 }
 

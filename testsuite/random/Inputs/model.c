@@ -120,18 +120,6 @@ void wrote_unless_warned(const volatile void *object, const struct layout *layou
   }
 }
 
-void will_move(const volatile void *slot, const struct layout *layout, bool is_fast, int line) {
-  size_t offset = (uintptr_t)slot - (uintptr_t)heap;
-  uintptr_t value;
-  wrote(slot, 1, layout, line);
-  /* The collector is taken to know the new value if it knew the old one. */
-  if (is_fast && offset < HEAP_SIZE && memcmp(&heap[offset], &known[offset], sizeof value) == 0) {
-    memcpy(&value, &known[offset], sizeof value);
-    value++;
-    memcpy(&known[offset], &value, sizeof value);
-  }
-}
-
 static void record_lost_value(size_t slot) {
   uintptr_t old;
   memcpy(&old, &known[slot], sizeof old);

@@ -13,10 +13,8 @@
 #define PROGRAMS models
 #define WROTE(first, count, type) wrote(&(first), count, &type##_layout, __LINE__)
 #define WROTE_UNLESS_WARNED(object, type) wrote_unless_warned(&(object), &type##_layout, __LINE__)
-#define MOVES(slot) will_move(&(slot), &ref_layout, IS_FAST, __LINE__)
 #else
 #define PROGRAMS subjects
-#define MOVES(slot) (void)0
 #define WROTE(first, count, type) (void)0
 #define WROTE_UNLESS_WARNED(object, type) (void)0
 __attribute__((used)) _Alignas(REGION_SIZE) char heap[HEAP_SIZE];

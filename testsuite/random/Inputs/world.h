@@ -52,9 +52,6 @@ void wrote(const volatile void *first, size_t count, const struct layout *layout
 /* The same for one object, unless the plugin warned about that line. */
 void wrote_unless_warned(const volatile void *object, const struct layout *layout, int line);
 
-/* Before `slot += 1`, which needs no card of its own if the barrier IS_FAST. */
-void will_move(const volatile void *slot, const struct layout *layout, bool is_fast, int line);
-
 /* A slot hook was given this address. Only in an old_object are all slots known. */
 void expect_slot(const void *address);
 

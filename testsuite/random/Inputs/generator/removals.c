@@ -135,7 +135,7 @@ bool moved_pointer(void) {
     return true;
   }
   line("if (%s)", slot.code);
-  line("MOVES(%s), %s += 1;", slot.code, slot.code);
+  line("%s += 1, WROTE(%s, 1, ref);", slot.code, slot.code);
   return true;
 }
 

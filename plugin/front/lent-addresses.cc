@@ -1,0 +1,153 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Judges each pointer argument by its callee, its parameter's type, and the type that it had. */
+#include "front/lent-addresses.h"
+
+#include "base/arguments.h"
+#include "front/casts.h"
+#include "front/copy-calls.h"
+#include "front/destinations.h"
+#include "types/foreign-calls.h"
+#include "types/slots.h"
+
+namespace g1wb {
+
+namespace {
+
+tree strip_casts(tree pointer) {
+  while (CONVERT_EXPR_P(pointer) && POINTER_TYPE_P(TREE_TYPE(TREE_OPERAND(pointer, 0))))
+    pointer = TREE_OPERAND(pointer, 0);
+  return pointer;
+}
+
+/* `n->next` for `(void **)&n->next`, and `slots[i]` for `slots + i`. Null for other pointers. */
+tree named_object(tree pointer) {
+  pointer = strip_casts(pointer);
+  if (TREE_CODE(pointer) == POINTER_PLUS_EXPR)
+    return build1(INDIRECT_REF, TREE_TYPE(TREE_TYPE(pointer)), pointer);
+  return TREE_CODE(pointer) == ADDR_EXPR ? TREE_OPERAND(pointer, 0) : NULL_TREE;
+}
+
+bool names_one_slot(tree pointer) {
+  tree object = named_object(pointer);
+  return object && is_slot_type(TREE_TYPE(object));
+}
+
+/* What parameter INDEX points to. It is void for an argument of `...`, and null if that is only
+   printed. */
+tree parameter_pointee(tree function_type, int index) {
+  tree declared = chain_index(index, TYPE_ARG_TYPES(function_type));
+  tree type = declared ? TREE_VALUE(declared) : ptr_type_node;
+  if (TREE_CODE(type) == UNION_TYPE && TYPE_TRANSPARENT_AGGR(type))
+    return NULL_TREE;
+  tree format = declared ? NULL_TREE : annotation(function_type, "format");
+  if (format && strstr(IDENTIFIER_POINTER(TREE_VALUE(TREE_VALUE(format))), "printf"))
+    return NULL_TREE;
+  return POINTER_TYPE_P(type) ? TREE_TYPE(type) : NULL_TREE;
+}
+
+/* glibc's inline functions, as under _FORTIFY_SOURCE, stand for the library's. */
+bool is_out_of_sight(tree callee) {
+  return !DECL_SAVED_TREE(callee) || (DECL_EXTERNAL(callee) && is_of_system(callee));
+}
+
+bool is_stream(tree type) {
+  tree tag = TYPE_IDENTIFIER(TYPE_MAIN_VARIANT(type));
+  return tag && id_equal(tag, "_IO_FILE");
+}
+
+/* The bytes of the parameter's type, or of the argument's if that says more. */
+HOST_WIDE_INT bytes_at(tree pointer, tree parameter) {
+  tree object = named_object(pointer);
+  tree own = object ? TREE_TYPE(object) : TREE_TYPE(TREE_TYPE(strip_casts(pointer)));
+  HOST_WIDE_INT stated = int_size_in_bytes(parameter);
+  bool may_take_more = stated <= 1 || TREE_CODE(own) == ARRAY_TYPE;
+  return MAX(MAX(stated, may_take_more ? int_size_in_bytes(own) : 0), 0);
+}
+
+/* `strcpy(cell->as.text, from)` may overwrite a slot of the same union. */
+destination examine_text(tree pointer, tree parameter) {
+  tree object = named_object(pointer);
+  if (object && TREE_CODE(object) == ARRAY_REF && integer_zerop(TREE_OPERAND(object, 1)))
+    object = TREE_OPERAND(object, 0);
+  destination found = {};
+  found.slots.type = object ? overlapped_union(object) : NULL_TREE;
+  found.lent_bytes = object ? int_size_in_bytes(TREE_TYPE(object)) : bytes_at(pointer, parameter);
+  found.from_text = true;
+  found.is_lent = found.slots.type && found.lent_bytes > 0;
+  return found;
+}
+
+destination examine(tree call, int index) {
+  tree pointer = CALL_EXPR_ARG(call, index), callee = get_callee_fndecl(call);
+  tree type = CALL_EXPR_FN(call) ? TREE_TYPE(TREE_TYPE(CALL_EXPR_FN(call))) : NULL_TREE;
+  tree parameter = type ? parameter_pointee(type, index) : NULL_TREE;
+  if (!parameter || !POINTER_TYPE_P(TREE_TYPE(pointer)) || TYPE_READONLY(parameter) ||
+      FUNC_OR_METHOD_TYPE_P(TREE_TYPE(TREE_TYPE(pointer))) || is_stream(parameter) ||
+      TREE_CODE(pointer) == INTEGER_CST || is_based_on_unchecked(pointer) ||
+      is_collectors_visitor(type) || chosen_barrier().takes_description() ||
+      (callee && (!is_out_of_sight(callee) || is_hook(callee) || is_library_writer(callee))))
+    return {};
+  address_use use = callee ? use_of_addresses(callee) : MAY_WRITE_LATER;
+  bool is_builtin = callee && fndecl_built_in_p(callee);
+  if (use == NEVER_WRITES ||
+      (is_builtin && VOID_TYPE_P(parameter) && !annotation(type, "format")))
+    return {};
+
+  /* Another function is taken to have barriers if it is given slots as slots. */
+  bool is_system = callee && (use == WRITES_AT_ONCE || is_of_system(callee));
+  if (!is_system && (!slots_need_annotation() || holds_references(parameter) ||
+                     !names_one_slot(pointer)))
+    return {};
+  if (int_size_in_bytes(parameter) == 1 && !names_one_slot(pointer))
+    return examine_text(pointer, parameter);
+
+  destination found = {};
+  found.lent_bytes = bytes_at(pointer, parameter);
+  found.slots = find_references_at(pointer, size_int(found.lent_bytes));
+  found.is_kept = use == MAY_WRITE_LATER;
+  /* A library whose header has annotations may have been built with the plugin, or without. */
+  found.is_doubted = !is_system || (slots_need_annotation() && holds_references(parameter));
+  if (chosen_barrier().takes_any_bytes()) {
+    found.is_lent = found.slots.type || (references_come_in_pieces() && VOID_TYPE_P(parameter));
+    if (!names_one_slot(pointer) || found.lent_bytes != word_size()) {
+      found.untyped = true; /* so that nothing reads what the callee may have freed */
+      found.slots = {void_type_node, NEAR, 0, NULL_TREE, false};
+    }
+  } else {
+    /* A whole object goes to its own runtime's functions, which have their barriers. */
+    found.is_lent = found.slots.type && found.lent_bytes &&
+                    (names_one_slot(pointer) || can_be_reference(parameter) ||
+                     (RECORD_OR_UNION_TYPE_P(parameter) && named_object(pointer) &&
+                      handled_component_p(named_object(pointer)) && !is_object_type(parameter) &&
+                      !options.annotations));
+  }
+  return found;
+}
+
+tree record_in_call(tree *node, int *, void *) {
+  library_call copy;
+  if (TREE_CODE(*node) != CALL_EXPR || !destination_arguments(*node, &copy).empty())
+    return NULL_TREE;
+  for (int i = 0; i < call_expr_nargs(*node); i++) {
+    destination found = examine(*node, i);
+    if (found.is_lent)
+      record_destination(&CALL_EXPR_ARG(*node, i), found);
+  }
+  return NULL_TREE;
+}
+
+} // namespace
+
+void record_lent_addresses(tree function) {
+  if (!is_out_of_sight(function))
+    walk_tree_without_duplicates(&DECL_SAVED_TREE(function), record_in_call, NULL);
+}
+
+bool is_fully_covered(tree call, int index) {
+  destination found = examine(call, index);
+  return found.is_lent && !found.is_doubted && !found.from_text &&
+         (!found.is_kept ||
+          (chosen_barrier().takes_exposures() && names_one_slot(CALL_EXPR_ARG(call, index))));
+}
+
+} // namespace g1wb

@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* What a function that may have been built without the plugin does with the addresses that it is
+   given. library-calls.h has the few whose writes are known to the byte. */
+#ifndef G1WB_TYPES_FOREIGN_CALLS_H
+#define G1WB_TYPES_FOREIGN_CALLS_H
+
+#include "base/gcc-api.h"
+
+namespace g1wb {
+
+/* Whether DECL is declared in a system header, or in one of a package such as
+   /usr/include/glib-2.0/glib.h, which -I does not make a system header. */
+bool is_of_system(const_tree decl);
+
+enum address_use {
+  NEVER_WRITES,   /* no reference, at least: free, pthread_mutex_lock */
+  WRITES_AT_ONCE, /* before it returns, and it calls nothing back: strtol */
+  MAY_WRITE_LATER /* open_memstream, and any function that is not known */
+};
+
+/* For a CALLEE with no body in this unit. */
+address_use use_of_addresses(tree callee);
+
+/* `visit((void **)&n->next, data)` in a trace function: the collector's own store needs no barrier.
+ */
+bool is_collectors_visitor(tree function_type);
+
+} // namespace g1wb
+
+#endif
