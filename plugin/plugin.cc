@@ -23,6 +23,7 @@
 #include "earlyret/quiet-calls.h"
 #include "earlyret/repeated-checks.h"
 #include "escapes/warnings.h"
+#include "front/alignment.h"
 #include "front/casts.h"
 #include "front/copy-calls.h"
 #include "front/declarations.h"
@@ -237,6 +238,7 @@ void parse_and_examine() {
       record_lent_addresses(function);
       record_destinations(function);
       expose_roots_in_heap(function);
+      check_alignment_of_objects(function);
     }
     mark_acquisitions(function);
     note_if_quiet(function);

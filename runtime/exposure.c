@@ -22,9 +22,14 @@ static size_t card_number(uintptr_t address) {
 }
 
 static void remember_cards(uintptr_t begin, size_t size) {
+  _Atomic uint8_t *bits = g1wb_exposed_cards();
+  if (!bits) {
+    fputs("g1wb: there is no memory to note the heap bytes that a library may write\n", stderr);
+    abort();
+  }
   size_t last = card_number(begin + size - 1);
   for (size_t card = card_number(begin); card <= last; card++)
-    g1wb_layout.exposed[card / 8] |= (uint8_t)(1 << card % 8);
+    bits[card / 8] |= (uint8_t)(1 << card % 8);
   for (size_t known = bytes_in_use;
        known <= last / 8 && !atomic_compare_exchange_weak(&bytes_in_use, &known, last / 8 + 1);) {
   }
@@ -59,13 +64,6 @@ void g1wb_log_exposed_cards(void) {
       uint8_t *card = g1wb_card_table.cards + 8 * byte + __builtin_ctz(bits);
       g1wb_post_range((void *)g1wb_card_begin(card), 1);
     }
-}
-
-void g1wb_forget_exposed(uintptr_t begin, size_t size) {
-  size_t end = card_number(begin + size - 1) + 1;
-  for (size_t card = card_number(begin); card < end && card / 8 < bytes_in_use; card++)
-    if (g1wb_layout.exposed[card / 8])
-      g1wb_layout.exposed[card / 8] &= (uint8_t) ~(1 << card % 8);
 }
 
 void g1wb_reset_exposure(void) {

@@ -4,14 +4,8 @@
 #ifndef G1WB_EXPOSURE_H
 #define G1WB_EXPOSURE_H
 
-#include <stddef.h>
-#include <stdint.h>
-
 /* Logs the cards of all that is exposed in old regions, as if it had just been written. */
 void g1wb_log_exposed_cards(void);
-
-/* For an old region that has become young, and so is empty. */
-void g1wb_forget_exposed(uintptr_t begin, size_t size);
 
 /* When the heap is gone. */
 void g1wb_reset_exposure(void);

@@ -2,8 +2,6 @@
 /* Maps the card table, makes regions young or old, and searches the table for dirty cards. */
 #include "table.h"
 
-#include "exposure.h"
-
 #include <errno.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -48,15 +46,14 @@ int g1wb_table_create(const struct g1wb_config *config, size_t region_size, size
     return EINVAL;
 
   size_t card_bytes = (heap_size / card_size + SWEEP_BYTES - 1) / SWEEP_BYTES * SWEEP_BYTES;
-  size_t young_bytes = (heap_size / region_size + 7) / 8;
-  size_t table_bytes = card_bytes + young_bytes + card_bytes / 8;
+  size_t table_bytes = card_bytes + (heap_size / region_size + 7) / 8;
   uint8_t *cards =
       mmap(NULL, table_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (cards == MAP_FAILED)
     return ENOMEM;
   _Static_assert(G1WB_CARD_DIRTY == 0, "untouched memory holds the cards of young regions");
   if (config->starts_young) {
-    memset(cards + card_bytes, 0xff, young_bytes);
+    memset(cards + card_bytes, 0xff, table_bytes - card_bytes);
   } else {
     size_t mapped = map_clean_cards(cards, card_bytes);
     memset(cards + mapped, G1WB_CARD_CLEAN, card_bytes - mapped);
@@ -65,8 +62,7 @@ int g1wb_table_create(const struct g1wb_config *config, size_t region_size, size
   g1wb_layout = (struct g1wb_layout){.region_shift = (unsigned)__builtin_ctzl(region_size),
                                      .card_shift = (unsigned)__builtin_ctzl(card_size),
                                      .table_bytes = table_bytes,
-                                     .young = (_Atomic uint8_t *)(cards + card_bytes),
- .exposed = (_Atomic uint8_t *)(cards + card_bytes + young_bytes)};
+                                     .young = (_Atomic uint8_t *)(cards + card_bytes)};
   g1wb_card_table = (struct g1wb_card_table){.heap_begin = begin,
                                              .heap_size = heap_size,
                                              .cards = cards,
@@ -74,10 +70,36 @@ int g1wb_table_create(const struct g1wb_config *config, size_t region_size, size
   return 0;
 }
 
+static size_t exposed_bytes(void) {
+  return g1wb_card_count() / 8 + 1;
+}
+
 void g1wb_table_destroy(void) {
+  if (g1wb_layout.exposed)
+    munmap((void *)g1wb_layout.exposed, exposed_bytes());
   munmap(g1wb_card_table.cards, g1wb_layout.table_bytes);
   g1wb_card_table = (struct g1wb_card_table){0};
   g1wb_layout = (struct g1wb_layout){0};
+}
+
+_Atomic uint8_t *g1wb_exposed_cards(void) {
+  _Atomic uint8_t *known = g1wb_layout.exposed;
+  if (known)
+    return known;
+  void *fresh = mmap(NULL, exposed_bytes(), PROT_READ | PROT_WRITE,
+                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (fresh != MAP_FAILED && !atomic_compare_exchange_strong(&g1wb_layout.exposed, &known, fresh))
+    munmap(fresh, exposed_bytes());
+  return g1wb_layout.exposed;
+}
+
+/* An old region that becomes young is empty. */
+static void forget_exposed(size_t region) {
+  _Atomic uint8_t *bits = g1wb_layout.exposed;
+  unsigned shift = g1wb_layout.region_shift - g1wb_layout.card_shift;
+  for (size_t card = region << shift; bits && card < (region + 1) << shift; card++)
+    if (bits[card / 8])
+      bits[card / 8] &= (uint8_t) ~(1 << card % 8);
 }
 
 static int set_regions(void *begin, size_t size, bool young) {
@@ -91,7 +113,7 @@ static int set_regions(void *begin, size_t size, bool young) {
     if (!young)
       atomic_fetch_and(&g1wb_layout.young[region / 8], (uint8_t)~bit);
     else if (!(atomic_fetch_or(&g1wb_layout.young[region / 8], bit) & bit))
-      g1wb_forget_exposed(g1wb_card_table.heap_begin + (region << shift), (size_t)1 << shift);
+      forget_exposed(region);
   }
   /* Queues may still name these cards; whoever takes such an entry drops it. */
   memset(g1wb_card_of((uintptr_t)begin), young ? G1WB_CARD_DIRTY : G1WB_CARD_CLEAN,

@@ -12,12 +12,15 @@ struct g1wb_layout {
   unsigned card_shift;
   size_t table_bytes;
   _Atomic uint8_t *young; /* a bit for each region */
-  _Atomic uint8_t *exposed; /* a bit for each card */
+  _Atomic uint8_t *_Atomic exposed; /* a bit for each card; null until one is needed */
 };
 extern struct g1wb_layout g1wb_layout;
 
 int g1wb_table_create(const struct g1wb_config *config, size_t region_size, size_t card_size);
 void g1wb_table_destroy(void);
+
+/* Makes g1wb_layout.exposed if need be. Null if there is no memory for it. */
+_Atomic uint8_t *g1wb_exposed_cards(void);
 
 /* The first dirty card of an old region at or after `card`, or null. */
 uint8_t *g1wb_next_dirty_card(uint8_t *card);

@@ -61,7 +61,8 @@ HOST_WIDE_INT bytes_at(tree pointer, tree parameter) {
   tree own = object ? TREE_TYPE(object) : TREE_TYPE(TREE_TYPE(strip_casts(pointer)));
   HOST_WIDE_INT stated = int_size_in_bytes(parameter);
   bool may_take_more = stated <= 1 || TREE_CODE(own) == ARRAY_TYPE;
-  return MAX(MAX(stated, may_take_more ? int_size_in_bytes(own) : 0), 0);
+  HOST_WIDE_INT bytes = MAX(stated, may_take_more ? int_size_in_bytes(own) : -1);
+  return bytes < 0 ? word_size() : bytes;
 }
 
 /* `strcpy(cell->as.text, from)` may overwrite a slot of the same union. */
@@ -115,7 +116,7 @@ destination examine(tree call, int index) {
     }
   } else {
     /* A whole object goes to its own runtime's functions, which have their barriers. */
-    found.is_lent = found.slots.type && found.lent_bytes &&
+    found.is_lent = found.slots.type &&
                     (names_one_slot(pointer) || can_be_reference(parameter) ||
                      (RECORD_OR_UNION_TYPE_P(parameter) && named_object(pointer) &&
                       handled_component_p(named_object(pointer)) && !is_object_type(parameter) &&

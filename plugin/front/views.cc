@@ -47,6 +47,17 @@ bool begins_with(tree outer, tree inner) {
   return true;
 }
 
+/* Whether TYPE has a slot among the BYTES at OFFSET, where VIEW has none. */
+bool has_other_slot(tree type, tree view, HOST_WIDE_INT offset, HOST_WIDE_INT bytes) {
+  const HOST_WIDE_INT MOST_BYTES = 4096;
+  if (bytes > MOST_BYTES || !overlaps_slot(view, offset, bytes))
+    return overlaps_slot(type, offset, bytes);
+  for (HOST_WIDE_INT word = offset; word < offset + bytes; word += word_size())
+    if (overlaps_slot(type, word, word_size()) && !overlaps_slot(view, word, word_size()))
+      return true;
+  return false;
+}
+
 } // namespace
 
 void note_types_with_slots(const std::vector<tree> &records) {
@@ -75,10 +86,13 @@ tree overwritten_type(tree lvalue, bool is_element, bool *was_cast) {
   bool is_bounded = position.is_constant(&first) && extent.is_constant(&bits) && bits >= 0;
   HOST_WIDE_INT offset = first / BITS_PER_UNIT;
   HOST_WIDE_INT bytes = is_bounded ? CEIL(first % BITS_PER_UNIT + bits, BITS_PER_UNIT) : INT_MAX;
+  /* The barrier of such a copy logs all its words. */
+  if (layout_of(TREE_TYPE(lvalue)).count >= MANY_SLOTS)
+    return NULL_TREE;
   auto is_overwritten = [&](tree type) {
     return is_slot_type(strip_array_types(type)) ||
            (!begins_with(view, type) && !begins_with(type, view) &&
-            (is_element || overlaps_slot(type, offset, bytes)));
+            (is_element || has_other_slot(type, view, offset, bytes)));
   };
 
   *was_cast = true;

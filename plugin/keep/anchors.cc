@@ -332,10 +332,8 @@ anchors anchor_map::at(tree value, tie how, basic_block block, gimple *user) con
 
 anchors anchor_map::of_place(tree lvalue, tie how, gimple *user) const {
   tree memory = indirection_of(lvalue);
-  if (!memory)
-    return {};
-  anchors found = of(TREE_OPERAND(memory, 0), how, user);
-  if (TREE_CODE(memory) == TARGET_MEM_REF)
+  anchors found = memory ? of(TREE_OPERAND(memory, 0), how, user) : anchors();
+  if (memory && TREE_CODE(memory) == TARGET_MEM_REF)
     for (tree index : {TMR_INDEX(memory), TMR_INDEX2(memory)})
       if (index)
         add_anchors(&found, of(index, how, user));

@@ -93,9 +93,8 @@ void mark_pass::add_barriers(gimple_stmt_iterator first, gimple_stmt_iterator *l
         barrier_builder builder(store, side, source, around.get());
         if (store.is_kept && side == POST_WRITE)
           builder.add_before(kind.exposure(builder.address(), store.size, store.doubted));
-        bool is_reached = side == PRE_WRITE || !store.is_lent ||
-                          !(gimple_call_noreturn_p(as_a<gcall *>(store.where.statement)) || integer_zerop(store.size));
-        if (is_reached)
+        if (side == PRE_WRITE || !store.is_lent ||
+            !gimple_call_noreturn_p(as_a<gcall *>(store.where.statement)))
           kind.add_barrier(&builder);
       }
     }

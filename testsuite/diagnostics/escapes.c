@@ -41,7 +41,7 @@ struct node **lost(struct node *n, ref *slots, void *raw, ref v) {
   words(&n->tagged);                   // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
   untyped(&n->next);                   // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
   pokes(&n->next);                     // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
-  sscanf("", "%p", (void **)&n->next); // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
+  sscanf("", "%p", (void **)&n->next); /* the call gets the barriers */
   *(void **)&n->next = v;              // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
   *(void **)(void *)&n->next = v;      // CHECK: :[[@LINE]]:{{.*}} warning: g1wb
   ++*(uintptr_t *)slots;               // CHECK: :[[@LINE]]:{{.*}} warning: g1wb

@@ -107,7 +107,7 @@ void flows(ref *slots, struct node *n, const char *text, long k) {
   number((uintptr_t)&n->next);
   { void *payload = slots; struct header *header = payload; header -= 1; header->size = k; }
   printf("%p", (void *)&n->next);
-  sscanf(text, "%p", (void **)&n->next); // CHECK: :[[@LINE]]:{{.*}} loses its annotation
+  sscanf(text, "%p", (void **)&n->next); /* the call gets the barriers */
   g1wb_post_range(&slots[1], 8);
   __asm__("/* */" : : "r"(slots) : "memory"); // CHECK: :[[@LINE]]:{{.*}} loses its annotation
   __asm__("" : : "r"(slots) : "memory");

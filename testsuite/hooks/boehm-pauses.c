@@ -6,7 +6,7 @@
 // RUN: build -DCALLS_INIT -DHAS_SETTINGS && %t | grep -x '999999 19 10 1 32'
 // RUN: build -lgc && %t | grep -x '3 3 30 3 32'
 // RUN: build -fPIC -shared && mv %t %t.so && build -DCALLS_INIT -DHAS_SETTINGS && %t %t.so | grep -x '999999 19 10 1 32'
-// RUN: %plain-cc -fPIC -shared -Dmain=unused %s -lgc -o %t.so && build -Wl,--no-as-needed %t.so && %t | grep -x '3 3 30 3 32'
+// RUN: build -fPIC -shared -Dmain=unused && mv %t %t.so && build -Wl,--no-as-needed %t.so && %t | grep -x '3 3 30 3 32'
 // A program may define or wrap GC_malloc itself.
 // RUN: %each(GC_malloc "__wrap_GC_malloc -Wl,--wrap=GC_malloc") printf '#include <gc/gc.h>\nvoid *OWN(size_t n) { return GC_malloc_uncollectable(n + 40); }' >%t.own.c && build -DOWN=$flag %t.own.c && %t | grep -x '3 3 30 3 64'
 // RUN: %plain-cc -DCALLS_INIT %s -lgc -o %t && %t | grep -x '999999 19 10 1 32'

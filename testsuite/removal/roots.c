@@ -22,6 +22,15 @@ struct G1WB_ROOTS machine {
 };
 typedef struct machine machine;
 
+static void ignore_exposure(void *begin, size_t size) {
+  (void)begin, (void)size;
+}
+
+static void *roots_in_heap(void) {
+  g1wb_set_exposure_handler(ignore_exposure);
+  return at(1, 0);
+}
+
 static void use_roots(machine *vm, const machine *other, ref v, size_t k) {
   vm->accumulator = v;                                     // wb: roots
   vm->scratch.next = v;                                    // wb: roots
@@ -40,7 +49,7 @@ OPAQUE static void store_through(machine *vm, const machine *other, ref v, size_
 }
 
 TEST(what_roots_point_to_is_no_root) {
-  machine *vm = at(1, 0);
+  machine *vm = roots_in_heap();
   machine other = {.stack = {far_value(), far_value()}};
   vm->frame = at(2, 0);
   ref v = at(3, 0);
@@ -54,7 +63,7 @@ OPAQUE static void copy_behind(machine *vm, const ref *from, size_t size) {
 }
 
 TEST(what_follows_roots_is_no_root) {
-  machine *vm = at(1, 0);
+  machine *vm = roots_in_heap();
   ref v = far_value();
   copy_behind(vm, &v, sizeof v);
   EXPECT_LOGGED(vm + 1, at(1, 4096));
@@ -76,13 +85,13 @@ OPAQUE static void save(struct holder *holder, const machine *vm) {
 }
 
 TEST(a_copy_of_roots_in_another_struct_may_be_in_the_heap) {
-  struct holder *holder = at(1, 0);
+  struct holder *holder = roots_in_heap();
   save(holder, &(machine){.accumulator = far_value()});
   EXPECT_LOGGED(&holder->vm.accumulator);
 }
 
 TEST(what_holds_roots_is_no_root) {
-  struct holder *holder = at(1, 0);
+  struct holder *holder = roots_in_heap();
   store_beside(holder, far_value());
   EXPECT_LOGGED(&holder->own);
 }

@@ -75,7 +75,7 @@ RANGE(to_aligned, memcpy(__builtin_assume_aligned(to, 4), from, size))          
 RANGE(past_member, memcpy(&n->key + sizeof *n / sizeof n->key, from, size))            // wb: range
 
 static FILE *stream(const ref *from) {
-  return fmemopen((void *)(uintptr_t)from, sizeof values, "r");
+  return fmemopen((void *)(uintptr_t)from, sizeof values, "r"); // wb: range
 }
 RANGE(with_fread, FILE *f = stream(from); (void)!fread(to, 1, size, f); fclose(f)) // wb: range
 

@@ -8,7 +8,9 @@ G1WB_DESCRIBE_MEMBER(struct link, item, G1WB_REF);
 G1WB_DESCRIBE_MEMBER(struct link, next, G1WB_OWNED);
 G1WB_DESCRIBE_FUNCTION(new_object, G1WB_YOUNG_ALLOC);
 G1WB_DESCRIBE_FUNCTION(calloc, G1WB_BUFFER_ALLOC);
-#if MISTAKE != 1
+#if MISTAKE == 1
+G1WB_DESCRIBE_MEMBER(struct object, right, G1WB_BORROWED);
+#else
 G1WB_DESCRIBE_MEMBER(struct object, right, G1WB_REF);
 #endif
 #if MISTAKE == 2

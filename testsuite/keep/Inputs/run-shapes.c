@@ -13,6 +13,8 @@
 #ifdef OWN_COLLECTOR
 #include "stepping-collector.h"
 #else
+#include <g1wb/gc.h>
+
 static void start_collector(void) {
   if (g1wb_gc_init(&(struct g1wb_gc_config){.heap_size = 16 << 20,
                                             .debug = G1WB_GC_STRESS | G1WB_GC_POISON}))

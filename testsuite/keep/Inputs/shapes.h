@@ -50,7 +50,7 @@ void look_at(const struct blob *view);
 extern const void *volatile published;
 unsigned long read_published(void);
 
-#ifdef OWN_COLLECTOR
+#if defined OWN_COLLECTOR || defined WITHOUT_HEADER
 #define allocate_inline collect
 #else
 #include <g1wb/gc.h>

@@ -1,0 +1,53 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Looks at the type that an allocation's result is converted to. */
+#include "front/alignment.h"
+
+namespace g1wb {
+
+namespace {
+
+const unsigned OBJECT_ALIGNMENT = 16;
+
+/* Also the call of a function that returns one. */
+bool is_new_object(tree value, int depth = 0);
+
+tree find_returned_object(tree *node, int *, void *depth) {
+  tree result = TREE_CODE(*node) == RETURN_EXPR ? TREE_OPERAND(*node, 0) : NULL_TREE;
+  return result && TREE_CODE(result) == MODIFY_EXPR &&
+                 is_new_object(TREE_OPERAND(result, 1), *static_cast<int *>(depth))
+             ? result
+             : NULL_TREE;
+}
+
+bool is_new_object(tree value, int depth) {
+  const int MOST_WRAPPERS = 2;
+  STRIP_NOPS(value);
+  tree callee = TREE_CODE(value) == CALL_EXPR ? get_callee_fndecl(value) : NULL_TREE;
+  if (!callee || has_prefix(name_of(callee), "g1wb_gc_alloc"))
+    return callee;
+  return ++depth <= MOST_WRAPPERS && DECL_SAVED_TREE(callee) &&
+         walk_tree_without_duplicates(&DECL_SAVED_TREE(callee), find_returned_object, &depth);
+}
+
+tree check_conversion(tree *node, int *, void *) {
+  tree type = CONVERT_EXPR_P(*node) && POINTER_TYPE_P(TREE_TYPE(*node))
+                  ? TREE_TYPE(TREE_TYPE(*node))
+                  : NULL_TREE;
+  if (type && COMPLETE_TYPE_P(type) && TYPE_ALIGN_UNIT(type) > OBJECT_ALIGNMENT &&
+      is_new_object(TREE_OPERAND(*node, 0))) {
+    auto_diagnostic_group group;
+    location_t location = EXPR_LOCATION(tree_strip_nop_conversions(*node));
+    error_at(location, "g1wb: %qT needs an alignment of %u, and a collected object has %u", type,
+             TYPE_ALIGN_UNIT(type), OBJECT_ALIGNMENT);
+    inform(location, "keep that part in memory from %<aligned_alloc%>, which a finalizer frees");
+  }
+  return NULL_TREE;
+}
+
+} // namespace
+
+void check_alignment_of_objects(tree function) {
+  walk_tree_without_duplicates(&DECL_SAVED_TREE(function), check_conversion, NULL);
+}
+
+} // namespace g1wb

@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* libg1wb-gc aligns objects as malloc does, and moves them. So a type that needs more is refused. */
+#ifndef G1WB_FRONT_ALIGNMENT_H
+#define G1WB_FRONT_ALIGNMENT_H
+
+#include "base/gcc-api.h"
+
+namespace g1wb {
+
+void check_alignment_of_objects(tree function);
+
+} // namespace g1wb
+
+#endif

@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: MIT */
+/* A type that needs more alignment than a collected object has is refused. NOLINT-FILE: wrong. */
+// RUN: not %gc-cc -fsyntax-only -fno-diagnostics-show-caret %s 2>&1 | FileCheck %s --implicit-check-not=error:
+#include <g1wb/gc.h>
+#include <stdlib.h>
+
+struct line {
+  _Alignas(64) long count;
+};
+struct account {
+  _Alignas(16) long double rate;
+};
+
+static void *allocate(size_t size) {
+  return g1wb_gc_alloc(size);
+}
+
+void use(struct line **line, struct account **account) {
+  *line = g1wb_gc_alloc_bytes(64); // CHECK: :[[@LINE]]:{{.*}} error: g1wb: 'struct line' needs an alignment of 64
+  *line = allocate(64);            // CHECK: :[[@LINE]]:{{.*}} error: g1wb: 'struct line' needs
+  *line = aligned_alloc(64, 64);
+  *account = allocate(sizeof **account);
+}
