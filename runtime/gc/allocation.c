@@ -19,7 +19,7 @@ enum { MOST_FULL_COLLECTIONS = 3 };
 
 /* A pause scans all of a young object that survives, but only the dirty cards of an old one. */
 enum { LARGEST_YOUNG_WITH_SLOTS = 1 << 20 };
-_Static_assert(LARGEST_YOUNG_WITH_SLOTS >= G1WB_GC_YOUNG_SIZE_ + HEADER_SIZE, "gc.h promises it");
+_Static_assert(LARGEST_YOUNG_WITH_SLOTS >= G1WB_GC_YOUNG_SIZE_ + ALIGNMENT, "gc.h promises it");
 
 struct request {
   size_t size; /* with the header */
@@ -39,10 +39,10 @@ static char *end_of_dirt(const struct region *first, char *end) {
 static bool take_own_regions(struct request *request) {
   bool starts_old = request->kind != BYTES && request->size > LARGEST_YOUNG_WITH_SLOTS;
   struct region *region =
-      take_regions(regions_for(request->size), starts_old ? OLD : YOUNG, RESERVE_REGIONS);
+      take_regions(regions_for_object(request->size), starts_old ? OLD : YOUNG, RESERVE_REGIONS);
   if (!region)
     return false;
-  char *begin = begin_of(region);
+  char *begin = first_header_of(region);
   request->span =
       (struct span){begin, begin + request->size, end_of_dirt(region, begin + request->size)};
   region->top = begin + request->size;
@@ -60,7 +60,7 @@ static bool take_room(struct request *request) {
     return take_own_regions(request);
   request->is_buffer = request->size <= BUFFER_SIZE / 4 && !(config.debug & G1WB_GC_STRESS);
   /* Many threads must not use up the nursery with buffers that they hardly fill. */
-  size_t share = MAX(nursery_budget() / mutator_count, LEAST_BUFFER_SIZE) & ~(size_t)7;
+  size_t share = MAX(nursery_budget() / mutator_count, LEAST_BUFFER_SIZE) & -(size_t)ALIGNMENT;
   return take_span(request->size, request->is_buffer ? MIN(share, BUFFER_SIZE) : 0, &request->span);
 }
 
@@ -125,8 +125,9 @@ void *g1wb_gc_alloc_slowly_(size_t size, unsigned kind) {
                                  : "g1wb_gc_alloc_bytes");
   int saved_errno = errno;
   void *object = NULL;
-  if (size <= heap.size - (UNUSED_REGIONS + RESERVE_REGIONS) * heap.region_size - HEADER_SIZE) {
-    struct request request = {.size = HEADER_SIZE + MAX((size + 7) & ~(size_t)7, 8), .kind = kind};
+  size_t room = heap.size - (UNUSED_REGIONS + RESERVE_REGIONS) * heap.region_size - LEADING_GAP;
+  if (size < room && G1WB_GC_TOTAL_SIZE_(size) <= room) {
+    struct request request = {.size = G1WB_GC_TOTAL_SIZE_(size), .kind = kind};
     object = with_registers_saved(allocate, &request);
   }
   errno = object ? saved_errno : ENOMEM;

@@ -110,8 +110,8 @@ void collect_fully(size_t needed_bytes) {
   sparse_bytes = heap.region_size / 100 * (needed_bytes ? LAST_RESORT_PERCENT : SPARSE_PERCENT);
   evacuate_all(is_sparse_and_free_to_move, USING_RESERVE);
   evacuate_all(is_sparse_and_pinned, needed_bytes ? LAST_RESORT : ORDINARY);
-  if (needed_bytes > heap.region_size)
-    make_room_for(regions_for(needed_bytes));
+  if (regions_for_object(needed_bytes) > 1)
+    make_room_for(regions_for_object(needed_bytes));
   may_drop_candidates = true;
 
   reset_cycle();

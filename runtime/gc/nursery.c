@@ -59,14 +59,14 @@ static bool open_next_hole(void) {
   } else if (unused_regions) {
     current = unused_regions;
     unused_regions = current->next;
-    hole.begin = begin_of(current);
+    hole.begin = first_header_of(current);
     hole.dirty_end = end_of(current);
   } else {
     struct region *fresh = take_regions(1, YOUNG, RESERVE_REGIONS);
     if (!fresh)
       return false;
     current = fresh;
-    hole = (struct span){begin_of(fresh), end_of(fresh), fresh->top};
+    hole = (struct span){first_header_of(fresh), end_of(fresh), fresh->top};
     fresh->top = hole.begin;
     add_to_nursery(fresh);
     return true;

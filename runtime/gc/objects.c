@@ -49,8 +49,8 @@ char *find_object(const char *address) {
   enum region_state state = state_of(region);
   if (state < OLD || address >= region->top)
     return NULL;
-  char *header = region->head ? begin_of(region) : previous_start(region, address);
-  if (!header)
+  char *header = region->head ? first_header_of(region) : previous_start(region, address);
+  if (!header || address < header)
     return NULL;
   if (!region->has_old_cards)
     return walk_to(header, address);

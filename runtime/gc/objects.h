@@ -20,12 +20,25 @@ enum {
   HEADER_SIZE = G1WB_GC_HEADER_SIZE_
 };
 
+/* Objects are aligned as malloc's memory is, so a region's first header comes after a gap. */
+enum { ALIGNMENT = G1WB_GC_TOTAL_SIZE_(1), LEADING_GAP = ALIGNMENT - HEADER_SIZE };
+_Static_assert(ALIGNMENT % _Alignof(max_align_t) == 0, "an object may have any type");
+
+static inline char *first_header_of(const struct region *region) {
+  return begin_of(region) + LEADING_GAP;
+}
+
+/* SIZE includes the header. */
+static inline size_t regions_for_object(size_t size) {
+  return regions_for(LEADING_GAP + size);
+}
+
 static inline word *header_of(const char *object) {
   return (word *)(object - HEADER_SIZE);
 }
 
 static inline size_t size_in(word header) {
-  return header & ~(word)7;
+  return header & -(word)ALIGNMENT;
 }
 
 static inline unsigned kind_of(const char *object) {

@@ -38,7 +38,7 @@ static void open_next_hole(void) {
       is_filling_holes = false;
       return;
     }
-    *room = (struct room){.end = begin_of(recycled), .region = recycled};
+    *room = (struct room){.end = first_header_of(recycled), .region = recycled};
     recycled->top = end_of(recycled);
     recycled = recycled->next;
   }
@@ -54,13 +54,13 @@ char *promote_slowly(size_t size, size_t spare_regions) {
   struct room *room =
       is_filling_holes && !has_space(&promotion_room, size) ? &fresh_room : &promotion_room;
   if (!has_space(room, size)) {
-    struct region *region = take_regions(regions_for(size), OLD, spare_regions);
+    struct region *region = take_regions(regions_for_object(size), OLD, spare_regions);
     if (!region)
       return NULL;
-    region->top = region->head ? begin_of(region) + size : end_of(region);
+    region->top = region->head ? first_header_of(region) + size : end_of(region);
     if (region->head)
-      return begin_of(region);
-    *room = (struct room){begin_of(region), end_of(region), region};
+      return first_header_of(region);
+    *room = (struct room){first_header_of(region), end_of(region), region};
   }
   room->top += size;
   return room->top - size;

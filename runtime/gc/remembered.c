@@ -59,7 +59,7 @@ static size_t remember_region(const struct region *region) {
   if (!home->has_old_cards)
     return 0;
   if (home->head) {
-    if (kind_of(begin_of(home) + HEADER_SIZE) == BYTES)
+    if (kind_of(first_header_of(home) + HEADER_SIZE) == BYTES)
       return 0;
     remember_words(begin_of(region), MIN(end_of(region), home->top));
     return heap.region_size;

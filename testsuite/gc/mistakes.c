@@ -107,7 +107,7 @@ OPAQUE static void store_with_no_barrier(void) {
 }
 
 // RUN: told missing_barrier MISSING
-// MISSING: verify, after a pause: the slot at 0x{{.*}} (offset 400 of the 2097152-byte object at 0x{{.*}}) holds 0x{{.*}}, which was freed or moved
+// MISSING: verify, after a pause: the slot at 0x{{.*}} (offset 400 of the 2097160-byte object at 0x{{.*}}) holds 0x{{.*}}, which was freed or moved
 SCENARIO(missing_barrier, ONLY_BY_NAME) {
   start((struct g1wb_gc_config){.debug = G1WB_GC_VERIFY});
   roots.array = g1wb_gc_alloc_slots((2 << 20) / sizeof(ref));

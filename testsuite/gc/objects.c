@@ -22,16 +22,43 @@ OPAQUE static long checked_length(void) {
   return length;
 }
 
+OPAQUE static bool is_aligned(const void *object) {
+  return (uintptr_t)object % 16 == 0;
+}
+
 SCENARIO(memory_is_zeroed_and_aligned_when_it_is_reused, PASSES) {
   start((struct g1wb_gc_config){.nursery_size = 100000});
   static const char zeros[3 << 20];
   for (int round = 0; round < 3; round++)
     for (size_t size = 0; size < sizeof zeros; size += 1 + size / 3) {
       char *bytes = g1wb_gc_alloc_bytes(size);
-      CHECK(bytes && (uintptr_t)bytes % 8 == 0 && memcmp(bytes, zeros, size) == 0);
+      CHECK(bytes && is_aligned(bytes) && memcmp(bytes, zeros, size) == 0);
       memset(bytes, 1, size);
     }
   CHECK(g1wb_gc_alloc_bytes(0) != g1wb_gc_alloc_bytes(0));
+}
+
+/* A few objects are held on the stack, so that young regions have holes too. */
+SCENARIO(objects_are_aligned_wherever_they_move, PASSES) {
+  enum { COUNT = 4000, HELD = 16 };
+  start((struct g1wb_gc_config){.heap_size = 8 << 20, .nursery_size = 100000});
+  roots.array = g1wb_gc_alloc_slots(COUNT);
+  void *volatile held[HELD];
+  unsigned random = 1;
+  for (long i = 1; i <= 100 * COUNT; i++) {
+    size_t size = (size_t)rand_r(&random) % 100, index = (size_t)rand_r(&random) % COUNT;
+    void *object = i % 5000 == 0 ? g1wb_gc_alloc_bytes(g1wb_region_size() - size / 3)
+                   : i % 3 == 0  ? g1wb_gc_alloc(sizeof(struct node) + size)
+                   : i % 3 == 1  ? g1wb_gc_alloc_slots(size / 8)
+                                 : g1wb_gc_alloc_bytes(size);
+    CHECK(object && is_aligned(object) && is_aligned(roots.array[index]));
+    roots.array[index] = held[i % HELD] = object;
+    if (i % (50 * COUNT) == 0)
+      g1wb_gc_collect();
+  }
+  for (size_t i = 0; i < COUNT; i++)
+    CHECK(is_aligned(roots.array[i]));
+  CHECK(held[0] && counter(G1WB_GC_MIXED_COLLECTIONS) > 0);
 }
 
 static void *first_address;
@@ -176,7 +203,7 @@ SCENARIO(trace_may_visit_a_decoded_copy_of_a_slot, NEEDS_BARRIERS) {
   start((struct g1wb_gc_config){.trace = trace_boxed, .nursery_size = 4000, .heap_size = 4 << 20});
   apart(make_boxed_head);
   apart(collect_young);
-  enum { COUNT = 150000 };
+  enum { COUNT = 110000 };
   for (uintptr_t i = 1; i <= COUNT; i++)
     push_boxed(roots.other, i);
   allocate_until(G1WB_GC_MARKINGS, 1);
@@ -247,7 +274,7 @@ SCENARIO(a_full_heap_loses_nothing_and_recovers, PASSES) {
   for (int round = 0; round < 3; round++) {
     long count = fill_heap();
     CHECK(checked_length() == count && !g1wb_gc_alloc(sizeof(struct node)));
-    CHECK((size_t)count * (sizeof(struct node) + 8) > size / 10 * 8);
+    CHECK((size_t)count * G1WB_GC_TOTAL_SIZE_(sizeof(struct node)) > size / 10 * 8);
     unlink_list();
   }
   CHECK(counter(G1WB_GC_UNCOPIED_OBJECTS) > 0);

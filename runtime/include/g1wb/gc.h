@@ -66,8 +66,8 @@ int g1wb_gc_attach(void);
 /* The caller no longer touches the heap, and its stack keeps nothing alive. */
 int g1wb_gc_detach(void);
 
-/* Each gives zeroed memory that is aligned to 8 bytes. Each is a safepoint, and may collect and run
-   finalizers. NULL and ENOMEM if the heap is full even then. */
+/* Each gives zeroed memory that is aligned to 16 bytes. Each is a safepoint, and may collect and
+   run finalizers. NULL and ENOMEM if the heap is full even then. */
 static __inline__ void *g1wb_gc_alloc(size_t size);        /* traced by `trace` */
 static __inline__ void *g1wb_gc_alloc_slots(size_t count); /* an array of references */
 static __inline__ void *g1wb_gc_alloc_bytes(size_t size);  /* holds none */
@@ -118,10 +118,13 @@ enum g1wb_gc_counter {
 /* Any thread, any time, but not in `trace` or `roots`. An unknown counter reads 0. */
 uint64_t g1wb_gc_read_counter(enum g1wb_gc_counter counter);
 
-/* The rest is the inline allocator. Compiled programs depend on it: add, never change. */
+/* The rest is the inline allocator. */
 
 /* An object follows 8 hidden bytes. Their first word is its size with them, plus its kind. */
 enum { G1WB_GC_TRACED_ = 1, G1WB_GC_SLOTS_, G1WB_GC_BYTES_, G1WB_GC_HEADER_SIZE_ = 8 };
+
+/* That size is a multiple of 16, so the next object is aligned as this one is. */
+#define G1WB_GC_TOTAL_SIZE_(size) (((size) + G1WB_GC_HEADER_SIZE_ + 15) & ~(size_t)15)
 
 /* An object of up to this size is young. A bigger one may start old, so that no pause scans it. */
 enum { G1WB_GC_YOUNG_SIZE_ = 65536 };
@@ -153,7 +156,7 @@ typedef void *G1WB_REF g1wb_gc_reference_;
 #endif
 
 G1WB_GC_YOUNG_ G1WB_GC_STEP_ void *g1wb_gc_alloc_young_(size_t size_, unsigned kind_) {
-  size_t total_ = G1WB_GC_HEADER_SIZE_ + (size_ ? (size_ + 7) & ~(size_t)7 : 8);
+  size_t total_ = G1WB_GC_TOTAL_SIZE_(size_);
   uintptr_t top_ = g1wb_gc_buffer_.top;
   if (__builtin_expect(top_ + total_ > G1WB_GC_LIMIT_, 0))
     return g1wb_gc_alloc_slowly_(size_, kind_);
