@@ -27,7 +27,10 @@ enum { FIRST_CAPACITY = 4096 };
 static void *reserve(size_t size) {
   void *memory =
       mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  return memory == MAP_FAILED ? NULL : memory;
+  if (memory == MAP_FAILED)
+    return NULL;
+  madvise(memory, size, MADV_DONTDUMP); /* the bitmap may be gigabytes of zeros */
+  return memory;
 }
 
 static void release(struct word_set set) {

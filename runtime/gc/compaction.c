@@ -115,5 +115,5 @@ void collect_fully(size_t needed_bytes) {
   may_drop_candidates = true;
 
   reset_cycle();
-  counters[G1WB_GC_FULL_COLLECTIONS]++;
+  add_to_counter(G1WB_GC_FULL_COLLECTIONS, 1);
 }

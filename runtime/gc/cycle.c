@@ -164,7 +164,7 @@ static void take_step(size_t bytes) {
 }
 
 void count_allocation(size_t bytes) {
-  counters[G1WB_GC_ALLOCATED_BYTES] += bytes;
+  add_to_counter(G1WB_GC_ALLOCATED_BYTES, bytes);
   allocated_since_pause += bytes;
   allocated_while_idle += bytes;
   owed_work += work_per_allocated_byte * (double)bytes;
@@ -209,7 +209,7 @@ const char *try_to_end_marking(void) {
                             live_bytes_in(SNAPSHOT) > live_before_marking / 100 * FRUITLESS_PERCENT;
     start_sweeping();
     phase = SWEEPING;
-    counters[G1WB_GC_MARKINGS]++;
+    add_to_counter(G1WB_GC_MARKINGS, 1);
   }
   return is_marking() ? "marking goes on" : "marking ends";
 }
@@ -244,7 +244,7 @@ static const char *evacuate_nursery(void) {
     old_live_bytes += candidates[i]->live_bytes;
   uint64_t copied_before = counters[G1WB_GC_COPIED_BYTES];
   evacuate(candidates, count, ORDINARY);
-  counters[count ? G1WB_GC_MIXED_COLLECTIONS : G1WB_GC_YOUNG_COLLECTIONS]++;
+  add_to_counter(count ? G1WB_GC_MIXED_COLLECTIONS : G1WB_GC_YOUNG_COLLECTIONS, 1);
 
   size_t copied = (size_t)(counters[G1WB_GC_COPIED_BYTES] - copied_before);
   size_t survivors = copied - MIN(copied, old_live_bytes);
@@ -258,7 +258,7 @@ static const char *evacuate_nursery(void) {
 static const char *promote_nursery(void) {
   untraced_left--;
   promote_nursery_in_place();
-  counters[G1WB_GC_YOUNG_COLLECTIONS]++;
+  add_to_counter(G1WB_GC_YOUNG_COLLECTIONS, 1);
   adapt_to(uncopied_old_bytes);
   return "young, all promoted";
 }

@@ -4,6 +4,7 @@
    an object at either address until the regions are freed. */
 #include "evacuation.h"
 
+#include "memcheck.h"
 #include "mutators.h"
 #include "nursery.h"
 #include "promotion.h"
@@ -22,7 +23,7 @@ enum { BIG_OBJECT_SIZE = 1024 };
 /* The top of the stack of objects whose slots are still to be visited. */
 static char **pending;
 
-static size_t spare_regions;
+static size_t spare_regions, copied_bytes;
 
 static struct region *condemned;
 static struct address_set traced_big_objects;
@@ -55,7 +56,7 @@ static inline char *copy(char *object, word header) {
     /* A young object that has its regions to itself can become old where it is. */
     bool is_worth_copying = size <= heap.region_size / 2 || region_at(object)->has_old_cards;
     if (!is_worth_copying || !(room = promote_slowly(size, spare_regions))) {
-      counters[G1WB_GC_UNCOPIED_OBJECTS] += is_worth_copying;
+      add_to_counter(G1WB_GC_UNCOPIED_OBJECTS, is_worth_copying);
       keep_in_place(object);
       return object;
     }
@@ -71,7 +72,7 @@ static inline char *copy(char *object, word header) {
     memcpy(room, original, size);
   }
   note_promoted(room, size);
-  counters[G1WB_GC_COPIED_BYTES] += size;
+  copied_bytes += size;
   char *moved = room + HEADER_SIZE;
   *header_of(object) = (word)moved | FORWARDED;
   *pending = moved;
@@ -87,7 +88,7 @@ static char *fate_of(char *object) {
 
 /* `trace` may decode a tagged slot into a local, visit that, and encode it again. */
 __attribute__((cold)) static void check_slot_outside_holder(void **slot) {
-  if ((char *)slot < self.stack_low || (char *)slot >= self.stack_high)
+  if (!is_local_variable(slot))
     die("`trace` of the object at %p visited %p, which is outside it; stores there get no barrier, "
         "so keep those slots in an object of their own",
         (void *)holder.begin, (void *)slot);
@@ -188,6 +189,7 @@ static void scan_card(char *begin) {
   if (!begin || !is_staying_old(begin))
     return;
   char *end = begin + heap.card_size;
+  count_as_initialised(begin, heap.card_size);
   for (char *place = begin; place < end;) {
     enum region_state state = state_behind(*(word *)place);
     if (state == CONDEMNED) {
@@ -218,7 +220,7 @@ static void fetch_card(void *begin, void *end, void *data) {
 
 static void scan_logged_cards(void) {
   struct card_queue queue = {0};
-  counters[G1WB_GC_SCANNED_CARDS] += g1wb_drain(fetch_card, &queue);
+  add_to_counter(G1WB_GC_SCANNED_CARDS, g1wb_drain(fetch_card, &queue));
   for (size_t i = 0; i < sizeof queue.cards / sizeof *queue.cards; i++)
     scan_card(queue.cards[i]);
 }
@@ -276,6 +278,7 @@ static void dispose_of(struct region *region, enum evacuation_mode mode) {
 void evacuate(struct region *const *candidates, size_t count, enum evacuation_mode mode) {
   pending = heap.evacuation_stack;
   spare_regions = mode == USING_RESERVE ? 0 : RESERVE_REGIONS;
+  copied_bytes = 0;
   remembered_sets_overflowed = false;
   condemned = take_nursery();
   for (size_t i = 0; i < count; i++) {
@@ -300,6 +303,7 @@ void evacuate(struct region *const *candidates, size_t count, enum evacuation_mo
   visit_due_slots(forward, NULL);
   forward_pending();
 
+  add_to_counter(G1WB_GC_COPIED_BYTES, copied_bytes);
   clear_addresses(&traced_big_objects);
   for (struct region *region = condemned, *next; region; region = next) {
     next = region->next;

@@ -2,6 +2,7 @@
 /* A depth-first search from an explicit stack, with the marks in the bitmap. */
 #include "marker.h"
 
+#include "memcheck.h"
 #include "mutators.h"
 #include "promotion.h"
 #include "roots.h"
@@ -59,6 +60,7 @@ static void mark_word(word value) {
 
 void mark_value(void *value, void *unused) {
   (void)unused;
+  count_as_initialised(&value, sizeof value);
   mark_word((word)value);
 }
 
@@ -77,6 +79,7 @@ static void mark_slot(void **slot, void *unused) {
 /* A mutator may be writing a word. Its pre-write barrier has then logged the old value. */
 __attribute__((no_sanitize("thread"))) static inline void
 mark_words(struct marker *marker, const char *begin, const char *end) {
+  count_as_initialised(begin, (size_t)(end - begin));
   for (const word *place = (const word *)begin; place < (const word *)end; place++)
     mark_with(marker, *(const volatile word *)place);
 }

@@ -109,15 +109,40 @@ void restart_the_world(void) {
   pthread_cond_broadcast(&changed);
 }
 
-__attribute__((weak)) void *__asan_get_current_fake_stack(void);
+/* glibc cannot tell the main thread's stack without /proc, nor in a static program on sparc64. The
+   kernel puts AT_RANDOM's bytes above that thread's first frame. */
+static int find_stack(void **low, size_t *size) {
+  pthread_attr_t attributes;
+  int error = pthread_getattr_np(pthread_self(), &attributes);
+  if (!error) {
+    pthread_attr_getstack(&attributes, low, size);
+    return pthread_attr_destroy(&attributes);
+  }
+  struct rlimit limit;
+  if (gettid() != getpid() || getrlimit(RLIMIT_STACK, &limit))
+    return error;
+  uintptr_t high = getauxval(AT_RANDOM) & -sizeof(void *);
+  *size = (size_t)MIN(limit.rlim_cur, high);
+  *low = (void *)(high - *size);
+  return 0;
+}
+
+/* The main thread's stack can outgrow its first bounds, if the program raises the limit. */
+static bool is_on_own_stack(const char *address) {
+  void *low;
+  size_t size;
+  if (address < self.stack_low && find_stack(&low, &size) == 0)
+    self.stack_low = low;
+  return address >= self.stack_low && address < self.stack_high;
+}
 
 /* On SPARC this flushes the register windows of all callers, which is why it is a function. */
-__attribute__((noipa)) static void note_stack_top(void) {
+__attribute__((noipa, no_sanitize("address"))) static void note_stack_top(void) {
   __builtin_unwind_init();
   volatile char here = 0;
   self.stack_top = (char *)((uintptr_t)&here & -sizeof(void *));
   self.fake_stack = __asan_get_current_fake_stack ? __asan_get_current_fake_stack() : NULL;
-  if (self.stack_top < self.stack_low || self.stack_top >= self.stack_high)
+  if (!is_on_own_stack(self.stack_top))
     die("called on a stack that is not the thread's own; coroutines are not supported");
 }
 
@@ -214,24 +239,6 @@ int g1wb_gc_detach(void) {
     return EPERM;
   pthread_setspecific(exit_key, NULL);
   detach(NULL);
-  return 0;
-}
-
-/* glibc cannot tell the main thread's stack without /proc, nor in a static program on sparc64. The
-   kernel puts AT_RANDOM's bytes above that thread's first frame. */
-static int find_stack(void **low, size_t *size) {
-  pthread_attr_t attributes;
-  int error = pthread_getattr_np(pthread_self(), &attributes);
-  if (!error) {
-    pthread_attr_getstack(&attributes, low, size);
-    return pthread_attr_destroy(&attributes);
-  }
-  struct rlimit limit;
-  if (gettid() != getpid() || getrlimit(RLIMIT_STACK, &limit))
-    return error;
-  uintptr_t high = getauxval(AT_RANDOM) & -sizeof(void *);
-  *size = (size_t)MIN(limit.rlim_cur, high);
-  *low = (void *)(high - *size);
   return 0;
 }
 

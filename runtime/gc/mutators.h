@@ -51,4 +51,6 @@ void restart_the_world(void);
 
 bool is_stop_requested(void);
 
+__attribute__((weak)) void *__asan_get_current_fake_stack(void);
+
 #endif

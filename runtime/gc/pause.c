@@ -55,9 +55,9 @@ void run_pause(enum pause_kind kind, size_t needed_bytes) {
   wipe_stack();
 
   uint64_t length = nanoseconds() - start;
-  counters[G1WB_GC_PAUSE_NANOSECONDS] += length;
-  counters[G1WB_GC_LONGEST_PAUSE_NANOSECONDS] =
-      MAX(counters[G1WB_GC_LONGEST_PAUSE_NANOSECONDS], length);
+  add_to_counter(G1WB_GC_PAUSE_NANOSECONDS, length);
+  uint64_t longest = counters[G1WB_GC_LONGEST_PAUSE_NANOSECONDS];
+  add_to_counter(G1WB_GC_LONGEST_PAUSE_NANOSECONDS, MAX(length, longest) - longest);
   if (config.debug & G1WB_GC_LOG)
     say("pause (%s): %.3f ms, %zu -> %zu KiB used, %zu KiB copied, %zu cards", name,
         (double)length / 1e6, used_before >> 10, used_bytes() >> 10,

@@ -12,8 +12,14 @@ struct heap heap;
 /* No region before this one is free. */
 static size_t first_free;
 
-/* A call of madvise for this much takes a fraction of a millisecond. */
+/* A call of madvise for this much takes a fraction of a millisecond. It spans two huge pages at
+   most. */
 enum { GIVE_BACK_BYTES = 2 << 20 };
+
+/* Tools are told of the regions in use, and of up to this much more. That cuts the mapping in two,
+   so the cut keeps well ahead: no huge page can span it. */
+enum { EXPOSE_BYTES = 16 << 20 };
+static size_t exposed_count;
 
 static char *reservation;
 static size_t reservation_size;
@@ -24,25 +30,30 @@ static void *carve(char **next, size_t size) {
   return *next - size;
 }
 
-int create_heap(size_t size) {
-  size_t region_size = g1wb_region_size();
-  size_t count = size / region_size + UNUSED_REGIONS;
-  if (__builtin_mul_overflow(count, region_size, &size))
-    return ENOMEM;
-  size_t bitmap_size = size / BYTES_PER_BITMAP_WORD * sizeof *heap.bitmap;
-  size_t stack_size = size / 16 * sizeof(char *); /* no object has fewer than 16 bytes */
-  size_t per_region = sizeof *heap.regions + sizeof *heap.candidates + sizeof *heap.states;
+static size_t bitmap_size_for(size_t size) {
+  return size / BYTES_PER_BITMAP_WORD * sizeof *heap.bitmap;
+}
+
+static size_t stack_size_for(size_t size) {
+  return size / 16 * sizeof(char *); /* no object has fewer than 16 bytes */
+}
+
+size_t reservation_size_for(size_t size) {
+  size_t region_size = g1wb_region_size(), count = size / region_size + UNUSED_REGIONS;
+  size_t per_region = region_size + 2 * stack_size_for(region_size) + bitmap_size_for(region_size) +
+                      sizeof *heap.regions + sizeof *heap.candidates + sizeof *heap.states;
   /* The slack is for the alignment, and keeps the inline allocator's `top + size` from wrapping. */
   size_t slack = region_size + 2 * G1WB_GC_YOUNG_SIZE_;
-  if (__builtin_add_overflow(size, 2 * stack_size, &reservation_size) ||
-      __builtin_add_overflow(reservation_size, bitmap_size + count * per_region + slack,
-                             &reservation_size))
-    return ENOMEM;
-  reservation = mmap(NULL, reservation_size, PROT_READ | PROT_WRITE,
-                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (reservation == MAP_FAILED)
+  return count > (SIZE_MAX - slack) / per_region ? SIZE_MAX : count * per_region + slack;
+}
+
+int create_heap(size_t size) {
+  reservation_size = reservation_size_for(size);
+  if (reservation_size == SIZE_MAX || !(reservation = reserve(reservation_size)))
     return ENOMEM;
 
+  size_t region_size = g1wb_region_size(), count = size / region_size + UNUSED_REGIONS;
+  size = count * region_size;
   char *next = reservation + -(uintptr_t)reservation % region_size;
   int error = g1wb_init(&(struct g1wb_config){.heap = next, .heap_size = size, .starts_young = 1});
   if (error) {
@@ -55,16 +66,16 @@ int create_heap(size_t size) {
                        .card_size = g1wb_card_size(),
                        .region_count = count};
   heap.begin = carve(&next, size);
-  heap.bitmap = carve(&next, bitmap_size);
-  heap.evacuation_stack = carve(&next, stack_size);
-  heap.marking_stack = carve(&next, stack_size);
+  heap.bitmap = carve(&next, bitmap_size_for(size));
+  heap.evacuation_stack = carve(&next, stack_size_for(size));
+  heap.marking_stack = carve(&next, stack_size_for(size));
   heap.regions = carve(&next, count * sizeof *heap.regions);
   heap.candidates = carve(&next, count * sizeof *heap.candidates);
   heap.states = (uint8_t *)next; /* with one more, for state_behind */
   heap.states[0] = FENCED;
   heap.touched_count = UNUSED_REGIONS;
   /* Huge pages save most of the page faults of a growing heap, and misses of the TLB. */
-  madvise(heap.begin, size, MADV_HUGEPAGE);
+  allow_huge_pages(heap.begin, size, true);
   return 0;
 }
 
@@ -107,18 +118,45 @@ static struct region *find_free_run(size_t count) {
   return NULL;
 }
 
+static void expose_touched_regions(void) {
+  if (exposed_count >= MIN(heap.touched_count + regions_for(EXPOSE_BYTES / 2), heap.region_count))
+    return;
+  size_t count = MIN(heap.touched_count + regions_for(EXPOSE_BYTES), heap.region_count);
+  expose_to_tools(heap.begin, exposed_count << heap.region_shift, count << heap.region_shift);
+  expose_to_tools(heap.regions, exposed_count * sizeof *heap.regions, count * sizeof *heap.regions);
+  exposed_count = count;
+}
+
+/* In time the kernel fills any huge page that is resident in part, and would so undo
+   give_memory_back. This forbids that where such a page holds REGION. */
+static void review_huge_page(const struct region *region, bool may_forbid) {
+  size_t size = huge_page_size(), before = (uintptr_t)begin_of(region) % size;
+  size_t first = index_of(region) - MIN(index_of(region), before >> heap.region_shift);
+  size_t end = MIN(index_of(region) + regions_for(size - before), heap.region_count), resident = 0;
+  for (size_t i = first; i < end; i++)
+    resident += heap.regions[i].is_resident;
+  bool allows = resident == 0 || resident == end - first;
+  if (allows || may_forbid)
+    allow_huge_pages(begin_of(heap.regions + first), (end - first) << heap.region_shift, allows);
+}
+
 struct region *take_regions(size_t count, enum region_state state, size_t spare) {
   struct region *first = count + spare <= free_count() ? find_free_run(count) : NULL;
   if (!first)
     return NULL;
   heap.used_count += count;
+  const struct region *untouched = heap.regions + heap.touched_count;
   heap.touched_count = MAX(heap.touched_count, index_of(first) + count);
+  expose_touched_regions();
   for (struct region *region = first; region < first + count; region++) {
-    heap.resident_count += !region->is_resident;
+    bool was_resident = region->is_resident;
+    heap.resident_count += !was_resident;
     /* A taker that needs zeros clears what lies below `top`. */
-    char *top = region->is_resident ? end_of(region) : begin_of(region);
+    char *top = was_resident ? end_of(region) : begin_of(region);
     *region = (struct region){.top = top, .head = count > 1 ? first : NULL, .is_resident = true};
     set_state(region, TAIL);
+    if (!was_resident && region < untouched)
+      review_huge_page(region, false);
   }
   set_generation(first, state);
   return first;
@@ -188,5 +226,7 @@ bool give_memory_back(size_t kept_bytes) {
   for (size_t i = first; i < end; i++)
     heap.regions[i].is_resident = false;
   heap.resident_count -= end - first;
+  review_huge_page(heap.regions + first, true);
+  review_huge_page(heap.regions + end - 1, true);
   return true;
 }

@@ -6,6 +6,7 @@
 #define G1WB_GC_REGIONS_H
 
 #include "address-set.h"
+#include "pages.h"
 
 enum region_state {
   FREE,
@@ -51,10 +52,11 @@ extern INTERNAL struct heap {
   char **evacuation_stack, **marking_stack;
   struct region **candidates;
   size_t region_count;
-  size_t touched_count;  /* no region from here on has been used */
-  size_t used_count;     /* neither FREE nor FENCED */
-  size_t resident_count; /* used or not */
-  bool marks_are_final;  /* what is unmarked in a SNAPSHOT region is dead */
+  size_t touched_count; /* no region from here on has been used */
+  bool marks_are_final; /* what is unmarked in a SNAPSHOT region is dead */
+  /* g1wb_gc_read_counter reads these without the lock. */
+  _Atomic size_t used_count;     /* neither FREE nor FENCED */
+  _Atomic size_t resident_count; /* used or not */
 } heap;
 
 /* What G1WB_GC_POISON fills free memory with. */
@@ -66,6 +68,9 @@ enum { UNUSED_REGIONS = 1 };
 
 /* Only a full collection takes the last free region. With it, it can empty one after another. */
 enum { RESERVE_REGIONS = 1 };
+
+/* The address space for a heap of SIZE bytes with its tables, or SIZE_MAX. */
+size_t reservation_size_for(size_t size);
 
 /* ENOMEM, or an error of g1wb_init. */
 int create_heap(size_t size);
@@ -135,7 +140,7 @@ static inline size_t used_bytes(void) {
 }
 
 /* The bits of a word that no tag may use. */
-#define ADDRESS_BITS ((uintptr_t)((UINT64_C(1) << 47) - 8))
+#define ADDRESS_BITS ((uintptr_t)(TAGGABLE_ADDRESS_LIMIT - 8))
 
 /* The address that a word would stand for without its tags, as an offset from the heap's beginning.
    It is in the heap if that is less than heap.size. */

@@ -2,6 +2,8 @@
 /* Fills the remembered sets, from single slots, from cards, and from the whole old generation. */
 #include "remembered.h"
 
+#include "memcheck.h"
+
 bool remembered_sets_overflowed;
 bool may_drop_candidates = true;
 
@@ -28,6 +30,7 @@ void remember(word *slot, struct region *target) {
 
 /* A mutator may be writing the word. It then logs the card, so the new value is seen later. */
 __attribute__((no_sanitize("thread"))) void remember_words(char *begin, char *end) {
+  count_as_initialised(begin, (size_t)(end - begin));
   for (word *slot = (word *)begin; slot < (word *)end; slot++) {
     word value = *(volatile word *)slot;
     if (state_behind(value) >= CANDIDATE)
@@ -46,7 +49,7 @@ void refine_cards(void) {
   size_t count = 0;
   if (!remembered_sets_overflowed)
     g1wb_refine(remember_card, NULL, &count);
-  counters[G1WB_GC_SCANNED_CARDS] += count;
+  add_to_counter(G1WB_GC_SCANNED_CARDS, count);
 }
 
 void start_remembering(void) {

@@ -2,6 +2,7 @@
 /* Scans the stacks conservatively, and visits the other roots exactly. */
 #include "roots.h"
 
+#include "memcheck.h"
 #include "mutators.h"
 #include "objects.h"
 
@@ -16,9 +17,19 @@ static void visit_address(const char *address, void (*visit)(char *object)) {
     visit(object);
 }
 
+/* The stack itself stays as it is for memcheck, which can so still find the program's mistakes. */
+__attribute__((cold, noinline, no_sanitize("address", "thread"))) static word
+read_under_valgrind(const word *place) {
+  VALGRIND_DISABLE_ERROR_REPORTING;
+  word value = *(const volatile word *)place;
+  VALGRIND_ENABLE_ERROR_REPORTING;
+  count_as_initialised(&value, sizeof value);
+  return value;
+}
+
 /* Much of a stack is uninitialised, or is being written by a thread in g1wb_gc_blocking. */
 __attribute__((no_sanitize("address", "thread"))) static word read_stack(const word *place) {
-  return *(const volatile word *)place;
+  return is_under_valgrind ? read_under_valgrind(place) : *(const volatile word *)place;
 }
 
 static void visit_word(word value, void (*visit)(char *object)) {
@@ -37,6 +48,13 @@ static void visit_fake_frame(void *stack, word address, void (*visit)(char *obje
   if (__asan_addr_is_in_fake_stack(stack, (void *)address, &begin, &end))
     for (const word *place = begin; place < (word *)end; place++)
       visit_word(read_stack(place), visit);
+}
+
+bool is_local_variable(void *address) {
+  void *fake_stack = __asan_get_current_fake_stack ? __asan_get_current_fake_stack() : NULL;
+  return ((char *)address > (char *)__builtin_frame_address(0) &&
+          (char *)address < self.stack_high) ||
+         (fake_stack && __asan_addr_is_in_fake_stack(fake_stack, address, NULL, NULL));
 }
 
 void visit_stack_objects(void (*visit)(char *object)) {

@@ -8,6 +8,9 @@
 /* The objects that stacks and registers point at or into. One may come several times. */
 void visit_stack_objects(void (*visit)(char *object));
 
+/* Whether ADDRESS is in a frame of one of the caller's callers. */
+bool is_local_variable(void *address);
+
 /* How much that has scanned the last time. */
 extern INTERNAL size_t stack_bytes;
 

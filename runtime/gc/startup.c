@@ -1,15 +1,17 @@
 /* SPDX-License-Identifier: MIT */
 /* Checks the configuration and starts the collector, and reads its counters. */
 #include "cycle.h"
+#include "memcheck.h"
+#include "memory-limit.h"
 #include "mutators.h"
+#include "pages.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-/* The default heap is the machine's memory, up to this. With its tables it takes a little over
-   twice as much address space. */
+/* The default heap is the memory at hand, up to this. With its tables it takes a little over twice
+   as much address space. */
 static const uint64_t LARGEST_DEFAULT_HEAP = sizeof(void *) == 8 ? UINT64_C(16) << 30 : 512 << 20;
 
 /* One each for the nursery, the copies and the reserve, and one more to work with. */
@@ -19,14 +21,25 @@ enum { LEAST_REGIONS = 4 };
    The first is high, since a card that is cleaned early may have to be logged and scanned again. */
 enum { MOST_DIRTY_BYTES = 128 << 20, MOST_WAITING_VALUES = 65536 };
 
+/* Not by strncasecmp, since a Turkish locale does not take I for i. */
+static bool is_word(const char *text, size_t length, const char *word) {
+  for (size_t i = 0; i < length; i++)
+    if ((text[i] >= 'A' && text[i] <= 'Z' ? text[i] - 'A' + 'a' : text[i]) != word[i])
+      return false;
+  return !word[length];
+}
+
 static int add_debug_options(const char *text) {
   static const char *const names[] = {"stress", "poison", "verify",
                                       "log"}; /* in their bits' order */
   enum { COUNT = sizeof names / sizeof *names };
-  for (size_t length; *(text += strspn(text, ", ")); text += length) {
-    length = strcspn(text, ", ");
+  static const char separators[] = ",:; \t\r\n";
+  for (size_t length; *(text += strspn(text, separators)); text += length) {
+    length = strcspn(text, separators);
+    if (is_word(text, length, "0") || is_word(text, length, "off") || is_word(text, length, "none"))
+      continue;
     size_t i = 0;
-    while (i < COUNT && (strncmp(text, names[i], length) != 0 || names[i][length]))
+    while (i < COUNT && !is_word(text, length, names[i]))
       i++;
     if (i == COUNT) {
       say("G1WB_GC_DEBUG has '%.*s'; it takes stress, poison, verify and log", (int)length, text);
@@ -43,17 +56,27 @@ static void refuse_to_trace(void *object, g1wb_gc_visitor *visit, void *data) {
   die("the object at %p is from g1wb_gc_alloc, but g1wb_gc_init was given no `trace`", object);
 }
 
+/* Where address space is limited, the program keeps about half of what is left. */
+static size_t default_heap_size(void) {
+  uint64_t memory = memory_at_hand();
+  size_t size = (size_t)MIN(memory, LARGEST_DEFAULT_HEAP),
+         least = LEAST_REGIONS * g1wb_region_size();
+  while (size > least && !can_reserve(2 * reservation_size_for(size)))
+    size -= size / 8;
+  return MAX(size, least);
+}
+
 static int configure(const struct g1wb_gc_config *given) {
   if (!given) {
     say("g1wb_gc_init needs a configuration");
     return EINVAL;
   }
   config = *given;
+  is_under_valgrind = RUNNING_ON_VALGRIND;
   if (!config.trace)
     config.trace = refuse_to_trace;
-  uint64_t memory = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)getpagesize();
   if (!config.heap_size)
-    config.heap_size = (size_t)MIN(memory, LARGEST_DEFAULT_HEAP);
+    config.heap_size = default_heap_size();
   if (config.heap_size / g1wb_region_size() < LEAST_REGIONS) {
     say("heap_size is %zu, and must be at least %d regions of %zu bytes", config.heap_size,
         LEAST_REGIONS, g1wb_region_size());
@@ -86,10 +109,7 @@ static int start(const struct g1wb_gc_config *given) {
   int error = configure(given);
   if (error)
     return error;
-  /* The default is what can be had: `ulimit -v` or strict overcommit may allow less. */
-  while ((error = create_heap(config.heap_size)) == ENOMEM && !given->heap_size &&
-         config.heap_size / 2 >= LEAST_REGIONS * g1wb_region_size())
-    config.heap_size /= 2;
+  error = create_heap(config.heap_size);
   if (!error && ((error = check_barriers()) || (error = admit_threads())))
     destroy_heap();
   if (error) {
@@ -113,12 +133,9 @@ int g1wb_gc_init(const struct g1wb_gc_config *given) {
 }
 
 uint64_t g1wb_gc_read_counter(enum g1wb_gc_counter counter) {
-  if (self.state == COLLECTING)
-    check_may_call(__func__);
-  lock_heap();
-  counters[G1WB_GC_USED_BYTES] = used_bytes();
-  counters[G1WB_GC_RESIDENT_BYTES] = heap.resident_count << heap.region_shift;
-  uint64_t value = (size_t)counter <= G1WB_GC_RESIDENT_BYTES ? counters[counter] : 0;
-  unlock_heap();
-  return value;
+  if (counter == G1WB_GC_USED_BYTES || counter == G1WB_GC_RESIDENT_BYTES) {
+    size_t regions = counter == G1WB_GC_USED_BYTES ? heap.used_count : heap.resident_count;
+    return regions ? regions << heap.region_shift : 0; /* the heap may be in the making */
+  }
+  return (size_t)counter < sizeof counters / sizeof *counters ? counters[counter] : 0;
 }

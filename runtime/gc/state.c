@@ -7,7 +7,8 @@
 #include <stdlib.h>
 
 struct g1wb_gc_config config;
-uint64_t counters[G1WB_GC_RESIDENT_BYTES + 1];
+bool is_under_valgrind;
+_Atomic uint64_t counters[G1WB_GC_USED_BYTES];
 
 /* Not through stdio, whose lock a stopped thread may hold. */
 static void write_line(const char *format, va_list arguments) {

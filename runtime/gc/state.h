@@ -3,6 +3,7 @@
 #ifndef G1WB_GC_STATE_H
 #define G1WB_GC_STATE_H
 
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -20,9 +21,15 @@
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 
 extern INTERNAL struct g1wb_gc_config config;
+extern INTERNAL bool is_under_valgrind;
 
-/* Under the heap's lock. */
-extern INTERNAL uint64_t counters[G1WB_GC_RESIDENT_BYTES + 1];
+/* Changed under the heap's lock. A signal handler may read one at any time, so each is written
+   whole, also where that is two words. */
+extern INTERNAL _Atomic uint64_t counters[G1WB_GC_USED_BYTES];
+
+static inline void add_to_counter(enum g1wb_gc_counter counter, uint64_t amount) {
+  atomic_store_explicit(&counters[counter], counters[counter] + amount, memory_order_relaxed);
+}
 
 /* Each writes a line to stderr. */
 __attribute__((format(printf, 1, 2))) void say(const char *format, ...);

@@ -115,7 +115,7 @@ enum g1wb_gc_counter {
   G1WB_GC_RESIDENT_BYTES    /* now, in those and in free ones that the system has not got back */
 };
 
-/* Any thread, any time, but not in `trace` or `roots`. An unknown counter reads 0. */
+/* Any thread, any time, also in a signal handler. An unknown counter reads 0. */
 uint64_t g1wb_gc_read_counter(enum g1wb_gc_counter counter);
 
 /* The rest is the inline allocator. */

@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: MIT */
+/* Conservative scans read words that were never initialised. These tell Valgrind's memcheck that
+   this is meant. They do nothing if its header is not there when the library is built. */
+#ifndef G1WB_GC_MEMCHECK_H
+#define G1WB_GC_MEMCHECK_H
+
+#include "state.h"
+
+#if __has_include(<valgrind/memcheck.h>)
+#include <valgrind/memcheck.h>
+#else
+#define RUNNING_ON_VALGRIND 0
+#define VALGRIND_MAKE_MEM_DEFINED(begin, size) ((void)(begin), (void)(size))
+#define VALGRIND_DISABLE_ERROR_REPORTING
+#define VALGRIND_ENABLE_ERROR_REPORTING
+#endif
+
+__attribute__((cold, noinline, unused)) static void tell_memcheck(const void *begin, size_t size) {
+  VALGRIND_MAKE_MEM_DEFINED(begin, size);
+}
+
+static inline void count_as_initialised(const void *begin, size_t size) {
+  if (is_under_valgrind)
+    tell_memcheck(begin, size);
+}
+
+#endif
