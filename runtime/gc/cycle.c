@@ -6,6 +6,7 @@
 #include "evacuation.h"
 #include "marker.h"
 #include "nursery.h"
+#include "postponing.h"
 #include "promotion.h"
 #include "remembered.h"
 #include "roots.h"
@@ -20,11 +21,18 @@ enum {
   GROWTH_PERCENT = 50,
   LEAST_GROWTH = 4 << 20,
   IDLE_TURNOVER = 32,
+  POSTPONED_TURNOVER = 4, /* the same while finalizers wait for it */
 
   /* A marking that finds more than FRUITLESS_PERCENT live, in a heap that is not small, was wasted.
      The next one waits for twice the growth. */
   FRUITLESS_PERCENT = 95,
   SMALL_HEAP = 16 << 20,
+
+  /* A marking spares what was read through a weak reference meanwhile, so polling could keep it for
+     ever. Then one marking is done whole in a pause: at once if that is short, or if this share of
+     the live bytes was spared, and else after this many markings in a row have spared something. */
+  SPARED_SHARE = 8,
+  MOST_SPARING_MARKINGS = 8,
 
   /* For each byte that becomes old, this many are marked, swept or searched. */
   WORK_PER_OLD_BYTE = 12,
@@ -65,7 +73,9 @@ static uint64_t allocated_while_idle;
 static size_t growth_before_marking; /* how much more may become old while the cycle is idle */
 static size_t hole_bytes;
 static size_t live_before_marking;
-static bool was_marking_fruitless;
+static size_t live_before_sparing;
+static bool was_marking_fruitless, has_spared, must_mark_in_pause;
+static unsigned sparing_markings;
 static unsigned untraced_in_a_row, untraced_left;
 static double work_per_allocated_byte, owed_work;
 
@@ -110,7 +120,8 @@ void reset_cycle(void) {
   work_per_allocated_byte = 1;
   hole_bytes = uncopied_old_bytes = 0;
   untraced_in_a_row = untraced_left = 0;
-  was_marking_fruitless = false;
+  was_marking_fruitless = must_mark_in_pause = false;
+  sparing_markings = 0;
   become_idle();
   set_budget();
 }
@@ -186,27 +197,48 @@ void catch_up_with_barriers(void) {
 
 static bool is_marking_due(void) {
   return !growth_before_marking || config.debug & G1WB_GC_STRESS ||
-         allocated_while_idle / IDLE_TURNOVER > MAX(old_bytes(), LEAST_GROWTH);
+         allocated_while_idle / IDLE_TURNOVER > MAX(old_bytes(), LEAST_GROWTH) ||
+         (has_postponed_finalizers && allocated_while_idle / POSTPONED_TURNOVER > old_bytes());
 }
 
 static bool is_marking_complete(void) {
   g1wb_marking_drain(mark_value, NULL);
-  return is_marker_idle = continue_marking(FINAL_MARKING_BYTES);
+  return is_marker_idle = continue_marking(must_mark_in_pause ? SIZE_MAX : FINAL_MARKING_BYTES);
 }
 
 bool may_end_marking(void) {
   return is_marking() && is_marker_idle;
 }
 
+static bool has_marked_all_that_may_be_reachable(void) {
+  if (!is_marking_complete())
+    return false;
+  if (!has_spared)
+    live_before_sparing = live_bytes_in(SNAPSHOT);
+  if (!spare_read_objects())
+    return true;
+  has_spared = true;
+  return is_marking_complete();
+}
+
+static void judge_marking(void) {
+  size_t live = live_bytes_in(SNAPSHOT);
+  sparing_markings = has_spared ? sparing_markings + 1 : 0;
+  must_mark_in_pause =
+      has_spared && (live < SMALL_HEAP || live - live_before_sparing > live / SPARED_SHARE ||
+                     sparing_markings >= MOST_SPARING_MARKINGS);
+  was_marking_fruitless = !must_mark_in_pause && live_before_marking > SMALL_HEAP &&
+                          live > live_before_marking / 100 * FRUITLESS_PERCENT;
+}
+
 const char *try_to_end_marking(void) {
-  if (phase == MARKING && is_marking_complete()) {
-    mark_finalizable();
+  if (phase == MARKING && has_marked_all_that_may_be_reachable()) {
+    mark_finalizable(has_spared);
     phase = MARKING_FINALIZABLE;
   }
   if (phase == MARKING_FINALIZABLE && is_marking_complete()) {
     g1wb_marking_stop();
-    was_marking_fruitless = live_before_marking > SMALL_HEAP &&
-                            live_bytes_in(SNAPSHOT) > live_before_marking / 100 * FRUITLESS_PERCENT;
+    judge_marking();
     start_sweeping();
     phase = SWEEPING;
     add_to_counter(G1WB_GC_MARKINGS, 1);
@@ -272,8 +304,10 @@ const char *collect_young(void) {
     live_before_marking = live_bytes_in(OLD);
     take_snapshot();
     phase = MARKING;
-    is_marker_idle = false;
-    name = "young, marking begins";
+    is_marker_idle = has_spared = false;
+    name = must_mark_in_pause ? "young, all of marking" : "young, marking begins";
+    if (must_mark_in_pause)
+      try_to_end_marking();
   }
   set_budget();
   return name;

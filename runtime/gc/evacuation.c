@@ -7,6 +7,7 @@
 #include "memcheck.h"
 #include "mutators.h"
 #include "nursery.h"
+#include "postponing.h"
 #include "promotion.h"
 #include "remembered.h"
 #include "roots.h"
@@ -298,6 +299,7 @@ void evacuate(struct region *const *candidates, size_t count, enum evacuation_mo
   scan_logged_cards();
   forward_pending();
 
+  const struct watch *due_before = self.due;
   for (struct region *region = condemned; region; region = region->next)
     settle_watches(region, fate_of, &self.due);
   visit_due_slots(forward, NULL);
@@ -309,4 +311,5 @@ void evacuate(struct region *const *candidates, size_t count, enum evacuation_mo
     next = region->next;
     dispose_of(region, mode);
   }
+  postpone_finalizers(self.due, due_before);
 }

@@ -92,6 +92,10 @@ struct g1wb_gc_weak *g1wb_gc_weak_new(void *object) {
   struct watch *watch = NULL;
   lock_heap();
   int error = watch_object(object, NULL, WEAK_REFERENCES, &watch);
+  if (!error) {
+    *header_of(object) |= WEAKLY_HELD;
+    weak_handle_count++;
+  }
   unlock_heap();
   if (error)
     errno = error;
@@ -99,18 +103,24 @@ struct g1wb_gc_weak *g1wb_gc_weak_new(void *object) {
 }
 
 /* Only a pause changes the object, so this needs no lock. The marker may not have seen the object,
-   and the caller may now store it where the marker has been. */
+   and the caller may now store it where the marker has been. So the read is noted for the end of
+   marking, which can then tell how much lives only by such reads. */
 void *g1wb_gc_weak_get(const struct g1wb_gc_weak *weak) {
   check_may_call(__func__);
-  g1wb_keep_alive(weak->watch.object);
-  return weak->watch.object;
+  struct watch *watch = (struct watch *)&weak->watch;
+  if (watch->read_in_marking != marking_number)
+    atomic_store_explicit(&watch->read_in_marking, marking_number, memory_order_relaxed);
+  return watch->object;
 }
 
 void g1wb_gc_weak_free(struct g1wb_gc_weak *weak) {
   if (!weak)
     return;
   check_may_call(__func__);
+  if (weak->watch.read_in_marking == marking_number)
+    g1wb_keep_alive(weak->watch.object);
   lock_heap();
+  weak_handle_count--;
   free_watch(&weak->watch);
   unlock_heap();
 }

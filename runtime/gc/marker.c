@@ -4,6 +4,7 @@
 
 #include "memcheck.h"
 #include "mutators.h"
+#include "postponing.h"
 #include "promotion.h"
 #include "roots.h"
 
@@ -99,7 +100,8 @@ static void mark_stack_object(char *object) {
 
 void take_snapshot(void) {
   grey = heap.marking_stack;
-  heap.marks_are_final = false;
+  heap.marks_are_final = has_postponed_finalizers = false;
+  marking_number++;
   FOR_EACH_REGION (region) {
     region->is_pinned = region->pins;
     if (state_of(region) == OLD) {
@@ -159,11 +161,23 @@ static char *fate_of(char *object) {
   return is_marked(object) ? object : NULL;
 }
 
-void mark_finalizable(void) {
+bool spare_read_objects(void) {
+  FOR_EACH_REGION (region)
+    if (state_of(region) == SNAPSHOT)
+      for (const struct watch *weak = region->weak_references; weak; weak = weak->next)
+        if (weak->read_in_marking == marking_number)
+          mark_object(weak->object);
+  return grey > heap.marking_stack;
+}
+
+void mark_finalizable(bool has_spared) {
+  const struct watch *due_before = self.due;
   FOR_EACH_REGION (region)
     if (state_of(region) == SNAPSHOT)
       settle_watches(region, fate_of, &self.due);
   visit_due_slots(mark_slot, NULL);
+  if (has_spared)
+    postpone_finalizers(self.due, due_before);
 }
 
 static void trace_grey_objects(void) {
@@ -177,7 +191,7 @@ static void trace_grey_objects(void) {
 void mark_exactly(void) {
   take_snapshot();
   trace_grey_objects();
-  mark_finalizable();
+  mark_finalizable(false);
   trace_grey_objects();
 }
 

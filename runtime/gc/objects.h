@@ -9,7 +9,8 @@
 typedef uintptr_t __attribute__((may_alias)) word;
 
 /* A header is the object's size, with HEADER_SIZE, plus its kind. A zero ends a row of objects.
-   During an evacuation it may also have STAYS set, or be the address of the copy plus FORWARDED. */
+   During an evacuation it may also have STAYS set, or be the address of the copy plus FORWARDED.
+   WEAKLY_HELD is set from g1wb_gc_weak_new until a collection clears the object's handles. */
 enum {
   TRACED = G1WB_GC_TRACED_,
   SLOTS = G1WB_GC_SLOTS_,
@@ -17,6 +18,7 @@ enum {
   KIND_BITS = 3,
   STAYS = 4,
   FORWARDED = 4, /* with no kind */
+  WEAKLY_HELD = 8,
   HEADER_SIZE = G1WB_GC_HEADER_SIZE_
 };
 

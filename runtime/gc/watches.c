@@ -2,6 +2,8 @@
 /* Keeps the lists of watches. */
 #include "watches.h"
 
+size_t marking_number, weak_handle_count;
+
 void add_watch(struct watch **list, struct watch *watch) {
   watch->next = *list;
   watch->link = list;
@@ -33,6 +35,7 @@ static void settle_list(struct watch *first, object_fate *fate, struct watch **d
     } else if (watch->finalizer) {
       add_watch(due, watch);
     } else {
+      *header_of(watch->object) &= ~(word)WEAKLY_HELD;
       watch->object = NULL;
     }
   }

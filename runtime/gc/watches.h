@@ -4,17 +4,25 @@
 #ifndef G1WB_GC_WATCHES_H
 #define G1WB_GC_WATCHES_H
 
-#include "regions.h"
+#include "objects.h"
 
 struct watch {
   void *object;
   void (*finalizer)(void *object);
-  size_t pin_count;
+  union {
+    size_t pin_count;
+    _Atomic size_t read_in_marking; /* marking_number when the weak reference was last read */
+  };
   struct watch *next;
   struct watch **link; /* what points to this one; null if it is in no list */
 };
 
+/* Counts the markings that have begun. Only a pause changes it. */
+extern INTERNAL size_t marking_number;
+
 /* All of these need the heap's lock. */
+
+extern INTERNAL size_t weak_handle_count;
 
 void add_watch(struct watch **list, struct watch *watch);
 void remove_watch(struct watch *watch);

@@ -37,7 +37,7 @@ struct g1wb_gc_config {
      No other thread runs meanwhile: each attached one is at a safepoint, or in g1wb_gc_blocking.
      So `trace` needs no lock, and sees the object as its thread left it at a safepoint. That may
      be all zeros. It may read other objects, before or after it visits the slots that lead there,
-     but not change them. It may be called twice in a pause. It calls nothing here but `visit`. */
+     but not change them. It may be called often in a pause. It calls nothing here but `visit`. */
   void (*trace)(void *object, g1wb_gc_visitor *visit, void *data);
 
   /* Visits the slots in globals and malloc memory, under the same rules. It may be null. */
