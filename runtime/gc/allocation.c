@@ -104,8 +104,12 @@ static void *allocate(void *data) {
   work_for_the_cycle(request->size);
   bool has_room = collect_and_take_room(request);
   struct span span = request->span;
+  size_t dirt_size = 0;
   if (has_room) {
     *(word *)span.begin = request->size + request->kind;
+    self.dirt = span.begin + sizeof(word);
+    dirt_size = (size_t)(MAX(span.dirty_end, self.dirt) - self.dirt);
+    atomic_store_explicit(&self.dirt_size, dirt_size, memory_order_relaxed);
     count_allocation((size_t)(span.end - span.begin));
     if (request->is_buffer)
       g1wb_gc_buffer_ = (struct g1wb_gc_buffer_){(uintptr_t)span.begin + request->size,
@@ -114,8 +118,9 @@ static void *allocate(void *data) {
   unlock_heap();
   if (!has_room)
     return NULL;
-  if (span.dirty_end > span.begin)
-    memset(span.begin + sizeof(word), 0, (size_t)(span.dirty_end - span.begin) - sizeof(word));
+  memset(self.dirt, 0, dirt_size);
+  atomic_store_explicit(&self.dirt_size, 0, memory_order_release);
+  self.dirt = NULL; /* thread-local variables may lie on the stack, where it would pin the object */
   return span.begin + HEADER_SIZE;
 }
 

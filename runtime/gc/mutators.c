@@ -270,6 +270,8 @@ static void restart_in_child(void) {
   for (struct mutator *thread = mutators, *next; thread; thread = next) {
     next = thread->next;
     if (thread != &self) {
+      if (thread->dirt_size)
+        memset(thread->dirt, 0, thread->dirt_size);
       forget(thread);
       barriers_are_in_doubt = true;
     }

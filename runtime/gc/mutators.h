@@ -16,6 +16,8 @@ struct mutator {
   void *fake_stack;  /* AddressSanitizer's, or null */
   struct watch *due; /* the finalizers that its pauses have found, and that it is to run */
   bool is_finalizing;
+  char *dirt;               /* new room that it is clearing without the lock */
+  _Atomic size_t dirt_size; /* 0 once that is done */
 };
 
 extern INTERNAL _Thread_local struct mutator self __attribute__((tls_model("initial-exec")));

@@ -72,18 +72,16 @@ bool run_finalizers(void) {
   if (!self.due || self.is_finalizing)
     return false;
   self.is_finalizing = true;
-  /* Only this thread changes its list while it runs, so the lock is not needed. */
-  unlock_heap();
-  for (struct watch *watch; (watch = self.due);) {
-    remove_watch(watch);
+  for (struct watch *watch; (watch = self.due); lock_heap()) {
+    remove_watch(watch); /* under the lock, since the child of a fork reads the list */
+    unlock_heap();
     struct watch taken = *watch;
     free(watch);
     taken.finalizer(taken.object);
+    if (self.state != RUNNING)
+      die("a finalizer has detached its thread");
   }
   wipe_stack();
-  if (self.state != RUNNING)
-    die("a finalizer has detached its thread");
-  lock_heap();
   self.is_finalizing = false;
   return true;
 }
