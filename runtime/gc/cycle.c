@@ -29,9 +29,9 @@ enum {
   SMALL_HEAP = 16 << 20,
 
   /* A marking spares what was read through a weak reference meanwhile, so polling could keep it for
-     ever. Then one marking is done whole in a pause: at once if that is short, or if this share of
-     the live bytes was spared, and else after this many markings in a row have spared something. */
-  SPARED_SHARE = 8,
+     ever. So the next one is done whole in a pause: if the heap is small, if the live bytes have
+     grown to this percentage since a marking that spared nothing, or if this many have spared. */
+  SPARED_PERCENT = 125,
   MOST_SPARING_MARKINGS = 8,
 
   /* For each byte that becomes old, this many are marked, swept or searched. */
@@ -73,8 +73,8 @@ static uint64_t allocated_while_idle;
 static size_t growth_before_marking; /* how much more may become old while the cycle is idle */
 static size_t hole_bytes;
 static size_t live_before_marking;
-static size_t live_before_sparing;
-static bool was_marking_fruitless, has_spared, must_mark_in_pause;
+static size_t surely_live_bytes;
+static bool was_marking_fruitless, must_mark_in_pause;
 static unsigned sparing_markings;
 static unsigned untraced_in_a_row, untraced_left;
 static double work_per_allocated_byte, owed_work;
@@ -122,6 +122,7 @@ void reset_cycle(void) {
   untraced_in_a_row = untraced_left = 0;
   was_marking_fruitless = must_mark_in_pause = false;
   sparing_markings = 0;
+  surely_live_bytes = live_bytes_in(OLD);
   become_idle();
   set_budget();
 }
@@ -213,19 +214,17 @@ bool may_end_marking(void) {
 static bool has_marked_all_that_may_be_reachable(void) {
   if (!is_marking_complete())
     return false;
-  if (!has_spared)
-    live_before_sparing = live_bytes_in(SNAPSHOT);
-  if (!spare_read_objects())
-    return true;
-  has_spared = true;
+  spare_read_objects();
   return is_marking_complete();
 }
 
 static void judge_marking(void) {
   size_t live = live_bytes_in(SNAPSHOT);
   sparing_markings = has_spared ? sparing_markings + 1 : 0;
+  if (!has_spared)
+    surely_live_bytes = live;
   must_mark_in_pause =
-      has_spared && (live < SMALL_HEAP || live - live_before_sparing > live / SPARED_SHARE ||
+      has_spared && (live < SMALL_HEAP || live > surely_live_bytes / 100 * SPARED_PERCENT ||
                      sparing_markings >= MOST_SPARING_MARKINGS);
   was_marking_fruitless = !must_mark_in_pause && live_before_marking > SMALL_HEAP &&
                           live > live_before_marking / 100 * FRUITLESS_PERCENT;
@@ -233,7 +232,7 @@ static void judge_marking(void) {
 
 const char *try_to_end_marking(void) {
   if (phase == MARKING && has_marked_all_that_may_be_reachable()) {
-    mark_finalizable(has_spared);
+    mark_finalizable();
     phase = MARKING_FINALIZABLE;
   }
   if (phase == MARKING_FINALIZABLE && is_marking_complete()) {
@@ -304,7 +303,7 @@ const char *collect_young(void) {
     live_before_marking = live_bytes_in(OLD);
     take_snapshot();
     phase = MARKING;
-    is_marker_idle = has_spared = false;
+    is_marker_idle = false;
     name = must_mark_in_pause ? "young, all of marking" : "young, marking begins";
     if (must_mark_in_pause)
       try_to_end_marking();

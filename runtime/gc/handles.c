@@ -104,12 +104,14 @@ struct g1wb_gc_weak *g1wb_gc_weak_new(void *object) {
 
 /* Only a pause changes the object, so this needs no lock. The marker may not have seen the object,
    and the caller may now store it where the marker has been. So the read is noted for the end of
-   marking, which can then tell how much lives only by such reads. */
+   marking, which can then tell whether anything lives only by such reads. */
 void *g1wb_gc_weak_get(const struct g1wb_gc_weak *weak) {
   check_may_call(__func__);
   struct watch *watch = (struct watch *)&weak->watch;
-  if (watch->read_in_marking != marking_number)
+  if (watch->read_in_marking != marking_number) {
     atomic_store_explicit(&watch->read_in_marking, marking_number, memory_order_relaxed);
+    atomic_store_explicit(&last_weak_read, marking_number, memory_order_relaxed);
+  }
   return watch->object;
 }
 

@@ -25,6 +25,8 @@ enum { SWEEP_DISCOUNT = 64 };
 
 static size_t next_to_sweep;
 
+bool has_spared;
+
 /* What the inner loop needs of `heap` and `grey`. In a local, GCC can keep it in registers; it must
    assume that any store of a word changes a global. */
 struct marker {
@@ -62,7 +64,12 @@ static void mark_word(word value) {
 void mark_value(void *value, void *unused) {
   (void)unused;
   count_as_initialised(&value, sizeof value);
+  char **top = grey;
   mark_word((word)value);
+  /* What a weak reference gave may have been in a slot for a moment, as on an interpreter's stack.
+   */
+  if (last_weak_read == marking_number && grey > top && *header_of(*top) & WEAKLY_HELD)
+    has_spared = true;
 }
 
 static void mark_object(char *object) {
@@ -100,7 +107,7 @@ static void mark_stack_object(char *object) {
 
 void take_snapshot(void) {
   grey = heap.marking_stack;
-  heap.marks_are_final = has_postponed_finalizers = false;
+  heap.marks_are_final = has_spared = has_postponed_finalizers = false;
   marking_number++;
   FOR_EACH_REGION (region) {
     region->is_pinned = region->pins;
@@ -161,16 +168,16 @@ static char *fate_of(char *object) {
   return is_marked(object) ? object : NULL;
 }
 
-bool spare_read_objects(void) {
+void spare_read_objects(void) {
   FOR_EACH_REGION (region)
     if (state_of(region) == SNAPSHOT)
       for (const struct watch *weak = region->weak_references; weak; weak = weak->next)
         if (weak->read_in_marking == marking_number)
           mark_object(weak->object);
-  return grey > heap.marking_stack;
+  has_spared |= grey > heap.marking_stack;
 }
 
-void mark_finalizable(bool has_spared) {
+void mark_finalizable(void) {
   const struct watch *due_before = self.due;
   FOR_EACH_REGION (region)
     if (state_of(region) == SNAPSHOT)
@@ -191,7 +198,7 @@ static void trace_grey_objects(void) {
 void mark_exactly(void) {
   take_snapshot();
   trace_grey_objects();
-  mark_finalizable(false);
+  mark_finalizable();
   trace_grey_objects();
 }
 

@@ -22,13 +22,15 @@ void mark_value(void *value, void *unused);
 bool continue_marking(size_t bytes);
 
 /* The world is stopped, and nothing is left to scan. Marks the objects whose weak references were
-   read during this marking. Says whether any was not marked yet. */
-bool spare_read_objects(void);
+   read during this marking. */
+void spare_read_objects(void);
+
+/* Whether this marking may have kept an object only because its weak reference was read. */
+extern INTERNAL bool has_spared;
 
 /* The world is stopped, and all that is reachable is marked. Clears weak references, makes
-   finalizers due, and marks their objects, which must then be scanned too. HAS_SPARED says that
-   some of the marked objects may be unreachable and have weak references. */
-void mark_finalizable(bool has_spared);
+   finalizers due, and marks their objects, which must then be scanned too. */
+void mark_finalizable(void);
 
 /* The world is stopped, and there are no young regions. Does all of the above, with `trace`. */
 void mark_exactly(void);

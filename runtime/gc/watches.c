@@ -3,6 +3,7 @@
 #include "watches.h"
 
 size_t marking_number, weak_handle_count;
+_Atomic size_t last_weak_read;
 
 void add_watch(struct watch **list, struct watch *watch) {
   watch->next = *list;

@@ -20,6 +20,9 @@ struct watch {
 /* Counts the markings that have begun. Only a pause changes it. */
 extern INTERNAL size_t marking_number;
 
+/* What that was when any weak reference was last read. */
+extern INTERNAL _Atomic size_t last_weak_read;
+
 /* All of these need the heap's lock. */
 
 extern INTERNAL size_t weak_handle_count;
