@@ -2,9 +2,10 @@
 /* Attaches and detaches threads, and brings them to safepoints. */
 #include "mutators.h"
 
+#include "parcels.h"
+#include "thread-exit.h"
+
 #include <errno.h>
-#include <pthread.h>
-#include <stdatomic.h>
 #include <string.h>
 #include <sys/auxv.h>
 #include <sys/resource.h>
@@ -18,7 +19,6 @@ bool barriers_are_in_doubt;
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
-static pthread_key_t exit_key;
 static atomic_bool admits_threads, stop_requested;
 static size_t running_count; /* the threads that a pause must wait for, with its own */
 static size_t waiting_count; /* those that wait for its end */
@@ -181,6 +181,7 @@ static void unblock(void *unused) {
   lock_heap();
   start_running();
   self.state = RUNNING;
+  drop_parcels(RECEIVED, self.id);
   unlock_heap();
   g1wb_set_buffering(true);
   errno = saved_errno;
@@ -224,22 +225,61 @@ static void forget(struct mutator *thread) {
   }
 }
 
-static void detach(void *unused) {
-  (void)unused;
-  lock_heap();
+/* Under the lock. */
+static void detach(void) {
   forget(&self);
   stop_running();
   g1wb_gc_buffer_ = (struct g1wb_gc_buffer_){0};
   self = (struct mutator){0};
-  unlock_heap();
 }
 
 int g1wb_gc_detach(void) {
   if (!may_call(__func__))
     return EPERM;
-  pthread_setspecific(exit_key, NULL);
-  detach(NULL);
+  lock_heap();
+  detach();
+  unlock_heap();
   return 0;
+}
+
+static bool is_joinable(void) {
+  int state = PTHREAD_CREATE_JOINABLE;
+  pthread_attr_t attributes;
+  if (pthread_getattr_np(pthread_self(), &attributes) == 0) {
+    pthread_attr_getdetachstate(&attributes, &state);
+    pthread_attr_destroy(&attributes);
+  }
+  return state == PTHREAD_CREATE_JOINABLE;
+}
+
+static void keep_result(enum parcel_state state, pthread_t thread, void *value) {
+  if (!add_parcel((struct parcel){.state = state, .thread = thread, .value = value}))
+    die("no memory to keep the result of a thread");
+}
+
+/* An earlier thread with this id was joined by code that does not include gc.h. If that was in a
+   blocking call, the result may not have come out of it yet. */
+static void release_earlier_result(void) {
+  struct parcel *earlier = find_parcel(UNJOINED, pthread_self());
+  if (!earlier)
+    return;
+  for (const struct mutator *thread = mutators; thread; thread = thread->next)
+    if (thread->state == BLOCKED)
+      keep_result(RECEIVED, thread->id, earlier->value);
+  drop_parcel(earlier);
+}
+
+static void end_thread(void) {
+  locate_results();
+  void *result = result_of(pthread_self());
+  lock_heap();
+  drop_parcels(RECEIVED, pthread_self());
+  release_earlier_result();
+  if (needs_parcel(result) && is_joinable())
+    keep_result(UNJOINED, pthread_self(), result);
+  if (self.state != DETACHED)
+    detach();
+  unlock_heap();
 }
 
 int g1wb_gc_attach(void) {
@@ -248,20 +288,24 @@ int g1wb_gc_attach(void) {
   void *stack;
   size_t size;
   int error = find_stack(&stack, &size);
-  if (error || (error = pthread_setspecific(exit_key, &self))) {
+  if (error || (error = arm_exit_hook())) {
     say("cannot attach this thread: %s", strerror(error));
     return error;
   }
+  if (gettid() != getpid()) /* a program with one thread stays so */
+    locate_results();
 
   lock_heap();
   start_running();
   self = (struct mutator){.next = mutators,
+                          .id = pthread_self(),
                           .state = RUNNING,
                           .buffer = &g1wb_gc_buffer_,
                           .stack_low = stack,
                           .stack_high = (char *)stack + size};
   mutators = &self;
   mutator_count++;
+  drop_parcels(RECEIVED, self.id);
   unlock_heap();
   return 0;
 }
@@ -276,6 +320,11 @@ static void restart_in_child(void) {
       barriers_are_in_doubt = true;
     }
   }
+  for (struct parcel *parcel = parcels, *next; parcel; parcel = next) {
+    next = parcel->next;
+    if (parcel->state != RECEIVED || !pthread_equal(parcel->thread, pthread_self()))
+      drop_parcel(parcel);
+  }
   running_count = self.state == RUNNING;
   waiting_count = 0;
   stop_requested = false;
@@ -284,8 +333,7 @@ static void restart_in_child(void) {
 }
 
 int admit_threads(void) {
-  if (pthread_key_create(&exit_key, detach) ||
-      pthread_atfork(lock_heap, unlock_heap, restart_in_child))
+  if (create_exit_hook(end_thread) || pthread_atfork(lock_heap, unlock_heap, restart_in_child))
     return ENOMEM;
   admits_threads = true;
   return 0;

@@ -5,10 +5,13 @@
 
 #include "watches.h"
 
+#include <pthread.h>
+
 enum mutator_state { DETACHED, RUNNING, BLOCKED, COLLECTING };
 
 struct mutator {
   struct mutator *next;
+  pthread_t id;
   enum mutator_state state;
   struct g1wb_gc_buffer_ *buffer;
   char *stack_low, *stack_high;

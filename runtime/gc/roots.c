@@ -5,6 +5,8 @@
 #include "memcheck.h"
 #include "mutators.h"
 #include "objects.h"
+#include "parcels.h"
+#include "thread-exit.h"
 
 size_t stack_bytes;
 
@@ -58,8 +60,11 @@ bool is_local_variable(void *address) {
 }
 
 void visit_stack_objects(void (*visit)(char *object)) {
+  for (const struct parcel *parcel = parcels; parcel; parcel = parcel->next)
+    visit_word((word)parcel->value, visit);
   stack_bytes = 0;
   for (const struct mutator *thread = mutators; thread; thread = thread->next) {
+    visit_word((word)result_of(thread->id), visit); /* it may be running its destructors */
     stack_bytes += (size_t)(thread->stack_high - thread->stack_top);
     for (word *place = (word *)thread->stack_top; place < (word *)thread->stack_high; place++) {
       visit_word(read_stack(place), visit);

@@ -5,7 +5,7 @@
 
 #include "watches.h"
 
-/* The objects that stacks and registers point at or into. One may come several times. */
+/* The objects that stacks, registers and parcels point at or into. One may come several times. */
 void visit_stack_objects(void (*visit)(char *object));
 
 /* Whether ADDRESS is in a frame of one of the caller's callers. */

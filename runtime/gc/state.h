@@ -10,6 +10,7 @@
 
 /* The library is compiled with hidden visibility, so the public header decides what is exported. */
 #define G1WB_WITHOUT_PLUGIN 1
+#define G1WB_GC_LIBRARY_ 1
 #pragma GCC visibility push(default)
 #include <g1wb/gc.h>
 #pragma GCC visibility pop

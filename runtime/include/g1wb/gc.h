@@ -60,7 +60,8 @@ struct g1wb_gc_config {
    compiled without satb=on. EBUSY: there is a heap. ENOMEM. Each is explained on stderr. */
 int g1wb_gc_init(const struct g1wb_gc_config *config);
 
-/* Another thread calls it before it touches the heap. Its exit detaches it. */
+/* Another thread calls it before it touches the heap. Its exit detaches it, after the destructors
+   of its keys. */
 int g1wb_gc_attach(void);
 
 /* The caller no longer touches the heap, and its stack keeps nothing alive. */
@@ -117,6 +118,20 @@ enum g1wb_gc_counter {
 
 /* Any thread, any time, also in a signal handler. An unknown counter reads 0. */
 uint64_t g1wb_gc_read_counter(enum g1wb_gc_counter counter);
+
+/* A new thread's argument lives until that thread attaches, and a thread's result until it is
+   joined or detached. To see when that is, the collector stands in for these functions. */
+#ifndef G1WB_GC_LIBRARY_
+#pragma redefine_extname thrd_create g1wb_gc_thrd_create_
+#pragma redefine_extname pthread_create g1wb_gc_pthread_create_
+#pragma redefine_extname pthread_detach g1wb_gc_pthread_detach_
+#pragma redefine_extname pthread_join g1wb_gc_pthread_join_
+#pragma redefine_extname pthread_tryjoin_np g1wb_gc_pthread_tryjoin_np_
+#if __SIZEOF_POINTER__ == 8 || !defined __USE_TIME_BITS64 /* else glibc has renamed them */
+#pragma redefine_extname pthread_timedjoin_np g1wb_gc_pthread_timedjoin_np_
+#pragma redefine_extname pthread_clockjoin_np g1wb_gc_pthread_clockjoin_np_
+#endif
+#endif
 
 /* The rest is the inline allocator. */
 
