@@ -196,6 +196,7 @@ static void scan_card(char *begin) {
     if (state == CONDEMNED) {
       place = forward_slots_at(place, end);
       forward_pending(); /* at once, so that an object's copy lies beside those of its children */
+      count_as_initialised(begin, heap.card_size); /* copies may have come into it */
       continue;
     }
     if (state == CANDIDATE)

@@ -10,12 +10,13 @@
 #include <valgrind/memcheck.h>
 #else
 #define RUNNING_ON_VALGRIND 0
-#define VALGRIND_MAKE_MEM_DEFINED(begin, size) ((void)(begin), (void)(size))
+#define VALGRIND_MAKE_MEM_DEFINED(begin, size)
 #define VALGRIND_DISABLE_ERROR_REPORTING
 #define VALGRIND_ENABLE_ERROR_REPORTING
 #endif
 
 __attribute__((cold, noinline, unused)) static void tell_memcheck(const void *begin, size_t size) {
+  (void)begin, (void)size; /* unused on a target that Valgrind does not know */
   VALGRIND_MAKE_MEM_DEFINED(begin, size);
 }
 

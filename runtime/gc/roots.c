@@ -52,6 +52,16 @@ static void visit_fake_frame(void *stack, word address, void (*visit)(char *obje
       visit_word(read_stack(place), visit);
 }
 
+/* A function that never returns need not keep its frame's address, so all frames are tried too.
+   They follow a header, in areas that by default have at most 1 MiB. The first area has frames of
+   64 bytes, and each further one of twice the size. */
+static void visit_all_fake_frames(void *stack, void (*visit)(char *object)) {
+  enum { HEADER_BYTES = 64 << 10, AREA_BYTES = 1 << 20, AREAS = 11, SMALLEST_FRAME = 64 };
+  for (size_t offset = 0; offset < HEADER_BYTES + AREAS * AREA_BYTES;
+       offset += SMALLEST_FRAME << (offset - MIN(offset, HEADER_BYTES)) / AREA_BYTES)
+    visit_fake_frame(stack, (word)stack + offset, visit);
+}
+
 bool is_local_variable(void *address) {
   void *fake_stack = __asan_get_current_fake_stack ? __asan_get_current_fake_stack() : NULL;
   return ((char *)address > (char *)__builtin_frame_address(0) &&
@@ -71,6 +81,8 @@ void visit_stack_objects(void (*visit)(char *object)) {
       if (thread->fake_stack)
         visit_fake_frame(thread->fake_stack, read_stack(place), visit);
     }
+    if (thread->fake_stack)
+      visit_all_fake_frames(thread->fake_stack, visit);
   }
 }
 
