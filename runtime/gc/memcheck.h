@@ -9,19 +9,19 @@
 #if __has_include(<valgrind/memcheck.h>)
 #include <valgrind/memcheck.h>
 #else
-#define RUNNING_ON_VALGRIND 0
-#define VALGRIND_MAKE_MEM_DEFINED(begin, size)
+#define VALGRIND_MAKE_MEM_DEFINED(begin, size) 0
 #define VALGRIND_DISABLE_ERROR_REPORTING
 #define VALGRIND_ENABLE_ERROR_REPORTING
 #endif
 
-__attribute__((cold, noinline, unused)) static void tell_memcheck(const void *begin, size_t size) {
+/* False if memcheck is not there to hear it, as under Valgrind's other tools. */
+__attribute__((cold, noinline, unused)) static bool tell_memcheck(const void *begin, size_t size) {
   (void)begin, (void)size; /* unused on a target that Valgrind does not know */
-  VALGRIND_MAKE_MEM_DEFINED(begin, size);
+  return VALGRIND_MAKE_MEM_DEFINED(begin, size);
 }
 
 static inline void count_as_initialised(const void *begin, size_t size) {
-  if (is_under_valgrind)
+  if (is_under_memcheck)
     tell_memcheck(begin, size);
 }
 

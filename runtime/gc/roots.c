@@ -21,7 +21,7 @@ static void visit_address(const char *address, void (*visit)(char *object)) {
 
 /* The stack itself stays as it is for memcheck, which can so still find the program's mistakes. */
 __attribute__((cold, noinline, no_sanitize("address", "thread"))) static word
-read_under_valgrind(const word *place) {
+read_under_memcheck(const word *place) {
   VALGRIND_DISABLE_ERROR_REPORTING;
   word value = *(const volatile word *)place;
   VALGRIND_ENABLE_ERROR_REPORTING;
@@ -31,7 +31,7 @@ read_under_valgrind(const word *place) {
 
 /* Much of a stack is uninitialised, or is being written by a thread in g1wb_gc_blocking. */
 __attribute__((no_sanitize("address", "thread"))) static word read_stack(const word *place) {
-  return is_under_valgrind ? read_under_valgrind(place) : *(const volatile word *)place;
+  return is_under_memcheck ? read_under_memcheck(place) : *(const volatile word *)place;
 }
 
 static void visit_word(word value, void (*visit)(char *object)) {

@@ -72,7 +72,7 @@ static int configure(const struct g1wb_gc_config *given) {
     return EINVAL;
   }
   config = *given;
-  is_under_valgrind = RUNNING_ON_VALGRIND;
+  is_under_memcheck = tell_memcheck(&is_under_memcheck, sizeof is_under_memcheck);
   if (!config.trace)
     config.trace = refuse_to_trace;
   if (!config.heap_size)

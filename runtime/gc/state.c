@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 struct g1wb_gc_config config;
-bool is_under_valgrind;
+bool is_under_memcheck;
 _Atomic uint64_t counters[G1WB_GC_USED_BYTES];
 
 /* Not through stdio, whose lock a stopped thread may hold. */

@@ -22,7 +22,7 @@
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 
 extern INTERNAL struct g1wb_gc_config config;
-extern INTERNAL bool is_under_valgrind;
+extern INTERNAL bool is_under_memcheck;
 
 /* Changed under the heap's lock. A signal handler may read one at any time, so each is written
    whole, also where that is two words. */
