@@ -112,6 +112,7 @@ static void set_budget(void) {
   if (!config.nursery_size) /* each pause scans the stacks, which deep recursion makes long */
     size = MAX(size, 4 * stack_bytes);
   budget = MIN(size, MAX(free_bytes() / 2, heap.region_size));
+  budget -= (budget >> heap.region_shift) * LEADING_GAP; /* or it would begin one more region */
   allocated_since_pause = 0;
 }
 
