@@ -60,7 +60,8 @@ static bool take_room(struct request *request) {
     return take_own_regions(request);
   request->is_buffer = request->size <= BUFFER_SIZE / 4 && !(config.debug & G1WB_GC_STRESS);
   /* Many threads must not use up the nursery with buffers that they hardly fill. */
-  size_t share = MAX(nursery_budget() / mutator_count, LEAST_BUFFER_SIZE) & -(size_t)ALIGNMENT;
+  size_t share = MAX(nursery_budget() / mutator_count, LEAST_BUFFER_SIZE);
+  share += -share % ALIGNMENT;
   return take_span(request->size, request->is_buffer ? MIN(share, BUFFER_SIZE) : 0, &request->span);
 }
 
