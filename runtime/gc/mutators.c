@@ -253,12 +253,15 @@ static bool is_joinable(void) {
 }
 
 static void keep_result(enum parcel_state state, pthread_t thread, void *value) {
-  if (!add_parcel((struct parcel){.state = state, .thread = thread, .value = value}))
+  struct parcel parcel = {
+      .state = state, .thread = thread, .sender = pthread_self(), .value = value};
+  pthread_getcpuclockid(pthread_self(), &parcel.clock);
+  if (!add_parcel(parcel))
     die("no memory to keep the result of a thread");
 }
 
-/* An earlier thread with this id was joined by code that does not include gc.h. If that was in a
-   blocking call, the result may not have come out of it yet. */
+/* An earlier thread with this id has only just been joined, or by code that does not include gc.h.
+   If that was in a blocking call, the result may not have come out of it yet. */
 static void release_earlier_result(void) {
   struct parcel *earlier = find_parcel(UNJOINED, pthread_self());
   if (!earlier)

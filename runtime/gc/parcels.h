@@ -19,8 +19,10 @@ struct parcel {
   struct parcel *next;
   enum parcel_state state;
   pthread_t thread;
+  pthread_t sender; /* whose result it is, until a join has claimed it; or 0 */
   void *value;
-  union { /* what an UNSTARTED thread is to run */
+  clockid_t clock; /* an UNJOINED thread's own, which a later one with its id does not share */
+  union {          /* what an UNSTARTED thread is to run */
     void *(*posix)(void *);
     int (*c11)(void *);
   } function;

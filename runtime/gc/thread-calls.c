@@ -75,26 +75,30 @@ int g1wb_gc_thrd_create_(thrd_t *thread, thrd_start_t function, void *argument) 
   return status;
 }
 
-/* By now a new thread may have had the same id and left a parcel, so the value is compared too. */
-static int end_join(int error, pthread_t thread, void *const *value, void **result) {
-  if (error)
-    return error;
-  if (result)
-    *result = *value;
-  if (!needs_parcel(*value))
-    return 0;
+/* By now a new thread with the same id may have ended. It has then given this result to every
+   blocked thread, and left one of its own. */
+static void receive_result(pthread_t thread, void *value) {
+  bool needs_one = self.state == BLOCKED;
   lock_heap();
-  struct parcel *parcel = find_parcel(UNJOINED, thread);
-  if (parcel && parcel->value == *value) {
-    if (result && self.state == BLOCKED) {
-      parcel->state = RECEIVED;
-      parcel->thread = pthread_self();
-    } else {
+  for (struct parcel *parcel = parcels, *next; parcel; parcel = next) {
+    next = parcel->next;
+    if (parcel->sender != thread || parcel->value != value)
+      continue;
+    if (needs_one)
+      *parcel = (struct parcel){.next = next, .state = RECEIVED, .thread = self.id, .value = value};
+    else
       drop_parcel(parcel);
-    }
+    needs_one = false;
   }
   unlock_heap();
-  return 0;
+}
+
+static int end_join(int error, pthread_t thread, void *const *value, void **result) {
+  if (!error && needs_parcel(*value))
+    receive_result(thread, *value);
+  if (!error && result)
+    *result = *value;
+  return error;
 }
 
 int g1wb_gc_pthread_join_(pthread_t thread, void **result) {
@@ -119,12 +123,22 @@ int g1wb_gc_pthread_clockjoin_np_(pthread_t thread, void **result, clockid_t clo
   return end_join(pthread_clockjoin_np(thread, &value, clock, deadline), thread, &value, result);
 }
 
+/* It may instead be from an earlier thread with that id, whose join is just returning. A thread
+   that is gone has no clock, but it has stored its result. */
+static bool is_result_of(const struct parcel *parcel, pthread_t thread) {
+  clockid_t clock;
+  return pthread_getcpuclockid(thread, &clock) == 0 ? clock == parcel->clock
+                                                    : result_of(thread) == parcel->value;
+}
+
 /* Under the lock, since that is where an ending thread asks whether it can still be joined. */
 int g1wb_gc_pthread_detach_(pthread_t thread) {
   lock_heap();
+  struct parcel *parcel = find_parcel(UNJOINED, thread);
+  bool has_result = parcel && is_result_of(parcel, thread);
   int error = pthread_detach(thread);
-  if (!error)
-    drop_parcels(UNJOINED, thread);
+  if (has_result && !error)
+    drop_parcel(parcel);
   unlock_heap();
   return error;
 }

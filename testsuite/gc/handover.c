@@ -80,12 +80,16 @@ static void give_new_stack(pthread_attr_t *attributes) {
 }
 
 /* All workers have one stack, and so one id. */
-static void run_worker(__typeof__(pthread_create) *create, void *(*function)(void *), int state) {
+static void start_worker(__typeof__(pthread_create) *create, void *(*function)(void *), int state) {
   static pthread_attr_t attributes;
   if (!worker)
     give_new_stack(&attributes);
   CHECK(pthread_attr_setdetachstate(&attributes, state) == 0);
   CHECK(create(&worker, &attributes, function, NULL) == 0);
+}
+
+static void run_worker(__typeof__(pthread_create) *create, void *(*function)(void *), int state) {
+  start_worker(create, function, state);
   g1wb_gc_blocking(wait_until_gone, NULL);
 }
 
@@ -156,6 +160,37 @@ SCENARIO(a_detached_thread_leaves_nothing, PASSES) {
   run_worker(pthread_create, return_pair, PTHREAD_CREATE_JOINABLE);
   check_released(0);
   CHECK(pthread_detach(worker) == 0);
+  check_released(1);
+}
+
+static void *note_id_and_wait(void *unused) {
+  wait_for_stage((void *)1);
+  CHECK(g1wb_gc_attach() == 0);
+  worker_id = gettid();
+  return unused;
+}
+
+/* The first worker's id is used again, while its result is in a frame that is not scanned. */
+static void *join_and_reuse_id(void *unused) {
+  void *result = unused;
+  CHECK(unseen_join(worker, &result) == 0);
+  start_worker(pthread_create, note_id_and_wait, PTHREAD_CREATE_JOINABLE);
+  CHECK(pthread_detach(worker) == 0);
+  collect_on_new_stack(NULL);
+  stage = 1;
+  wait_until_gone(NULL);
+  collect_on_new_stack(NULL);
+  return result;
+}
+
+static void join_while_id_is_reused(void) {
+  check_pair(g1wb_gc_blocking(join_and_reuse_id, NULL));
+}
+
+SCENARIO(a_later_thread_with_the_same_id_does_not_take_the_result, PASSES) {
+  start((struct g1wb_gc_config){0});
+  run_worker(pthread_create, return_pair, PTHREAD_CREATE_JOINABLE);
+  apart(join_while_id_is_reused);
   check_released(1);
 }
 
