@@ -13,6 +13,10 @@ struct address_set {
 /* False if there is no memory. The count shows whether the address is new. */
 bool add_address(struct address_set *set, void *address);
 
+bool has_address(const struct address_set *set, const void *address);
+
+void remove_addresses(struct address_set *set, bool (*is_unwanted)(void *address, const void *data),
+                      const void *data);
 void clear_addresses(struct address_set *set);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "candidates.h"
 #include "evacuation.h"
+#include "exposed.h"
 #include "marker.h"
 #include "nursery.h"
 #include "postponing.h"
@@ -205,7 +206,10 @@ static bool is_marking_due(void) {
 
 static bool is_marking_complete(void) {
   g1wb_marking_drain(mark_value, NULL);
-  return is_marker_idle = continue_marking(must_mark_in_pause ? SIZE_MAX : FINAL_MARKING_BYTES);
+  do
+    is_marker_idle = continue_marking(must_mark_in_pause ? SIZE_MAX : FINAL_MARKING_BYTES);
+  while (is_marker_idle && mark_saved_words(mark_value));
+  return is_marker_idle;
 }
 
 bool may_end_marking(void) {
@@ -303,6 +307,7 @@ const char *collect_young(void) {
   } else if (phase == IDLE && is_marking_due() && g1wb_marking_start() == 0) {
     live_before_marking = live_bytes_in(OLD);
     take_snapshot();
+    save_exposed_words(mark_value);
     phase = MARKING;
     is_marker_idle = false;
     name = must_mark_in_pause ? "young, all of marking" : "young, marking begins";

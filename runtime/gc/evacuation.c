@@ -4,6 +4,7 @@
    an object at either address until the regions are freed. */
 #include "evacuation.h"
 
+#include "exposed.h"
 #include "memcheck.h"
 #include "mutators.h"
 #include "nursery.h"
@@ -108,7 +109,9 @@ __attribute__((noinline)) static void forward_reference(void **slot, word value,
     if (!(header & 7))
       die("the slot at %p holds %p, which is no object; try G1WB_GC_DEBUG=verify", (void *)slot,
           (void *)value);
-    char *moved = header & STAYS ? fate_of(object) : copy(object, header);
+    if (!(header & STAYS) && is_exposed(object))
+      keep_in_place(object);
+    char *moved = *header_of(object) & STAYS ? fate_of(object) : copy(object, header);
     if (moved != object) {
       *(word *)slot = value + (word)(moved - object);
       return;
@@ -297,6 +300,7 @@ void evacuate(struct region *const *candidates, size_t count, enum evacuation_mo
   visit_root_slots(forward, NULL);
   for (struct region *region = condemned; region; region = region->next)
     scan_remembered_set(region);
+  log_exposed_objects();
   scan_logged_cards();
   forward_pending();
 
@@ -306,6 +310,7 @@ void evacuate(struct region *const *candidates, size_t count, enum evacuation_mo
   visit_due_slots(forward, NULL);
   forward_pending();
 
+  settle_exposed_objects(CONDEMNED, fate_of);
   add_to_counter(G1WB_GC_COPIED_BYTES, copied_bytes);
   clear_addresses(&traced_big_objects);
   for (struct region *region = condemned, *next; region; region = next) {

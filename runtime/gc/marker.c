@@ -2,6 +2,7 @@
 /* A depth-first search from an explicit stack, with the marks in the bitmap. */
 #include "marker.h"
 
+#include "exposed.h"
 #include "memcheck.h"
 #include "mutators.h"
 #include "postponing.h"
@@ -116,6 +117,9 @@ void take_snapshot(void) {
       region->live_bytes = 0;
     }
   }
+  for (size_t i = 0; i < exposed_objects.capacity; i++)
+    if (exposed_objects.places[i])
+      region_at(exposed_objects.places[i])->is_pinned = true;
   FOR_EACH_REGION (region) {
     visit_pinned_objects(region, mark_object);
     if (state_of(region) == YOUNG)
@@ -203,6 +207,8 @@ void mark_exactly(void) {
 }
 
 void start_sweeping(void) {
+  drop_saved_words();
+  settle_exposed_objects(SNAPSHOT, fate_of);
   stop_promoting();
   heap.marks_are_final = true;
   next_to_sweep = 0;
@@ -238,6 +244,7 @@ bool continue_sweeping(size_t bytes) {
 }
 
 void abandon_marking(void) {
+  drop_saved_words();
   FOR_EACH_REGION (region)
     if (state_of(region) == SNAPSHOT)
       make_old(region, true);

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* Checks the configuration and starts the collector, and reads its counters. */
 #include "cycle.h"
+#include "exposed.h"
 #include "memcheck.h"
 #include "memory-limit.h"
 #include "mutators.h"
@@ -121,6 +122,7 @@ static int start(const struct g1wb_gc_config *given) {
   }
   g1wb_set_backlog_limit(MOST_DIRTY_BYTES / heap.card_size, relieve_barrier, NULL);
   g1wb_set_marking_limit(MOST_WAITING_VALUES, relieve_barrier, NULL);
+  g1wb_set_exposure_handler(expose_object);
   reset_cycle();
   return 0;
 }

@@ -4,7 +4,7 @@
 // REQUIRES: main, libgc
 // RUN: %plain-cc -c %S/../stores/Inputs/keeper.c -o %t.o && export GC_MARKERS=1
 // RUN: build() { pkg-config --cflags --libs g1wb-boehm | xargs -I@ sh -c "%plain-cc -D_GNU_SOURCE -fno-builtin-bcopy -fno-strict-aliasing -isystem %S/../stores/Inputs/system %s %t.o -o %t @ $*"; }
-// RUN: %each(-O0 -O2 "-O2 -flto") build $flag && %run %t 2>&1 | FileCheck %s --implicit-check-not=g1wb
+// RUN: %each(-O0 -O2 "-O2 -flto -DWITHOUT_SETJMP") build $flag && %run %t 2>&1 | FileCheck %s --implicit-check-not=g1wb
 // CHECK: incremental 1
 // CHECK-NEXT: {{^}}lost by:{{$}}
 // RUN: build -O2 %arg-barrier=none -DCONTROL && %run %t | FileCheck %s --check-prefix=CONTROL
@@ -77,8 +77,10 @@ OPAQUE static void scanf_pointer(void) {
   sscanf(text, "%p", (void **)old);
 }
 
-/* One that setjmp saves as it is. */
-#ifdef __x86_64__
+/* One that setjmp saves as it is. LTO cannot reserve a register. */
+#ifdef WITHOUT_SETJMP
+static char *saved;
+#elif defined __x86_64__
 register char *saved __asm__("r12");
 #else
 register char *saved __asm__("x20");
@@ -186,7 +188,9 @@ int main(void) {
   TRY(vectors);
   TRY(strtol_end);
   TRY(scanf_pointer);
+#ifndef WITHOUT_SETJMP
   TRY(set_jump);
+#endif
   TRY(later_write);
   TRY(stream_member);
   TRY(read_parts);
