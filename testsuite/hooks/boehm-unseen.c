@@ -141,27 +141,41 @@ OPAQUE static void coroutine_stack(void) {
   memset(&outside, 0, sizeof outside);
 }
 
-/* This bcopy stands for one that another thread's collection interrupts at its end. */
+/* This bcopy stands for one that runs beside a thread which marks, and which ends its collection
+   before the move has been told of. */
 G1WB_NO_BARRIER OPAQUE void bcopy(const void *from, void *to, size_t size) {
   void *volatile *target = to, *const *source = from;
   for (size_t i = 0; i < size / sizeof *target; i++)
     target[i] = source[i];
-  collect_partly();
+  wipe_stack();
+  while (GC_collect_a_little()) {
+  }
 }
 
 void ignore_move(void *begin, size_t size) {
   (void)begin, (void)size;
 }
 
-OPAQUE static void put_in_middle(void) {
-  ((void **)old)[WORDS / 2] = new_young();
+OPAQUE static void put_at_end(size_t words) {
+  ((void **)old)[words - 2] = new_young();
 }
 
+/* For some number of steps, the marker has passed where the object will go, and not reached where it is. */
 OPAQUE static void interrupted_move(void) {
-  put_in_middle();
-  wipe_stack();
-  volatile size_t size = OLD_BYTES / 4 * 3;
-  bcopy((char *)old + OLD_BYTES / 4, old, size);
+  volatile size_t words = 1 << 18;
+  old = GC_MALLOC(2 * words * sizeof(void *));
+  GC_set_time_limit(0);
+  GC_set_rate(10);
+  for (int steps = 0; steps < 300 && (!steps || young); steps += 10) {
+    GC_unregister_disappearing_link((void **)&young);
+    GC_gcollect();
+    put_at_end(words);
+    wipe_stack();
+    GC_start_incremental_collection();
+    for (int i = 0; i < steps; i++)
+      GC_collect_a_little();
+    bcopy((void **)old + words / 2, old, words * sizeof(void *));
+  }
 }
 
 OPAQUE static void try(const char *name, void (*write_young)(void)) {
