@@ -160,21 +160,27 @@ OPAQUE static void put_at_end(size_t words) {
   ((void **)old)[words - 2] = new_young();
 }
 
+/* Apart, since libgc takes an object for dirty if a stack points to it. */
+OPAQUE static void move_down(size_t words) {
+  bcopy((void **)old + words / 2, old, words * sizeof(void *));
+}
+
 /* For some number of steps, the marker has passed where the object will go, and not reached where it is. */
 OPAQUE static void interrupted_move(void) {
   volatile size_t words = 1 << 18;
   old = GC_MALLOC(2 * words * sizeof(void *));
-  GC_set_time_limit(0);
   GC_set_rate(10);
-  for (int steps = 0; steps < 300 && (!steps || young); steps += 10) {
+  for (int steps = 0; steps < 100 && (!steps || young); steps += 5) {
     GC_unregister_disappearing_link((void **)&young);
     GC_gcollect();
     put_at_end(words);
     wipe_stack();
+    GC_set_time_limit(0);
     GC_start_incremental_collection();
     for (int i = 0; i < steps; i++)
       GC_collect_a_little();
-    bcopy((void **)old + words / 2, old, words * sizeof(void *));
+    GC_set_time_limit(GC_TIME_UNLIMITED);
+    move_down(words);
   }
 }
 

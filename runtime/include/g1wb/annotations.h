@@ -29,8 +29,8 @@ __asm__(".error \"g1wb: clang inserts no barriers; use GCC, or define G1WB_WITHO
 #define G1WB_OBJECT G1WB_ATTRIBUTE_(g1wb_object)
 
 /* After `struct` or `union`: the collector scans every such struct as roots, so a store into one
-   gets no barrier. One must never lie in the heap. On a pointer member, parameter or global
-   variable, it says that of the memory which the pointer leads to. */
+   gets no barrier. One that lies in the heap is exposed to the collector, or refused. On a pointer
+   member, parameter or global variable, it says that of the memory which the pointer leads to. */
 #define G1WB_ROOTS G1WB_ATTRIBUTE_(g1wb_roots)
 
 /* On a pointer member: what it points to belongs to the object that holds the pointer. Hooks get
@@ -38,7 +38,7 @@ __asm__(".error \"g1wb: clang inserts no barriers; use GCC, or define G1WB_WITHO
 #define G1WB_OWNED G1WB_ATTRIBUTE_(g1wb_owned)
 
 /* On a pointer member of an object: the slots that it leads to are not the object's, and no roots.
-   It only answers the warning about such a member. */
+   It answers the warning about such a member, and under a description it is no reference. */
 #define G1WB_BORROWED G1WB_ATTRIBUTE_(g1wb_borrowed)
 
 /* After `struct`: a hook may take a pointer to this type as its first parameter. */
@@ -73,7 +73,9 @@ __asm__(".error \"g1wb: clang inserts no barriers; use GCC, or define G1WB_WITHO
      after_range   void f([state,] [owner,] begin, size_t size)
      buffer        void f([state,] owner), after a store to a G1WB_OWNED member
      owner         owner f(slot), for stores whose owner the compiler cannot be sure of
-     state         state f([owner]), for those whose state it cannot be sure of */
+     state         state f([owner]), for those whose state it cannot be sure of
+     before_move   void f(begin, size_t size), before a write that may destroy its own source
+     exposed       void f(begin, size_t size), for bytes that may be written with no hook later */
 #define G1WB_HOOK(set, role) G1WB_ATTRIBUTE_(g1wb_hook(#set, #role)) __attribute__((__unused__))
 
 /* It runs in the place of that hook where the owner is not certain, and has the hook's parameters
