@@ -17,7 +17,7 @@ install: all
 uninstall:
 	@mk/install.sh uninstall $(INSTALL_ARGUMENTS)
 
-DIST_FILES := .ci .clang-format .clang-tidy .gitignore LICENSES Makefile README.md VERSION \
+DIST_FILES := .ci .clang-format .clang-tidy .gitignore CHANGELOG.md LICENSES Makefile README.md VERSION \
   arch bench docs examples mk plugin runtime testsuite tools \
   $(addprefix debian/,changelog control copyright rules source)
 

@@ -141,7 +141,7 @@ shared_files() {
   for file in examples/*.c examples/*/*.{c,h,scm}; do
     echo "644 $file $prefix/share/doc/g1wb/$file"
   done
-  for file in docs/*.md docs/*.svg LICENSES/*; do
+  for file in CHANGELOG.md docs/*.md docs/*.svg LICENSES/*; do
     echo "644 $file $prefix/share/doc/g1wb/${file##*/}"
   done
 }

@@ -24,11 +24,13 @@ _Pragma("redefine_extname recvmsg g1wb_boehm_recvmsg")
 #define G1WB_BOEHM_STEP_ __attribute__((__always_inline__)) static __inline__
 
 G1WB_BOEHM_LEAF_ void g1wb_boehm_dirty_(const void *) __asm__("GC_end_stubborn_change");
-G1WB_BOEHM_LEAF_ void g1wb_boehm_dirty_range(void *, __SIZE_TYPE__);
-G1WB_BOEHM_LEAF_ void g1wb_boehm_begin_move(void *, __SIZE_TYPE__);
-G1WB_BOEHM_LEAF_ void g1wb_boehm_expose(void *);
 extern void *g1wb_boehm_least_ __asm__("GC_least_plausible_heap_addr");
 extern void *g1wb_boehm_greatest_ __asm__("GC_greatest_plausible_heap_addr");
+
+/* A build's own tool may be linked with libgc alone. That is then not incremental. */
+G1WB_BOEHM_LEAF_ __attribute__((__weak__)) void g1wb_boehm_dirty_range(void *, __SIZE_TYPE__);
+G1WB_BOEHM_LEAF_ __attribute__((__weak__)) void g1wb_boehm_begin_move(void *, __SIZE_TYPE__);
+G1WB_BOEHM_LEAF_ __attribute__((__weak__)) void g1wb_boehm_expose(void *);
 
 /* libgc's marker passes over any other word too. */
 G1WB_NO_BARRIER G1WB_BOEHM_STEP_ int g1wb_boehm_may_be_in_heap_(const void *g1wb_word) {
@@ -64,19 +66,20 @@ G1WB_BOEHM_STEP_ void g1wb_boehm_after_range_(void *g1wb_begin, __SIZE_TYPE__ g1
     return;
   }
 #endif
-  g1wb_boehm_dirty_range(g1wb_begin, g1wb_size);
+  if (g1wb_boehm_dirty_range)
+    g1wb_boehm_dirty_range(g1wb_begin, g1wb_size);
 }
 
 G1WB_HOOK(default, before_move)
 G1WB_BOEHM_STEP_ void g1wb_boehm_before_move_(void *g1wb_begin, __SIZE_TYPE__ g1wb_size) {
-  if (g1wb_boehm_may_be_in_heap_(g1wb_begin))
+  if (g1wb_boehm_may_be_in_heap_(g1wb_begin) && g1wb_boehm_begin_move)
     g1wb_boehm_begin_move(g1wb_begin, g1wb_size);
 }
 
 G1WB_HOOK(default, exposed)
 G1WB_BOEHM_STEP_ void g1wb_boehm_exposed_(void *g1wb_begin, __SIZE_TYPE__ g1wb_size) {
   (void)g1wb_size;
-  if (g1wb_boehm_may_be_in_heap_(g1wb_begin))
+  if (g1wb_boehm_may_be_in_heap_(g1wb_begin) && g1wb_boehm_expose)
     g1wb_boehm_expose(g1wb_begin);
 }
 
