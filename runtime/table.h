@@ -11,7 +11,7 @@ struct g1wb_layout {
   unsigned region_shift;
   unsigned card_shift;
   size_t table_bytes;
-  _Atomic uint8_t *young; /* a bit for each region */
+  _Atomic uint8_t *young;           /* a bit for each region */
   _Atomic uint8_t *_Atomic exposed; /* a bit for each card; null until one is needed */
 };
 extern struct g1wb_layout g1wb_layout;

@@ -23,7 +23,8 @@ tree remember(tree decl) {
 
 const ggc_root_tab external_roots[] = {
     {&externals, 1, sizeof(tree), &gt_ggc_mx_tree_node, &gt_pch_nx_tree_node},
-    {&kept, 1, sizeof(tree), &gt_ggc_mx_tree_node, &gt_pch_nx_tree_node}, LAST_GGC_ROOT_TAB};
+    {&kept, 1, sizeof(tree), &gt_ggc_mx_tree_node, &gt_pch_nx_tree_node},
+    LAST_GGC_ROOT_TAB};
 
 tree find_external(const char *name) {
   tree entry = purpose_member(get_identifier(name), externals);

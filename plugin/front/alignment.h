@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* libg1wb-gc aligns objects as malloc does, and moves them. So a type that needs more is refused. */
+/* libg1wb-gc aligns objects as malloc does, and moves them. So a type that needs more is refused.
+ */
 #ifndef G1WB_FRONT_ALIGNMENT_H
 #define G1WB_FRONT_ALIGNMENT_H
 

@@ -18,7 +18,8 @@ bool may_be_in_heap(tree pointer) {
   if (TREE_CODE(pointer) == ADDR_EXPR)
     return !DECL_P(get_base_address(TREE_OPERAND(pointer, 0)));
   tree callee = TREE_CODE(pointer) == CALL_EXPR ? get_callee_fndecl(pointer) : NULL_TREE;
-  return !TREE_CONSTANT(pointer) && !(callee && fndecl_built_in_p(callee) && DECL_IS_MALLOC(callee));
+  return !TREE_CONSTANT(pointer) &&
+         !(callee && fndecl_built_in_p(callee) && DECL_IS_MALLOC(callee));
 }
 
 /* CONVERSION gives its operand to the collector first. */
@@ -48,7 +49,8 @@ tree collect_conversion(tree *node, int *, void *data) {
       !leads_to_roots(TREE_TYPE(TREE_OPERAND(*node, 0))))
     conversions->push_back(*node);
   /* `vm->stack = allocate(size)`, where that member is a G1WB_ROOTS pointer. */
-  if (TREE_CODE(*node) == MODIFY_EXPR && annotation(TREE_TYPE(TREE_OPERAND(*node, 0)), ATTR_ROOTS) &&
+  if (TREE_CODE(*node) == MODIFY_EXPR &&
+      annotation(TREE_TYPE(TREE_OPERAND(*node, 0)), ATTR_ROOTS) &&
       is_from_other_type(TREE_OPERAND(*node, 1)) && !leads_to_roots(TREE_TYPE(*node)))
     conversions->push_back(TREE_OPERAND(*node, 1));
   return NULL_TREE;

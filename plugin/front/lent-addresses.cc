@@ -90,14 +90,13 @@ destination examine(tree call, int index) {
     return {};
   address_use use = callee ? use_of_addresses(callee) : MAY_WRITE_LATER;
   bool is_builtin = callee && fndecl_built_in_p(callee);
-  if (use == NEVER_WRITES ||
-      (is_builtin && VOID_TYPE_P(parameter) && !annotation(type, "format")))
+  if (use == NEVER_WRITES || (is_builtin && VOID_TYPE_P(parameter) && !annotation(type, "format")))
     return {};
 
   /* Another function is taken to have barriers if it is given slots as slots. */
   bool is_system = callee && (use == WRITES_AT_ONCE || is_of_system(callee));
-  if (!is_system && (!slots_need_annotation() || holds_references(parameter) ||
-                     !names_one_slot(pointer)))
+  if (!is_system &&
+      (!slots_need_annotation() || holds_references(parameter) || !names_one_slot(pointer)))
     return {};
   if (int_size_in_bytes(parameter) == 1 && !names_one_slot(pointer))
     return examine_text(pointer, parameter);
@@ -116,11 +115,11 @@ destination examine(tree call, int index) {
     }
   } else {
     /* A whole object goes to its own runtime's functions, which have their barriers. */
-    found.is_lent = found.slots.type &&
-                    (names_one_slot(pointer) || can_be_reference(parameter) ||
-                     (RECORD_OR_UNION_TYPE_P(parameter) && named_object(pointer) &&
-                      handled_component_p(named_object(pointer)) && !is_object_type(parameter) &&
-                      !options.annotations));
+    found.is_lent =
+        found.slots.type && (names_one_slot(pointer) || can_be_reference(parameter) ||
+                             (RECORD_OR_UNION_TYPE_P(parameter) && named_object(pointer) &&
+                              handled_component_p(named_object(pointer)) &&
+                              !is_object_type(parameter) && !options.annotations));
   }
   return found;
 }

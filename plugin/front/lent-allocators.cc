@@ -13,7 +13,8 @@ namespace {
 bool may_allocate(tree function, std::set<tree> *seen);
 
 tree find_allocation(tree *node, int *, void *seen) {
-  return TREE_CODE(*node) == FUNCTION_DECL && may_allocate(*node, static_cast<std::set<tree> *>(seen))
+  return TREE_CODE(*node) == FUNCTION_DECL &&
+                 may_allocate(*node, static_cast<std::set<tree> *>(seen))
              ? *node
              : NULL_TREE;
 }

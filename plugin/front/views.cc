@@ -33,8 +33,9 @@ tree note_cast(tree *node, int *, void *) {
   if (!from || key_of(from) == key_of(to) || variably_modified_type_p(from, NULL_TREE))
     return NULL_TREE;
   auto known = cast_sources.equal_range(key_of(to));
-  if (std::none_of(known.first, known.second,
-                   [&](const std::pair<const unsigned, tree> &cast) { return cast.second == from; }))
+  if (std::none_of(known.first, known.second, [&](const std::pair<const unsigned, tree> &cast) {
+        return cast.second == from;
+      }))
     cast_sources.insert({key_of(to), keep_from_gcc(from)});
   return NULL_TREE;
 }

@@ -119,7 +119,8 @@ unsigned anchor_words::finish() {
     auto words = m_stack_words.equal_range(gimple_assign_lhs(clobber));
     for (auto word = words.first; word != words.second; ++word)
       m_code.push_back(
-          {clobber, false, gimple_build_assign(word->second, build_zero_cst(TREE_TYPE(word->second)))});
+          {clobber, false,
+           gimple_build_assign(word->second, build_zero_cst(TREE_TYPE(word->second)))});
   }
 
   /* In such an order that each word is set before it is used. */

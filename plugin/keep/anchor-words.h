@@ -12,13 +12,13 @@ class anchor_words {
 public:
   explicit anchor_words(const anchor_map &map) : m_map(map) {}
 
-  /* `asm volatile("" : : "g"(anchor))`, which is no instruction. If it ORDERS_LOADS, none that comes
-     before it is moved behind it. */
+  /* `asm volatile("" : : "g"(anchor))`, which is no instruction. If it ORDERS_LOADS, none that
+     comes before it is moved behind it. */
   void use_before(gimple *statement, const anchors &kept, bool orders_loads);
   void use_after(gimple *statement, const anchors &kept, bool orders_loads = false);
 
-  /* Stores each anchor into a stack word of its own. That is cleared when VARIABLE, if there is one,
-     goes out of scope. */
+  /* Stores each anchor into a stack word of its own. That is cleared when VARIABLE, if there is
+     one, goes out of scope. */
   void store_before(gimple *statement, const anchors &kept, tree variable);
   void end_scope(gimple *clobber);
   bool has_stack_word(tree variable) const {

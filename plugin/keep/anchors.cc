@@ -99,10 +99,10 @@ anchor_map::anchor_map(function *fun)
 
   unsigned version;
   tree name;
-  FOR_EACH_SSA_NAME (version, name, fun)
-    if (SSA_NAME_IS_DEFAULT_DEF(name) && TREE_CODE(SSA_NAME_VAR(name)) != VAR_DECL)
-      for (tie how : {MADE_FROM_ADDRESS, MADE_FROM_INTEGER})
-        known(name, how) = as_own_anchor(name, how);
+  FOR_EACH_SSA_NAME(version, name, fun)
+  if (SSA_NAME_IS_DEFAULT_DEF(name) && TREE_CODE(SSA_NAME_VAR(name)) != VAR_DECL)
+    for (tie how : {MADE_FROM_ADDRESS, MADE_FROM_INTEGER})
+      known(name, how) = as_own_anchor(name, how);
 
   bool changed = true;
   for (int round = 0; changed && round < MOST_ROUNDS; round++) {
@@ -181,8 +181,9 @@ anchors anchor_map::compute(tree name, tie how) {
     return as_own_anchor(name, how);
   if (gcall *call = dyn_cast<gcall *>(definition))
     return of_result(call);
-  return gimple_assign_single_p(definition) ? of_contents(gimple_assign_rhs1(definition), definition)
-                                            : anchors();
+  return gimple_assign_single_p(definition)
+             ? of_contents(gimple_assign_rhs1(definition), definition)
+             : anchors();
 }
 
 anchors anchor_map::of_arithmetic(gimple *statement, tie how) const {

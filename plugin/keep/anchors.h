@@ -18,13 +18,14 @@ namespace g1wb {
 enum tie {
   MADE_FROM_ADDRESS, /* by any arithmetic, from a pointer or an integer that is used as one */
   MADE_FROM_INTEGER, /* by offsets and tags, from another integer, which may be a reference too */
-  READ_FROM,         /* from the anchor's object, whose finalizer may end what the value stands for */
+  READ_FROM, /* from the anchor's object, whose finalizer may end what the value stands for */
   TIE_COUNT
 };
 
 struct anchor {
   tree name;
-  /* Without a place it is NAME itself. With one it is that new word of the PHI that defines NAME. */
+  /* Without a place it is NAME itself. With one it is that new word of the PHI that defines NAME.
+   */
   static const int NO_PLACE = -1;
   int place;
   tie place_tie;

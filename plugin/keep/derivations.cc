@@ -100,7 +100,7 @@ derivations::derivations(function *fun)
     : m_is_computed(vec_safe_length(SSANAMES(fun))), m_becomes_address(m_is_computed.size()) {
   unsigned version;
   tree name;
-  FOR_EACH_SSA_NAME (version, name, fun) {
+  FOR_EACH_SSA_NAME(version, name, fun) {
     gimple *definition = SSA_NAME_DEF_STMT(name);
     if (is_arithmetic(definition) && !copied_word(definition) && !extracts_word(definition))
       note_computed(name);

@@ -58,9 +58,10 @@ std::vector<tree> inputs_of(gimple *statement) {
 bool may_be_rearranged(tree word) {
   auto is_far = [](gimple *, tree, tree lvalue, void *name) {
     return indirection_of(lvalue) && !is_near(lvalue) &&
-           walk_tree(&lvalue, [](tree *node, int *, void *wanted) {
-             return *node == wanted ? *node : NULL_TREE;
-           }, name, NULL);
+           walk_tree(
+               &lvalue,
+               [](tree *node, int *, void *wanted) { return *node == wanted ? *node : NULL_TREE; },
+               name, NULL);
   };
   imm_use_iterator uses;
   use_operand_p use;
@@ -108,7 +109,7 @@ keeper::keeper(function *fun, bool stops_anywhere)
       m_needs_origins(vec_safe_length(SSANAMES(fun))) {
   unsigned version;
   tree name;
-  FOR_EACH_SSA_NAME (version, name, fun) {
+  FOR_EACH_SSA_NAME(version, name, fun) {
     if (virtual_operand_p(name))
       continue;
     m_needs_origins[version] = !hides_nothing(name) || may_be_rearranged(name);
@@ -217,7 +218,8 @@ void keeper::add_access(tree lvalue, gimple *statement) {
     add_anchors(&needed, m_map.of_place(lvalue, MADE_FROM_ADDRESS, statement));
   add_anchors(&m_pending, needed);
 
-  /* GCC may move a load into the test that uses it. An anchor from before the loop is live there. */
+  /* GCC may move a load into the test that uses it. An anchor from before the loop is live there.
+   */
   class loop *loop = gimple_bb(statement)->loop_father;
   for (const anchor &one : lvalue == gimple_get_lhs(statement) ? anchors() : needed) {
     basic_block home = gimple_bb(SSA_NAME_DEF_STMT(one.name));
@@ -272,7 +274,8 @@ void keeper::add_block(basic_block block) {
       add_call(as_a<gcall *>(last));
   }
   if (last)
-    use_pending(last, !is_ctrl_stmt(last) && (!stmt_ends_bb_p(last) || find_fallthru_edge(block->succs)));
+    use_pending(last,
+                !is_ctrl_stmt(last) && (!stmt_ends_bb_p(last) || find_fallthru_edge(block->succs)));
 }
 
 } // namespace

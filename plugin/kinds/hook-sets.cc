@@ -44,7 +44,8 @@ hook_plan plan_for(const write &store, const std::string &set, hook_role role) {
       TREE_CODE(store.size) == INTEGER_CST && compare_tree_int(store.size, word_size()) > 0)
     prefer_range_fallback(plan.set, plan.role, &plan.slots);
   tree stated = store.slots.stated;
-  plan.is_certain = !store.untyped && !store.callee && !store.is_lent && (!stated || sets_in(stated).count(set));
+  plan.is_certain =
+      !store.untyped && !store.callee && !store.is_lent && (!stated || sets_in(stated).count(set));
   plan.untyped = store.untyped || store.callee;
   /* A pair of hooks may count references, and then each of the calls matters, in its order. */
   plan.may_be_overwritten = plan.role == ROLE_AFTER && !has_hook_on(set, PRE_WRITE);

@@ -139,8 +139,8 @@ void mark_pass::mark_statement(gimple_stmt_iterator *position) {
     if (result && holds_references(TREE_TYPE(result)) && !source.is_automatic(result))
       split_call_result(position);
     if (result && annotation(gimple_call_fndecl(call), ATTR_YOUNG_ALLOC) && optimize &&
-        !gimple_call_must_tail_p(call) && chosen_barrier().spares_young_objects() && is_gimple_reg(result) &&
-        can_be_reference(TREE_TYPE(result))) {
+        !gimple_call_must_tail_p(call) && chosen_barrier().spares_young_objects() &&
+        is_gimple_reg(result) && can_be_reference(TREE_TYPE(result))) {
       gimple_stmt_iterator at_call = *position;
       mark_young_result(position);
       add_observers(at_call); /* ahead of the marker, since the object is young after them too */

@@ -165,9 +165,8 @@ bool source_view::may_be_copied_bits(tree value) const {
   bool keeps_bits = gimple_assign_single_p(step) || code == LSHIFT_EXPR || code == RSHIFT_EXPR ||
                     code == BIT_AND_EXPR || code == BIT_IOR_EXPR || code == BIT_XOR_EXPR ||
                     (CONVERT_EXPR_CODE_P(code) && !FLOAT_TYPE_P(TREE_TYPE(value)));
-  return keeps_bits &&
-         (may_be_copied_bits(gimple_assign_rhs1(step)) ||
-          (gimple_num_ops(step) > 2 && may_be_copied_bits(gimple_assign_rhs2(step))));
+  return keeps_bits && (may_be_copied_bits(gimple_assign_rhs1(step)) ||
+                        (gimple_num_ops(step) > 2 && may_be_copied_bits(gimple_assign_rhs2(step))));
 }
 
 std::string source_view::value_text(const gimple *definition, int depth) const {

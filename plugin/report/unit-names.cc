@@ -48,13 +48,13 @@ void note_lent_allocator(tree function) {
 
 std::set<std::string> unit_names() {
   symtab_node *node;
-  FOR_EACH_SYMBOL (node)
-    if (!TREE_PUBLIC(node->decl))
-      continue;
-    else if (!DECL_EXTERNAL(node->decl) || node->alias)
-      entries.insert(char(G1WB_NAME_DEFINED) + link_name(node->decl));
-    else if (!node->definition && should_be_rebuilt(node))
-      entries.insert(char(G1WB_NAME_USED) + link_name(node->decl));
+  FOR_EACH_SYMBOL(node)
+  if (!TREE_PUBLIC(node->decl))
+    continue;
+  else if (!DECL_EXTERNAL(node->decl) || node->alias)
+    entries.insert(char(G1WB_NAME_DEFINED) + link_name(node->decl));
+  else if (!node->definition && should_be_rebuilt(node))
+    entries.insert(char(G1WB_NAME_USED) + link_name(node->decl));
   return entries;
 }
 

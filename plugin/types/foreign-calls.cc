@@ -9,21 +9,35 @@ namespace g1wb {
 namespace {
 
 /* As patterns of the shell. They are narrow, since another library's names must not match. */
-const char *const never_writing[] = {
-    "g1wb_*", "g1_wb_*", "free", "realloc", "reallocarray", "malloc_usable_size", "mmap", "mmap64",
-    "munmap", "mremap", "madvise", "mprotect", "msync", "pthread_create", "pthread_once",
-    "pthread_mutex*", "pthread_cond*", "pthread_rwlock*", "pthread_spin_*", "pthread_barrier*",
-    "pthread_attr_*", "thrd_create", "mtx_*", "cnd_*", "sem_init", "sem_wait", "sem_post",
-    "longjmp", "_longjmp", "siglongjmp"};
+const char *const never_writing[] = {"g1wb_*",         "g1_wb_*",
+                                     "free",           "realloc",
+                                     "reallocarray",   "malloc_usable_size",
+                                     "mmap",           "mmap64",
+                                     "munmap",         "mremap",
+                                     "madvise",        "mprotect",
+                                     "msync",          "pthread_create",
+                                     "pthread_once",   "pthread_mutex*",
+                                     "pthread_cond*",  "pthread_rwlock*",
+                                     "pthread_spin_*", "pthread_barrier*",
+                                     "pthread_attr_*", "thrd_create",
+                                     "mtx_*",          "cnd_*",
+                                     "sem_init",       "sem_wait",
+                                     "sem_post",       "longjmp",
+                                     "_longjmp",       "siglongjmp"};
 
 const char *const writing_at_once[] = {
-    "GC_*", "strto[dfl]", "strtold", "strtoll", "strtoul", "strtoull", "strto[iu]max", "strto*_l",
-    "wcsto[dfl]", "wcstoll", "wcstoul", "wcstoull", "strtok_r", "wcstok", "strsep", "getsubopt",
-    "getline", "getdelim", "asprintf", "vasprintf", "scanf", "[fs]scanf", "swscanf",
-    "posix_memalign", "setjmp", "_setjmp", "sigsetjmp", "__sigsetjmp", "getcontext",
-    "pthread_join", "pthread_*join_np", "iconv", "mbsrtowcs", "wcsrtombs", "getaddrinfo",
-    "stat", "[fl]stat", "time", "localtime_r", "gmtime_r", "mktime", "gettimeofday",
-    "clock_gettime", "sigaction", "sigemptyset", "sigaddset"};
+    "GC_*",        "strto[dfl]",   "strtold",          "strtoll",
+    "strtoul",     "strtoull",     "strto[iu]max",     "strto*_l",
+    "wcsto[dfl]",  "wcstoll",      "wcstoul",          "wcstoull",
+    "strtok_r",    "wcstok",       "strsep",           "getsubopt",
+    "getline",     "getdelim",     "asprintf",         "vasprintf",
+    "scanf",       "[fs]scanf",    "swscanf",          "posix_memalign",
+    "setjmp",      "_setjmp",      "sigsetjmp",        "__sigsetjmp",
+    "getcontext",  "pthread_join", "pthread_*join_np", "iconv",
+    "mbsrtowcs",   "wcsrtombs",    "getaddrinfo",      "stat",
+    "[fl]stat",    "time",         "localtime_r",      "gmtime_r",
+    "mktime",      "gettimeofday", "clock_gettime",    "sigaction",
+    "sigemptyset", "sigaddset"};
 
 template <size_t count> bool is_among(const char *name, const char *const (&patterns)[count]) {
   return std::any_of(patterns, patterns + count,

@@ -50,7 +50,7 @@ bool check_hook_role(location_t location, tree attribute) {
                            "%<before_range%>, %<after_range%> or %<buffer%>"
                          : "g1wb: %qs is not a role; use %<before%>, %<after%>, %<before_range%>, "
                            "%<after_range%>, %<buffer%>, %<owner%>, %<state%>, "
- "%<before_move%> or %<exposed%>",
+                           "%<before_move%> or %<exposed%>",
              role);
     return false;
   }

@@ -20,8 +20,8 @@ enum hook_role {
   ROLE_BEFORE_MOVE,
   ROLE_EXPOSED
 };
-const char *const HOOK_ROLE_NAMES[] = {"before", "after", "before_range", "after_range",
-                                       "buffer", "owner", "state", "before_move", "exposed"};
+const char *const HOOK_ROLE_NAMES[] = {"before", "after", "before_range", "after_range", "buffer",
+                                       "owner",  "state", "before_move",  "exposed"};
 
 /* Whether the ATTRIBUTE of a hook or a fallback names a role. If not, this has given an error. */
 bool check_hook_role(location_t location, tree attribute);

@@ -112,7 +112,8 @@ void g1wb_boehm_watch_libraries(void) {
 }
 
 /* <g1wb-boehm.h> sends the program's own GC_register_has_static_roots_callback here. */
-__attribute__((visibility("default"))) void g1wb_boehm_filter_roots(GC_has_static_roots_func filter);
+__attribute__((visibility("default"))) void
+g1wb_boehm_filter_roots(GC_has_static_roots_func filter);
 
 void g1wb_boehm_filter_roots(GC_has_static_roots_func filter) {
   programs_filter = filter;

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-/* A hash table of links, which libgc clears when their objects are gone. It is under libgc's lock. */
+/* A hash table of links, which libgc clears when their objects are gone. It is under libgc's lock.
+ */
 #include "exposed.h"
 
 #include "unseen-writes.h"

@@ -8,8 +8,8 @@
 #include <stdint.h>
 #include <string.h>
 
-static const ElfW(Phdr) *next_segment(const struct dl_phdr_info *object, const ElfW(Phdr) *after,
-                                      unsigned type) {
+static const ElfW(Phdr) *
+    next_segment(const struct dl_phdr_info *object, const ElfW(Phdr) * after, unsigned type) {
   const ElfW(Phdr) *segment = after ? after + 1 : object->dlpi_phdr;
   while (segment < object->dlpi_phdr + object->dlpi_phnum && segment->p_type != type)
     segment++;

@@ -25,7 +25,8 @@ bool g1wb_boehm_trusts_barriers(void) {
   return !is_distrusted;
 }
 
-/* libgc cannot leave incremental mode, but with these settings it gains nothing from being in it. */
+/* libgc cannot leave incremental mode, but with these settings it gains nothing from being in it.
+ */
 void g1wb_boehm_distrust_barriers(const char *reason, ...) {
   if (atomic_exchange(&is_distrusted, true))
     return;

@@ -15,14 +15,14 @@ static struct saved_words {
   char *object;
   size_t count;
   void *words[];
-} *saved;
+} * saved;
 
 static size_t size_of(const char *object) {
   return kind_of(object) == BYTES ? 0 : (size_t)(end_of_object(object) - object);
 }
 
 void expose_object(void *address, size_t size) {
-  (void)size; /* a library may reach all of an array from its first element */
+  (void)size;                   /* a library may reach all of an array from its first element */
   if (self.state == COLLECTING) /* `trace` converts its pointer, and stores nothing */
     return;
   int saved_errno = errno;

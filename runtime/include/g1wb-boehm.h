@@ -23,7 +23,8 @@ _Pragma("redefine_extname recvmsg g1wb_boehm_recvmsg")
 /* clang-format on */
 #define G1WB_BOEHM_STEP_ __attribute__((__always_inline__)) static __inline__
 
-G1WB_BOEHM_LEAF_ void g1wb_boehm_dirty_(const void *) __asm__("GC_end_stubborn_change");
+                    G1WB_BOEHM_LEAF_
+    void g1wb_boehm_dirty_(const void *) __asm__("GC_end_stubborn_change");
 extern void *g1wb_boehm_least_ __asm__("GC_least_plausible_heap_addr");
 extern void *g1wb_boehm_greatest_ __asm__("GC_greatest_plausible_heap_addr");
 
@@ -58,7 +59,8 @@ G1WB_HOOK(default, after_range)
 G1WB_BOEHM_STEP_ void g1wb_boehm_after_range_(void *g1wb_begin, __SIZE_TYPE__ g1wb_size) {
   if (!g1wb_boehm_may_be_in_heap_(g1wb_begin))
     return;
-#if !defined __SANITIZE_ADDRESS__ && !defined __SANITIZE_THREAD__ /* they object to the word's other bytes */
+#if !defined __SANITIZE_ADDRESS__ &&                                                               \
+    !defined __SANITIZE_THREAD__ /* they object to the word's other bytes */
   if (__builtin_constant_p(g1wb_size) && g1wb_size && g1wb_size <= sizeof(void *)) {
     g1wb_boehm_after_byte_((char *)g1wb_begin);
     if ((__UINTPTR_TYPE__)g1wb_begin % g1wb_size || g1wb_size & (g1wb_size - 1))

@@ -16,8 +16,9 @@ static void *allocate(size_t size) {
 }
 
 void use(struct line **line, struct account **account) {
-  *line = g1wb_gc_alloc_bytes(64); // CHECK: :[[@LINE]]:{{.*}} error: g1wb: 'struct line' needs an alignment of 64
-  *line = allocate(64);            // CHECK: :[[@LINE]]:{{.*}} error: g1wb: 'struct line' needs
+  *line = g1wb_gc_alloc_bytes(
+      64); // CHECK: :[[@LINE]]:{{.*}} error: g1wb: 'struct line' needs an alignment of 64
+  *line = allocate(64); // CHECK: :[[@LINE]]:{{.*}} error: g1wb: 'struct line' needs
   *line = aligned_alloc(64, 64);
   *account = allocate(sizeof **account);
 }

@@ -165,7 +165,8 @@ OPAQUE static void move_down(size_t words) {
   bcopy((void **)old + words / 2, old, words * sizeof(void *));
 }
 
-/* For some number of steps, the marker has passed where the object will go, and not reached where it is. */
+/* For some number of steps, the marker has passed where the object will go, and not reached where
+ * it is. */
 OPAQUE static void interrupted_move(void) {
   volatile size_t words = 1 << 18;
   old = GC_MALLOC(2 * words * sizeof(void *));

@@ -64,7 +64,8 @@ OVERWRITES(a_whole_struct_with_a_slot, *(struct symbol *)object = ((struct symbo
 OVERWRITES(a_bit_field, ((struct flags *)object)->is_open = 1)
 OVERWRITES(an_element_after_a_cast, ((struct string *)pair)->text[i] = 'a')
 
-/* An array of structs that nothing is cast to stays free of barriers, so that its loops are fast. */
+/* An array of structs that nothing is cast to stays free of barriers, so that its loops are fast.
+ */
 STORE(array, struct sample *samples = object; samples[i].level = 3)
 STORE(own_member, pair->tag = 3)
 

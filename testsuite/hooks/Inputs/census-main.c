@@ -13,9 +13,7 @@
 
 enum { COUNT = 100000 };
 
-static struct table {
-  long **numbers;
-} table;
+static struct table { long **numbers; } table;
 
 __attribute__((unused)) static void *allocate(size_t size) {
   return memset(GC_MALLOC(size), 1, size);
@@ -35,7 +33,8 @@ int main(void) {
   table.numbers = GC_MALLOC(COUNT * sizeof *table.numbers);
   GC_gcollect();
 #ifdef LOADS
-  void (*fill)(const struct table *, long, void *(*)(size_t)) = dlsym(dlopen("./part.so", RTLD_NOW), "fill");
+  void (*fill)(const struct table *, long, void *(*)(size_t)) =
+      dlsym(dlopen("./part.so", RTLD_NOW), "fill");
 #endif
   fill(&table, COUNT, ALLOCATOR);
   for (int i = 0; i < 4 * COUNT; i++)

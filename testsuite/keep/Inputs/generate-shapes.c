@@ -39,16 +39,18 @@ static const struct kind {
 };
 
 /* Each is from 0 to below LENGTH while `i` goes from `first` to below `end`. */
-static const char *const loop_indexes[] = {
-    "i - first",           "end - 1 - i",         "2 * (i - first)", "3 * (end - i)",
-    "(i - first) * 4 + 1", "i - FIRST",           "FIRST + 20 - i",  "(i - first) * stride",
-    "i - first + 5",       "2 * i - first - FIRST", "(i - first) / 2", "i % 7"};
+static const char *const loop_indexes[] = {"i - first",           "end - 1 - i",
+                                           "2 * (i - first)",     "3 * (end - i)",
+                                           "(i - first) * 4 + 1", "i - FIRST",
+                                           "FIRST + 20 - i",      "(i - first) * stride",
+                                           "i - first + 5",       "2 * i - first - FIRST",
+                                           "(i - first) / 2",     "i % 7"};
 static const char *const fixed_indexes[] = {"first - FIRST", "first - (FIRST - 1)", "end - FIRST",
                                             "end - first",   "FIRST + 30 - end",    "3"};
 
-static const char *const collections[] = {
-    "sum += collect(sum);", "sum += allocate_inline(sum);", "if (sum & 1)\n      collect(0);",
-    "sum += allocate_inline(1) + allocate_inline(2);"};
+static const char *const collections[] = {"sum += collect(sum);", "sum += allocate_inline(sum);",
+                                          "if (sum & 1)\n      collect(0);",
+                                          "sum += allocate_inline(1) + allocate_inline(2);"};
 
 enum { MOST_OBJECTS = 3 };
 static const struct kind *objects[MOST_OBJECTS];
@@ -78,7 +80,8 @@ static void print_use(const char *index) {
                                         {"published = &", "; sum += read_published();"}};
   unsigned object = below(object_count);
   /* A blob is not kept for an address that only a global has. */
-  const char *const *use = uses[below(COUNT_OF(uses) - (strstr(objects[object]->type, "blob") != NULL))];
+  const char *const *use =
+      uses[below(COUNT_OF(uses) - (strstr(objects[object]->type, "blob") != NULL))];
   printf("    %s", use[0]);
   print(objects[object]->element, object, index);
   puts(use[1]);
@@ -164,9 +167,15 @@ static void print_object(unsigned object) {
 }
 
 static void print_function(unsigned number) {
-  static void (*const parts[])(void) = {
-      print_loop, print_loop,           print_loop,           print_straight_run,
-      print_walk, print_switching_loop, print_computed_gotos, print_loop_without_calls, print_loop_without_calls};
+  static void (*const parts[])(void) = {print_loop,
+                                        print_loop,
+                                        print_loop,
+                                        print_straight_run,
+                                        print_walk,
+                                        print_switching_loop,
+                                        print_computed_gotos,
+                                        print_loop_without_calls,
+                                        print_loop_without_calls};
   printf("SHAPE shape_%u(long first, long end, long stride) {\n"
          "  unsigned long sum = 0;\n  long left = end - first;\n",
          number);

@@ -33,7 +33,8 @@ static void after_instruction(int signal, siginfo_t *details, void *context) {
   const mcontext_t *machine = &((ucontext_t *)context)->uc_mcontext;
   const greg_t *registers = machine->gregs;
   const uintptr_t *top = (const uintptr_t *)registers[REG_RSP];
-  if (registers[REG_RIP] < (greg_t)__start_shape_code || registers[REG_RIP] >= (greg_t)__stop_shape_code)
+  if (registers[REG_RIP] < (greg_t)__start_shape_code ||
+      registers[REG_RIP] >= (greg_t)__stop_shape_code)
     return;
   for (struct object *object = objects; object < objects + object_count; object++) {
     if (object->is_dead || leads_to(object, registers, registers + REG_RIP) ||
