@@ -5,7 +5,8 @@
 set -euo pipefail
 
 folders=(.ci arch bench examples mk plugin runtime testsuite tools)
-c_flags=(-std=gnu11 -D_GNU_SOURCE -Iruntime/include -Itestsuite/support -Wall -Wextra)
+c_flags=(-std=gnu11 -D_GNU_SOURCE -Iruntime/include -Itestsuite/support -isystem testsuite/stores/Inputs/system
+  -Wall -Wextra)
 
 sources() {
   find "${folders[@]}" -type f -name "$1" | sort

@@ -29,13 +29,14 @@
 #include "front/declarations.h"
 #include "front/description-file.h"
 #include "front/destinations.h"
-#include "front/heap-roots.h"
+#include "front/exposures.h"
 #include "front/lent-addresses.h"
 #include "front/lent-allocators.h"
 #include "front/named-annotations.h"
 #include "front/object-members.h"
 #include "front/views.h"
 #include "front/visit-slots.h"
+#include "keep/decoded.h"
 #include "keep/keep-alive.h"
 #include "keep/setting.h"
 #include "lower/hook-calls.h"
@@ -98,6 +99,8 @@ const pass_place pass_places[] = {
     {"g1wb_earlyret", insert_return_checks, earlyret_is_on, "omplower", PASS_POS_INSERT_BEFORE, 1},
     /* The last place where stores have their types, and memcpy is not folded yet. */
     {"g1wb_mark", mark_writes, unit_has_references, "omplower", PASS_POS_INSERT_BEFORE, 1},
+    /* The first place where values can be followed. */
+    {"g1wb_decoded", fix_decoded_pointers, always, "ssa", PASS_POS_INSERT_AFTER, 1},
     /* Each forwprop turns `p = &local; *p = v` into `local = v`. Removing that marker at once lets
        the next passes keep `local` in a register. */
     {"g1wb_prune", prune_markers, may_have_any_markers, "forwprop", PASS_POS_INSERT_AFTER, 0},
@@ -229,16 +232,17 @@ void parse_and_examine() {
     apply_ignored_files(function);
   if (references_come_in_pieces())
     find_lent_allocators(functions);
-  /* An unedited runtime has no way to answer a warning, and may be built with -Werror. */
-  if (unit_has_references() && !options.description)
+  /* An unedited runtime has no way to answer a warning, and may be built with -Werror. Under
+     tag=bytes a write through any type has its barrier. */
+  if (unit_has_references() && !options.description && !references_come_in_pieces())
     check_escapes(functions);
   for (tree function : functions) {
     if (unit_has_references()) {
       note_views(function);
       record_lent_addresses(function);
       record_destinations(function);
-      expose_roots_in_heap(function);
       check_alignment_of_objects(function);
+      add_exposures(function);
     }
     mark_acquisitions(function);
     note_if_quiet(function);
@@ -246,6 +250,9 @@ void parse_and_examine() {
   }
   for (tree function : functions)
     note_hook_with_checks(function);
+  let_hooks_be_called(functions);
+  if (unit_has_references())
+    announce_types_with_roots(remembered_records());
   announce_when_loaded();
 }
 

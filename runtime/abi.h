@@ -48,9 +48,16 @@ enum { G1WB_NOTE_FORMAT = 1 };
 enum { G1WB_NAMES_FORMAT = 1 };
 enum {
   G1WB_NAME_DEFINED = 'D',
-  G1WB_NAME_USED = 'U',          /* code that no system header declares */
-  G1WB_NAME_LENT_ALLOCATOR = 'A' /* a library is given this function */
+  G1WB_NAME_WEAK = 'W',           /* it is defined, but another unit may replace it */
+  G1WB_NAME_USED = 'U',           /* code that no system header declares */
+  G1WB_NAME_CONSTRUCTOR = 'C',    /* with no priority */
+  G1WB_NAME_LENT_ALLOCATOR = 'A', /* a library is given this function */
+  G1WB_NAME_UNSEEN_WRITER = 'S'   /* a system's function whose writes get no barrier */
 };
+
+/* For each weak function that such a unit defines or uses, this section has three pointers: to its
+   name, to the function that the link chose, and to the unit's own one or null. */
+#define G1WB_WEAK_SECTION "g1wb_weak"
 
 /* The words that a shared object's unit lends to the runtime's list of loaded units. */
 enum { G1WB_UNIT_WORDS = 2 };

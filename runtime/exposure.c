@@ -58,6 +58,20 @@ void g1wb_expose_roots(void *begin, size_t size) {
   g1wb_expose(begin, size, NULL);
 }
 
+/* It may be aligned by chance, and then must not move. */
+void g1wb_expose_aligned(void *begin, size_t alignment) {
+  if (!handler || !g1wb_in_heap((uintptr_t)begin))
+    return;
+  if ((uintptr_t)begin % alignment) {
+    fprintf(stderr,
+            "g1wb: the heap memory at %p is used as a type that needs an alignment of %zu; keep "
+            "that part in memory from aligned_alloc\n",
+            begin, alignment);
+    abort();
+  }
+  g1wb_expose(begin, alignment, NULL);
+}
+
 void g1wb_log_exposed_cards(void) {
   for (size_t byte = 0, end = g1wb_has_heap() ? bytes_in_use : 0; byte < end; byte++)
     for (unsigned bits = g1wb_layout.exposed[byte]; bits; bits &= bits - 1) {

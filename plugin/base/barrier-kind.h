@@ -58,6 +58,11 @@ public:
     return NULL_TREE;
   }
 
+  /* The same for a pointer to a type that needs more ALIGNMENT than malloc gives. */
+  virtual tree exposure_of_aligned(tree /*begin*/, tree /*alignment*/) const {
+    return NULL_TREE;
+  }
+
   /* Whether exposure gives code. */
   virtual bool takes_exposures() const {
     return false;

@@ -56,6 +56,7 @@
 #include <tree-eh.h>
 #include <tree-pretty-print.h>
 #include <tree-ssa.h>
+#include <tree-ssa-address.h>
 #include <tree-ssa-loop.h>
 #include <tree-ssa-loop-manip.h>
 #include <tree-ssa-loop-niter.h>

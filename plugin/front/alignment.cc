@@ -8,15 +8,21 @@ namespace {
 
 const unsigned OBJECT_ALIGNMENT = 16;
 
-/* Also the call of a function that returns one. */
+/* Also the call of a function that returns nothing else. */
 bool is_new_object(tree value, int depth = 0);
 
-tree find_returned_object(tree *node, int *, void *depth) {
+struct returns {
+  int depth;
+  bool has_object, has_other;
+};
+
+tree note_return(tree *node, int *, void *data) {
+  returns *found = static_cast<returns *>(data);
   tree result = TREE_CODE(*node) == RETURN_EXPR ? TREE_OPERAND(*node, 0) : NULL_TREE;
-  return result && TREE_CODE(result) == MODIFY_EXPR &&
-                 is_new_object(TREE_OPERAND(result, 1), *static_cast<int *>(depth))
-             ? result
-             : NULL_TREE;
+  if (result && TREE_CODE(result) == MODIFY_EXPR && !integer_zerop(TREE_OPERAND(result, 1)))
+    (is_new_object(TREE_OPERAND(result, 1), found->depth) ? found->has_object : found->has_other) =
+        true;
+  return NULL_TREE;
 }
 
 bool is_new_object(tree value, int depth) {
@@ -25,16 +31,17 @@ bool is_new_object(tree value, int depth) {
   tree callee = TREE_CODE(value) == CALL_EXPR ? get_callee_fndecl(value) : NULL_TREE;
   if (!callee || has_prefix(name_of(callee), "g1wb_gc_alloc"))
     return callee;
-  return ++depth <= MOST_WRAPPERS && DECL_SAVED_TREE(callee) &&
-         walk_tree_without_duplicates(&DECL_SAVED_TREE(callee), find_returned_object, &depth);
+  returns found = {depth + 1, false, false};
+  if (depth < MOST_WRAPPERS)
+    walk_tree_without_duplicates(&DECL_SAVED_TREE(callee), note_return, &found);
+  return found.has_object && !found.has_other;
 }
 
 tree check_conversion(tree *node, int *, void *) {
   tree type = CONVERT_EXPR_P(*node) && POINTER_TYPE_P(TREE_TYPE(*node))
                   ? TREE_TYPE(TREE_TYPE(*node))
                   : NULL_TREE;
-  if (type && COMPLETE_TYPE_P(type) && TYPE_ALIGN_UNIT(type) > OBJECT_ALIGNMENT &&
-      is_new_object(TREE_OPERAND(*node, 0))) {
+  if (type && needs_more_alignment_than_objects(type) && is_new_object(TREE_OPERAND(*node, 0))) {
     auto_diagnostic_group group;
     location_t location = EXPR_LOCATION(tree_strip_nop_conversions(*node));
     error_at(location, "g1wb: %qT needs an alignment of %u, and a collected object has %u", type,
@@ -45,6 +52,10 @@ tree check_conversion(tree *node, int *, void *) {
 }
 
 } // namespace
+
+bool needs_more_alignment_than_objects(tree type) {
+  return COMPLETE_TYPE_P(type) && TYPE_ALIGN_UNIT(type) > OBJECT_ALIGNMENT;
+}
 
 void check_alignment_of_objects(tree function) {
   walk_tree_without_duplicates(&DECL_SAVED_TREE(function), check_conversion, NULL);

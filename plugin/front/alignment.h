@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* libg1wb-gc aligns objects as malloc does, and moves them. So a type that needs more is refused.
- */
+/* libg1wb-gc aligns objects as malloc does, and moves them. A type that needs more is refused. */
 #ifndef G1WB_FRONT_ALIGNMENT_H
 #define G1WB_FRONT_ALIGNMENT_H
 
@@ -8,6 +7,9 @@
 
 namespace g1wb {
 
+bool needs_more_alignment_than_objects(tree type);
+
+/* Where the allocation can be seen. exposures.h leaves the others to the runtime. */
 void check_alignment_of_objects(tree function);
 
 } // namespace g1wb

@@ -75,6 +75,8 @@ void record_in_assignment(tree assignment) {
   destination found = {};
   if (holds_references(type))
     found.slots = {type, WITHIN, 0, type, false};
+  else if (references_come_in_pieces())
+    found = untyped_destination({});
   tree address = build1(ADDR_EXPR, build_pointer_type(type), target);
   record_destination(&address, found);
   target = build1(INDIRECT_REF, type, address);
@@ -104,14 +106,15 @@ destination examine_destination(tree pointer, const library_call &call) {
     return found;
   }
   /* __atomic_store_n(long_pointer, ...) is a plain store of a long, and no untyped copy. */
-  if (call.atomic)
+  bool trusts_types = !references_come_in_pieces();
+  if (call.atomic && trusts_types)
     return found;
   if (!describes_its_bytes(source, call.size))
     source = {};
   bool is_one_scalar = tree_fits_shwi_p(call.size) && tree_to_shwi(call.size) <= word_size();
   if (call.callee->effect == SORTS
           ? is_plain_array(pointer, call.element_size)
-          : (!source.type || is_one_scalar) && is_plain_data(pointer, call.size))
+          : trusts_types && (!source.type || is_one_scalar) && is_plain_data(pointer, call.size))
     return found;
 
   found = untyped_destination(source);

@@ -39,8 +39,7 @@ tree parameter_pointee(tree function_type, int index) {
   tree type = declared ? TREE_VALUE(declared) : ptr_type_node;
   if (TREE_CODE(type) == UNION_TYPE && TYPE_TRANSPARENT_AGGR(type))
     return NULL_TREE;
-  tree format = declared ? NULL_TREE : annotation(function_type, "format");
-  if (format && strstr(IDENTIFIER_POINTER(TREE_VALUE(TREE_VALUE(format))), "printf"))
+  if (!declared && prints_its_arguments(function_type))
     return NULL_TREE;
   return POINTER_TYPE_P(type) ? TREE_TYPE(type) : NULL_TREE;
 }
@@ -48,11 +47,6 @@ tree parameter_pointee(tree function_type, int index) {
 /* glibc's inline functions, as under _FORTIFY_SOURCE, stand for the library's. */
 bool is_out_of_sight(tree callee) {
   return !DECL_SAVED_TREE(callee) || (DECL_EXTERNAL(callee) && is_of_system(callee));
-}
-
-bool is_stream(tree type) {
-  tree tag = TYPE_IDENTIFIER(TYPE_MAIN_VARIANT(type));
-  return tag && id_equal(tag, "_IO_FILE");
 }
 
 /* The bytes of the parameter's type, or of the argument's if that says more. */
@@ -82,7 +76,8 @@ destination examine(tree call, int index) {
   tree pointer = CALL_EXPR_ARG(call, index), callee = get_callee_fndecl(call);
   tree type = CALL_EXPR_FN(call) ? TREE_TYPE(TREE_TYPE(CALL_EXPR_FN(call))) : NULL_TREE;
   tree parameter = type ? parameter_pointee(type, index) : NULL_TREE;
-  if (!parameter || !POINTER_TYPE_P(TREE_TYPE(pointer)) || TYPE_READONLY(parameter) ||
+  if (!parameter || !POINTER_TYPE_P(TREE_TYPE(pointer)) ||
+      (TYPE_READONLY(parameter) && !writes_in_spite_of_const(callee, index)) ||
       FUNC_OR_METHOD_TYPE_P(TREE_TYPE(TREE_TYPE(pointer))) || is_stream(parameter) ||
       TREE_CODE(pointer) == INTEGER_CST || is_based_on_unchecked(pointer) ||
       is_collectors_visitor(type) || chosen_barrier().takes_description() ||
@@ -95,10 +90,14 @@ destination examine(tree call, int index) {
 
   /* Another function is taken to have barriers if it is given slots as slots. */
   bool is_system = callee && (use == WRITES_AT_ONCE || is_of_system(callee));
-  if (!is_system &&
-      (!slots_need_annotation() || holds_references(parameter) || !names_one_slot(pointer)))
+  bool is_array = chosen_barrier().takes_any_bytes() &&
+                  is_slot_type(TREE_TYPE(TREE_TYPE(strip_casts(pointer))));
+  if (!is_system && (!slots_need_annotation() || holds_references(parameter) ||
+                     !(names_one_slot(pointer) || is_array)))
     return {};
-  if (int_size_in_bytes(parameter) == 1 && !names_one_slot(pointer))
+  /* libc's `char *` is text, but the bytes that zlib writes may be anything. */
+  bool is_bytes = int_size_in_bytes(parameter) == 1 && !names_one_slot(pointer);
+  if (is_bytes && (use == WRITES_AT_ONCE || !references_come_in_pieces()))
     return examine_text(pointer, parameter);
 
   destination found = {};
@@ -108,7 +107,7 @@ destination examine(tree call, int index) {
   /* A library whose header has annotations may have been built with the plugin, or without. */
   found.is_doubted = !is_system || (slots_need_annotation() && holds_references(parameter));
   if (chosen_barrier().takes_any_bytes()) {
-    found.is_lent = found.slots.type || (references_come_in_pieces() && VOID_TYPE_P(parameter));
+    found.is_lent = found.slots.type || may_lead_to_anything(pointer);
     if (!names_one_slot(pointer) || found.lent_bytes != word_size()) {
       found.untyped = true; /* so that nothing reads what the callee may have freed */
       found.slots = {void_type_node, NEAR, 0, NULL_TREE, false};

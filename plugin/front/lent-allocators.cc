@@ -50,7 +50,7 @@ bool is_systems_place(tree place) {
   return decl && DECL_P(decl) && is_of_system(decl);
 }
 
-tree visit(tree *node, int *, void *) {
+tree note_if_allocator(tree *node, int *, void *) {
   tree callee = TREE_CODE(*node) == CALL_EXPR ? get_callee_fndecl(*node) : NULL_TREE;
   if (callee && is_of_system(callee) && !has_prefix(name_of(callee), "GC_"))
     for (int i = 0; i < call_expr_nargs(*node); i++)
@@ -67,10 +67,10 @@ tree visit(tree *node, int *, void *) {
 
 void find_lent_allocators(const std::vector<tree> &functions) {
   for (tree function : functions)
-    walk_tree_without_duplicates(&DECL_SAVED_TREE(function), visit, NULL);
+    walk_tree_without_duplicates(&DECL_SAVED_TREE(function), note_if_allocator, NULL);
   varpool_node *variable;
   FOR_EACH_VARIABLE (variable)
-    walk_tree_without_duplicates(&DECL_INITIAL(variable->decl), visit, NULL);
+    walk_tree_without_duplicates(&DECL_INITIAL(variable->decl), note_if_allocator, NULL);
 }
 
 } // namespace g1wb

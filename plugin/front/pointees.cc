@@ -2,6 +2,7 @@
 /* Goes back from a pointer, through casts, offsets and initialisers, to a type with references. */
 #include "front/pointees.h"
 
+#include "base/arguments.h"
 #include "front/casts.h"
 #include "types/annotations.h"
 #include "types/slots.h"
@@ -159,10 +160,16 @@ bool is_plain_data(tree pointer, tree size) {
                              holds_references(TREE_TYPE(TREE_OPERAND(object, 0)))));
 }
 
+bool may_lead_to_anything(tree pointer) {
+  return references_come_in_pieces() ||
+         (options.untyped_copies && VOID_TYPE_P(TREE_TYPE(TREE_TYPE(strip_conversions(pointer)))));
+}
+
 bool is_plain_array(tree pointer, tree element_size) {
   HOST_WIDE_INT stride = constant_size(element_size);
   tree element = strip_array_types(TREE_TYPE(TREE_TYPE(strip_conversions(pointer))));
-  return stride >= 0 && (stride < word_size() || stride == int_size_in_bytes(element));
+  return stride >= 0 && (stride < word_size() ||
+                         (stride == int_size_in_bytes(element) && !references_come_in_pieces()));
 }
 
 } // namespace g1wb

@@ -36,6 +36,10 @@ bool is_plain_data(tree pointer, tree size);
 /* The same for the array of a sort, as in qsort(ints, n, sizeof *ints, compare). */
 bool is_plain_array(tree pointer, tree element_size);
 
+/* Whether the type of POINTER says nothing against references: it is `void *`, or they may come in
+   pieces. */
+bool may_lead_to_anything(tree pointer);
+
 } // namespace g1wb
 
 #endif

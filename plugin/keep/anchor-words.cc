@@ -11,20 +11,30 @@ namespace {
 /* GCC allows an asm statement 30. */
 const size_t MOST_OPERANDS = 24;
 
+/* 32 KiB of stack. The elements of a larger local share these words. */
+const int MOST_SHADOW_WORDS = 4096;
+
+tree as_operand(tree expression, gimple_seq *code) {
+  gimple_seq own = NULL;
+  tree operand = force_gimple_operand(unshare_expr(expression), &own, true, NULL_TREE);
+  gimple_seq_add_seq_without_update(code, own);
+  return operand;
+}
+
 gimple *assign_word(tree target, tree value) {
   return useless_type_conversion_p(TREE_TYPE(target), TREE_TYPE(value))
              ? gimple_build_assign(target, value)
              : gimple_build_assign(target, NOP_EXPR, value);
 }
 
-void insert(gimple *statement, bool is_after, gimple *code) {
+void insert(gimple *statement, bool is_after, gimple_seq code) {
   gimple_stmt_iterator position = gsi_for_stmt(statement);
   if (!is_after)
-    gsi_insert_before(&position, code, GSI_SAME_STMT);
+    gsi_insert_seq_before(&position, code, GSI_SAME_STMT);
   else if (!stmt_ends_bb_p(statement))
-    gsi_insert_after(&position, code, GSI_SAME_STMT);
+    gsi_insert_seq_after(&position, code, GSI_SAME_STMT);
   else if (edge onward = find_fallthru_edge(gimple_bb(statement)->succs))
-    gsi_insert_on_edge(onward, code);
+    gsi_insert_seq_on_edge(onward, code);
 }
 
 } // namespace
@@ -61,14 +71,17 @@ tree anchor_words::copy_of(tree name) {
   return copy;
 }
 
+void anchor_words::put_on_way(edge way, gimple *code) {
+  if (way->flags & EDGE_COMPLEX)
+    m_code.push_back({gsi_stmt(gsi_last_bb(way->src)), false, code});
+  else
+    m_on_edges.push_back({way, code});
+}
+
 void anchor_words::give_inputs(const anchor &one, tree variable) {
   for (edge way : edges_into(gimple_bb(SSA_NAME_DEF_STMT(one.name)))) {
     anchor input = m_map.input(one, way);
-    gimple *code = assign_word(variable, input.name ? word_of(input) : null_pointer_node);
-    if (way->flags & EDGE_COMPLEX)
-      m_code.push_back({gsi_stmt(gsi_last_bb(way->src)), false, code});
-    else
-      m_on_edges.push_back({way, code});
+    put_on_way(way, assign_word(variable, input.name ? word_of(input) : null_pointer_node));
   }
 }
 
@@ -93,14 +106,72 @@ void anchor_words::use_after(gimple *statement, const anchors &kept, bool orders
   use(statement, true, kept, orders_loads);
 }
 
-void anchor_words::store_before(gimple *statement, const anchors &kept, tree variable) {
+tree anchor_words::new_stack_word(tree type, tree local) {
+  tree place =
+      create_tmp_var(build_qualified_type(TYPE_MAIN_VARIANT(type), TYPE_QUAL_VOLATILE), "anchor");
+  TREE_THIS_VOLATILE(place) = TREE_ADDRESSABLE(place) = 1;
+  m_stack_words.insert({local, place});
+  return place;
+}
+
+void anchor_words::store_before(gimple *statement, const anchors &kept, tree local) {
   for (const anchor &one : kept) {
     tree word = word_of(one);
-    tree place = create_tmp_var(
-        build_qualified_type(TYPE_MAIN_VARIANT(TREE_TYPE(word)), TYPE_QUAL_VOLATILE), "anchor");
-    TREE_THIS_VOLATILE(place) = TREE_ADDRESSABLE(place) = 1;
-    m_code.push_back({statement, false, gimple_build_assign(place, word)});
-    m_stack_words.insert({variable, place});
+    m_code.push_back(
+        {statement, false, gimple_build_assign(new_stack_word(TREE_TYPE(word), local), word)});
+  }
+}
+
+void anchor_words::store_on_way(edge way, const anchors &kept) {
+  for (const anchor &one : kept) {
+    tree word = word_of(one), &place = m_words_for_ways[one];
+    if (!place)
+      place = new_stack_word(TREE_TYPE(word), NULL_TREE);
+    put_on_way(way, gimple_build_assign(place, word));
+  }
+}
+
+anchor_words::shadow anchor_words::new_shadow(tree local, HOST_WIDE_INT stride) {
+  gimple *allocation = DECL_P(local) ? NULL : SSA_NAME_DEF_STMT(local);
+  tree bytes = allocation ? gimple_call_arg(allocation, 0) : DECL_SIZE_UNIT(local);
+  tree length = size_binop(TRUNC_DIV_EXPR, fold_convert(sizetype, bytes), size_int(stride));
+  length = size_binop(MIN_EXPR, size_binop(MAX_EXPR, length, size_one_node),
+                      size_int(MOST_SHADOW_WORDS));
+  if (!allocation) {
+    tree type = build_array_type_nelts(ptr_type_node, tree_to_uhwi(length));
+    return {build_fold_addr_expr(new_stack_word(type, local)), length};
+  }
+  gimple_seq code = NULL;
+  length = as_operand(length, &code);
+  tree size = as_operand(size_binop(MULT_EXPR, length, size_int(word_size())), &code);
+  gcall *call = gimple_build_call(builtin_decl_explicit(BUILT_IN_ALLOCA), 1, size);
+  gimple_call_set_lhs(call, make_ssa_name(ptr_type_node));
+  gimple_seq_add_stmt_without_update(&code, call);
+  m_code.push_back({allocation, true, code});
+  return {gimple_call_lhs(call), length};
+}
+
+/* `shadow[(uintptr_t)&element / stride % length] = anchor` */
+void anchor_words::store_beside(gimple *statement, const anchors &kept, tree local, tree element) {
+  HOST_WIDE_INT stride = int_size_in_bytes(TREE_TYPE(element));
+  if (DECL_P(local))
+    TREE_ADDRESSABLE(local) = 1;
+  tree address = TREE_CODE(element) == TARGET_MEM_REF ? tree_mem_ref_addr(ptr_type_node, element)
+                                                      : build_fold_addr_expr(unshare_expr(element));
+  tree number = size_binop(TRUNC_DIV_EXPR, fold_convert(sizetype, address), size_int(stride));
+  for (size_t rank = 0; rank < kept.size(); rank++) {
+    shadow &words = m_shadows[std::make_tuple(local, stride, rank)];
+    if (!words.address)
+      words = new_shadow(local, stride);
+    tree offset = size_binop(MULT_EXPR, size_binop(TRUNC_MOD_EXPR, number, words.length),
+                             size_int(word_size()));
+    gimple_seq code = NULL;
+    tree word = word_of(kept[rank]);
+    tree pointer = as_operand(fold_build_pointer_plus(words.address, offset), &code);
+    tree place = build2(MEM_REF, TREE_TYPE(word), pointer, null_pointer_node);
+    TREE_THIS_VOLATILE(place) = TREE_SIDE_EFFECTS(place) = 1;
+    gimple_seq_add_stmt_without_update(&code, gimple_build_assign(place, word));
+    m_code.push_back({statement, false, code});
   }
 }
 
@@ -109,13 +180,15 @@ void anchor_words::end_scope(gimple *clobber) {
 }
 
 unsigned anchor_words::finish() {
-  if (m_code.empty())
+  if (m_code.empty() && m_on_edges.empty())
     return 0;
   for (size_t i = 0; i < m_without_inputs.size(); i++) {
     std::pair<anchor, tree> word = m_without_inputs[i]; /* a copy, since the list grows */
     give_inputs(word.first, word.second);
   }
   for (gimple *clobber : m_clobbers) {
+    if (m_never_cleared.count(gimple_assign_lhs(clobber)))
+      continue;
     auto words = m_stack_words.equal_range(gimple_assign_lhs(clobber));
     for (auto word = words.first; word != words.second; ++word)
       m_code.push_back(

@@ -17,12 +17,22 @@ public:
   void use_before(gimple *statement, const anchors &kept, bool orders_loads);
   void use_after(gimple *statement, const anchors &kept, bool orders_loads = false);
 
-  /* Stores each anchor into a stack word of its own. That is cleared when VARIABLE, if there is
-     one, goes out of scope. */
-  void store_before(gimple *statement, const anchors &kept, tree variable);
+  /* Stores each anchor into a stack word of its own. That is cleared when LOCAL, if there is one,
+     goes out of scope. */
+  void store_before(gimple *statement, const anchors &kept, tree local);
+  void store_on_way(edge way, const anchors &kept);
+
+  /* For a STATEMENT that writes another ELEMENT of LOCAL in each turn of a loop: the words are
+     those of an array beside LOCAL, at that element's place. */
+  void store_beside(gimple *statement, const anchors &kept, tree local, tree element);
+
+  /* A local's words stay if a value from it does. */
   void end_scope(gimple *clobber);
-  bool has_stack_word(tree variable) const {
-    return variable && m_stack_words.count(variable);
+  void never_clear(const std::vector<tree> &locals) {
+    m_never_cleared.insert(locals.begin(), locals.end());
+  }
+  bool has_stack_words(tree local) const {
+    return m_stack_words.count(local);
   }
 
   /* Returns the pass's TODO flags. */
@@ -32,11 +42,17 @@ private:
   struct planned_code {
     gimple *statement;
     bool is_after;
-    gimple *code;
+    gimple_seq code;
+  };
+  struct shadow {
+    tree address, length;
   };
 
   tree word_of(const anchor &one);
   tree copy_of(tree name);
+  tree new_stack_word(tree type, tree local);
+  shadow new_shadow(tree local, HOST_WIDE_INT stride);
+  void put_on_way(edge way, gimple *code);
   void give_inputs(const anchor &one, tree variable);
   void use(gimple *statement, bool is_after, const anchors &kept, bool orders_loads);
 
@@ -46,7 +62,11 @@ private:
   std::vector<planned_code> m_copies, m_code;
   std::vector<std::pair<basic_block, gimple *>> m_at_block_starts;
   std::vector<std::pair<edge, gimple *>> m_on_edges;
-  std::multimap<tree, tree> m_stack_words; /* by their variables */
+  std::multimap<tree, tree> m_stack_words; /* by their locals */
+  std::map<std::tuple<tree, HOST_WIDE_INT, size_t>, shadow>
+      m_shadows; /* by local, stride and rank */
+  std::map<anchor, tree> m_words_for_ways;
+  std::set<tree> m_never_cleared;
   std::vector<gimple *> m_clobbers;
 };
 

@@ -3,6 +3,7 @@
 #include "keep/anchors.h"
 
 #include "types/annotations.h"
+#include "types/foreign-calls.h"
 
 namespace g1wb {
 
@@ -12,7 +13,7 @@ namespace {
 const size_t MOST_ANCHORS = 24;
 
 /* An integer that is never used as an address here, and has more terms than this, is a number. */
-const size_t MOST_INTEGER_TERMS = 4;
+const size_t MOST_INTEGER_TERMS = 12;
 
 /* `a->b->c->d->e->f` keeps e, d, c and b. */
 const size_t MOST_HOLDERS = 4;
@@ -39,13 +40,10 @@ bool is_defined_above(tree name, basic_block block) {
   return !home || (home != block && dominated_by_p(CDI_DOMINATORS, block, home));
 }
 
-/* What such a member leads to is an object of its own, and no part of the holder. */
-const HOST_WIDE_INT REFERENCE_MEMBER = HOST_WIDE_INT_MAX;
-
 /* The same number for each load of one member. */
 HOST_WIDE_INT member_number(tree lvalue) {
   if (reference_annotation(TREE_TYPE(lvalue)))
-    return REFERENCE_MEMBER;
+    return anchor::REFERENCE_MEMBER;
   if (TREE_CODE(lvalue) == COMPONENT_REF)
     return HOST_WIDE_INT_MIN + DECL_UID(TREE_OPERAND(lvalue, 1));
   return TREE_INT_CST_LOW(TREE_OPERAND(indirection_of(lvalue), 1));
@@ -70,10 +68,21 @@ bool changes_only_tag(const gimple *arithmetic) {
          absu_hwi(int_cst_value(amount)) < TAGS;
 }
 
+bool is_argument(tree value) {
+  imm_use_iterator uses;
+  use_operand_p use;
+  FOR_EACH_IMM_USE_FAST (use, uses, value)
+    if (is_gimple_call(USE_STMT(use)))
+      return true;
+  return false;
+}
+
 /* Whether VALUE, which is stored as a TYPE, may stand for something that a finalizer releases. */
 bool may_be_resource(tree value, tree type) {
+  gimple *definition = SSA_NAME_DEF_STMT(value);
   return !reference_annotation(type) &&
-         (POINTER_TYPE_P(TREE_TYPE(value)) || is_gimple_call(SSA_NAME_DEF_STMT(value)));
+         (POINTER_TYPE_P(TREE_TYPE(value)) || is_gimple_call(definition) ||
+          (!is_arithmetic(definition) && is_argument(value)));
 }
 
 } // namespace
@@ -92,6 +101,10 @@ anchor_map::anchor_map(function *fun)
   blocks.resize(pre_and_rev_post_order_compute_fn(fun, NULL, blocks.data(), false));
   for (size_t i = 0; i < blocks.size(); i++) {
     m_order[blocks[i]] = i;
+    for (gphi_iterator at = gsi_start_nonvirtual_phis(BASIC_BLOCK_FOR_FN(fun, blocks[i]));
+         !gsi_end_p(at); gsi_next_nonvirtual_phi(&at))
+      if (!m_derivations.is_address(gimple_phi_result(at.phi())) && is_running_sum(at.phi()))
+        m_running_sums.insert(at.phi());
     for (gimple_stmt_iterator at = gsi_start_bb(BASIC_BLOCK_FOR_FN(fun, blocks[i])); !gsi_end_p(at);
          gsi_next(&at))
       note_store(gsi_stmt(at));
@@ -99,10 +112,10 @@ anchor_map::anchor_map(function *fun)
 
   unsigned version;
   tree name;
-  FOR_EACH_SSA_NAME(version, name, fun)
-  if (SSA_NAME_IS_DEFAULT_DEF(name) && TREE_CODE(SSA_NAME_VAR(name)) != VAR_DECL)
-    for (tie how : {MADE_FROM_ADDRESS, MADE_FROM_INTEGER})
-      known(name, how) = as_own_anchor(name, how);
+  FOR_EACH_SSA_NAME (version, name, fun)
+    if (SSA_NAME_IS_DEFAULT_DEF(name) && TREE_CODE(SSA_NAME_VAR(name)) != VAR_DECL)
+      for (tie how : {MADE_FROM_ADDRESS, MADE_FROM_INTEGER})
+        known(name, how) = as_own_anchor(name, how);
 
   bool changed = true;
   for (int round = 0; changed && round < MOST_ROUNDS; round++) {
@@ -150,15 +163,17 @@ bool anchor_map::update(basic_block block) {
   for (gimple_stmt_iterator i = gsi_start_bb(block); !gsi_end_p(i); gsi_next(&i)) {
     ssa_op_iter operands;
     tree name;
-    FOR_EACH_SSA_TREE_OPERAND(name, gsi_stmt(i), operands, SSA_OP_DEF)
-    update_name(name);
+    FOR_EACH_SSA_TREE_OPERAND (name, gsi_stmt(i), operands, SSA_OP_DEF)
+      update_name(name);
   }
   return changed;
 }
 
 anchors anchor_map::as_own_anchor(tree name, tie how) const {
   gasm *jump = dyn_cast<gasm *>(SSA_NAME_DEF_STMT(name));
-  if (!is_word(name) || (jump && gimple_asm_nlabels(jump)) ||
+  /* anchor_words has no place to copy the output of an `asm goto`. */
+  if (!is_word(name) ||
+      (jump && gimple_asm_nlabels(jump) && (!optimize || SSA_NAME_OCCURS_IN_ABNORMAL_PHI(name))) ||
       !ADDR_SPACE_GENERIC_P(POINTER_TYPE_P(TREE_TYPE(name))
                                 ? TYPE_ADDR_SPACE(TREE_TYPE(TREE_TYPE(name)))
                                 : ADDR_SPACE_GENERIC) ||
@@ -181,6 +196,12 @@ anchors anchor_map::compute(tree name, tie how) {
     return as_own_anchor(name, how);
   if (gcall *call = dyn_cast<gcall *>(definition))
     return of_result(call);
+  if (gasm *assembly = dyn_cast<gasm *>(definition)) {
+    anchors found;
+    for (unsigned i = 0; i < gimple_asm_ninputs(assembly); i++)
+      add_anchors(&found, of(TREE_VALUE(gimple_asm_input_op(assembly, i)), how, assembly));
+    return found;
+  }
   return gimple_assign_single_p(definition)
              ? of_contents(gimple_assign_rhs1(definition), definition)
              : anchors();
@@ -189,7 +210,8 @@ anchors anchor_map::compute(tree name, tie how) {
 anchors anchor_map::of_arithmetic(gimple *statement, tie how) const {
   tree result = gimple_assign_lhs(statement);
   tree_code code = gimple_assign_rhs_code(statement);
-  anchors found = extracts_word(statement) ? as_own_anchor(result, how) : anchors();
+  anchors found =
+      extracts_word(statement) || rounds_word(statement) ? as_own_anchor(result, how) : anchors();
   if (how == MADE_FROM_INTEGER) {
     if (changes_only_tag(statement) && m_derivations.is_unchanged(gimple_assign_rhs1(statement)))
       return as_own_anchor(result, how);
@@ -203,8 +225,8 @@ anchors anchor_map::of_arithmetic(gimple *statement, tie how) const {
     return {};
   ssa_op_iter operands;
   tree operand;
-  FOR_EACH_SSA_TREE_OPERAND(operand, statement, operands, SSA_OP_USE)
-  add_anchors(&found, of(operand, how, statement));
+  FOR_EACH_SSA_TREE_OPERAND (operand, statement, operands, SSA_OP_USE)
+    add_anchors(&found, of(operand, how, statement));
   /* `a + (word - a)` is in the object of `word`. */
   tree offset = code == POINTER_PLUS_EXPR ? gimple_assign_rhs2(statement) : NULL_TREE;
   if (how == MADE_FROM_ADDRESS && offset && !of(offset, how, statement).empty())
@@ -212,17 +234,24 @@ anchors anchor_map::of_arithmetic(gimple *statement, tie how) const {
   return found;
 }
 
-/* A call that only reads, such as `descriptor_of(file)` or an atomic load, counts as a load. */
 anchors anchor_map::of_result(gcall *call) const {
-  anchors found;
   int flags = gimple_call_flags(call);
-  if (!(flags & (ECF_CONST | ECF_PURE)) && !gimple_call_internal_p(call) &&
-      (!gimple_call_builtin_p(call, BUILT_IN_NORMAL) || flags & ECF_MALLOC))
-    return found;
+  tree callee = gimple_call_fndecl(call), type = TREE_TYPE(gimple_call_lhs(call));
+  bool only_reads = flags & (ECF_CONST | ECF_PURE) || gimple_call_internal_p(call) ||
+                    (gimple_call_builtin_p(call, BUILT_IN_NORMAL) && !(flags & ECF_MALLOC));
+  /* `descriptor_of(file)` counts as a load. Without optimisation GCC does not find out whether the
+     unit's functions only read. */
+  bool loads = only_reads
+                   ? !(flags & ECF_CONST)
+                   : !optimize && callee && !DECL_EXTERNAL(callee) && !reference_annotation(type);
+  /* `strtok(blob->buffer, " ")` leads into the same buffer. */
+  bool passes_on = only_reads || (callee && is_of_system(callee) && POINTER_TYPE_P(type) &&
+                                  !(flags & ECF_MALLOC));
+  anchors found;
   for (tie how : {MADE_FROM_ADDRESS, READ_FROM})
-    for (unsigned i = 0; i < gimple_call_num_args(call); i++)
-      if (how == READ_FROM || !(flags & ECF_CONST))
-        add_anchors(&found, of(gimple_call_arg(call, i), how, call));
+    for (unsigned i = 0; (how == READ_FROM ? passes_on : loads) && i < gimple_call_num_args(call);
+         i++)
+      add_anchors(&found, of(gimple_call_arg(call, i), how, call));
   return found;
 }
 
@@ -236,7 +265,8 @@ anchors anchor_map::of_contents(tree lvalue, gimple *user) const {
   /* In `stream->state->buffer`, the state may be malloc memory that the stream's finalizer frees.
      But `p->next->next` does not keep p, or a walk would keep all of its list. */
   for (const anchor &outer : of(TREE_OPERAND(indirection_of(lvalue), 0), READ_FROM, user))
-    if (outer.member != member && outer.member != REFERENCE_MEMBER && found.size() < MOST_HOLDERS)
+    if (outer.member != member && outer.member != anchor::REFERENCE_MEMBER &&
+        found.size() < MOST_HOLDERS)
       add_anchors(&found, {outer});
   return found;
 }
@@ -270,7 +300,8 @@ anchors anchor_map::of_merge(gphi *phi, tie how) {
   for (edge way : ways) {
     inputs.push_back(on_way(phi, way, how));
     for (const anchor &one : entering)
-      if (has_new_words && !inputs.back().empty() && !contains(inputs.back(), one))
+      if (has_new_words && (!inputs.back().empty() || starts_anew(phi, way, how)) &&
+          !contains(inputs.back(), one))
         add_anchors(&past.not_on_every_way, {one});
   }
   anchors common, found;
@@ -302,8 +333,25 @@ anchor anchor_map::input(const anchor &word, edge way) const {
   return {};
 }
 
+anchors anchor_map::lost_on(gphi *phi, edge way) const {
+  const anchors &merged = m_known[SSA_NAME_VERSION(gimple_phi_result(phi)) * TIE_COUNT + READ_FROM];
+  anchors lost;
+  for (const anchor &one : can_have_new_words(way->dest) ? anchors() : on_way(phi, way, READ_FROM))
+    if (!contains(merged, one))
+      lost.push_back(one);
+  return lost;
+}
+
+/* After a turn of `sum += node->value` the sum is no value of any node. If it kept the first, it
+   would keep the whole list. */
+bool anchor_map::starts_anew(gphi *phi, edge way, tie how) const {
+  return how == READ_FROM && is_back_edge(way) && m_running_sums.count(phi) &&
+         m_known[SSA_NAME_VERSION(gimple_phi_result(phi)) * TIE_COUNT + MADE_FROM_ADDRESS].empty();
+}
+
 anchors anchor_map::on_way(gphi *phi, edge way, tie how) const {
-  return at(PHI_ARG_DEF_FROM_EDGE(phi, way), how, way->src, NULL);
+  return starts_anew(phi, way, how) ? anchors()
+                                    : at(PHI_ARG_DEF_FROM_EDGE(phi, way), how, way->src, NULL);
 }
 
 anchors anchor_map::of(tree value, tie how, gimple *user) const {
@@ -333,11 +381,9 @@ anchors anchor_map::at(tree value, tie how, basic_block block, gimple *user) con
 
 anchors anchor_map::of_place(tree lvalue, tie how, gimple *user) const {
   tree memory = indirection_of(lvalue);
-  anchors found = memory ? of(TREE_OPERAND(memory, 0), how, user) : anchors();
-  if (memory && TREE_CODE(memory) == TARGET_MEM_REF)
-    for (tree index : {TMR_INDEX(memory), TMR_INDEX2(memory)})
-      if (index)
-        add_anchors(&found, of(index, how, user));
+  anchors found;
+  for (tree part : memory ? parts_of_address(memory) : std::vector<tree>())
+    add_anchors(&found, of(part, how, user));
   for (; how == READ_FROM && handled_component_p(lvalue); lvalue = TREE_OPERAND(lvalue, 0))
     if (TREE_CODE(lvalue) == ARRAY_REF)
       add_anchors(&found, of(TREE_OPERAND(lvalue, 1), how, user));

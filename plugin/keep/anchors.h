@@ -24,12 +24,13 @@ enum tie {
 
 struct anchor {
   tree name;
-  /* Without a place it is NAME itself. With one it is that new word of the PHI that defines NAME.
-   */
+  /* With no place it is NAME itself. With one it is that new word of the PHI that defines NAME. */
   static const int NO_PLACE = -1;
   int place;
   tie place_tie;
-  /* For READ_FROM: the member that was read, by a number of its own. */
+  /* For READ_FROM: the member that was read, by a number of its own. What a REFERENCE_MEMBER leads
+     to is an object of its own, and no part of the holder. */
+  static const HOST_WIDE_INT REFERENCE_MEMBER = HOST_WIDE_INT_MAX;
   HOST_WIDE_INT member;
 
   bool operator==(const anchor &other) const {
@@ -61,6 +62,12 @@ public:
   /* The READ_FROM anchors of what USER loads from an lvalue. */
   anchors of_contents(tree lvalue, gimple *user) const;
 
+  /* The same for what CALL returns. */
+  anchors of_result(gcall *call) const;
+
+  /* The READ_FROM anchors that come to PHI on a WAY, and that it cannot have. */
+  anchors lost_on(gphi *phi, edge way) const;
+
   const derivations &words() const {
     return m_derivations;
   }
@@ -83,8 +90,8 @@ private:
   anchors compute(tree name, tie how);
   anchors as_own_anchor(tree name, tie how) const;
   anchors of_arithmetic(gimple *statement, tie how) const;
-  anchors of_result(gcall *call) const;
   anchors of_merge(gphi *phi, tie how);
+  bool starts_anew(gphi *phi, edge way, tie how) const;
   anchors on_way(gphi *phi, edge way, tie how) const;
   anchors at(tree value, tie how, basic_block block, gimple *user) const;
   void note_store(gimple *statement);
@@ -96,6 +103,7 @@ private:
   std::vector<int> m_order; /* of each block, in reverse postorder */
   std::vector<anchors> m_known;
   std::map<std::pair<tree, tie>, merge> m_merges;
+  std::set<gphi *> m_running_sums;
   std::map<tree, std::vector<gimple *>> m_stores; /* of a value, into objects */
 };
 

@@ -30,7 +30,76 @@ bool is_cast_from_integer(tree pointer) {
   return source && (TREE_CODE(source) == INTEGER_CST || !POINTER_TYPE_P(TREE_TYPE(source)));
 }
 
+const size_t MOST_STEPS = 64;
+
+/* The registers and addresses that a PHI or an arithmetic STATEMENT works on. */
+std::vector<tree> operands_of(gimple *statement) {
+  std::vector<tree> operands;
+  for (unsigned i = 0; is_a<gphi *>(statement) && i < gimple_phi_num_args(statement); i++)
+    operands.push_back(gimple_phi_arg_def(statement, i));
+  for (unsigned i = 1; is_arithmetic(statement) && i < gimple_num_ops(statement); i++)
+    if (TREE_CODE(gimple_op(statement, i)) == ADDR_EXPR)
+      operands.push_back(gimple_op(statement, i));
+  ssa_op_iter iterator;
+  tree name;
+  if (is_arithmetic(statement))
+    FOR_EACH_SSA_TREE_OPERAND (name, statement, iterator, SSA_OP_USE)
+      operands.push_back(name);
+  return operands;
+}
+
+/* Whether STEP joins two values that are made in the loop of PHI. */
+bool joins_values(gimple *step, gphi *phi) {
+  auto is_made_in_loop = [&](tree value) {
+    basic_block home = definition_of(value) ? gimple_bb(definition_of(value)) : NULL;
+    return home && dominated_by_p(CDI_DOMINATORS, home, gimple_bb(phi));
+  };
+  std::vector<tree> operands = operands_of(step);
+  return is_arithmetic(step) && !has_code(step, MIN_EXPR) && !has_code(step, MAX_EXPR) &&
+         !has_code(step, COND_EXPR) &&
+         std::count_if(operands.begin(), operands.end(), is_made_in_loop) > 1;
+}
+
 } // namespace
+
+std::vector<tree> sources_of(std::vector<tree> values) {
+  std::vector<tree> sources;
+  std::set<tree> seen;
+  for (size_t i = 0; i < values.size() && seen.size() < MOST_STEPS; i++) {
+    if (!seen.insert(values[i]).second)
+      continue;
+    gimple *step = definition_of(values[i]);
+    if (!step || !(is_a<gphi *>(step) || is_arithmetic(step)))
+      sources.push_back(values[i]);
+    else
+      for (tree operand : operands_of(step))
+        values.push_back(operand);
+  }
+  return sources;
+}
+
+bool is_running_sum(gphi *phi) {
+  std::vector<std::pair<gimple *, bool>> steps = {{phi, false}}; /* and if one joins values */
+  for (size_t i = 0; i < steps.size() && i < MOST_STEPS; i++)
+    for (tree operand : operands_of(steps[i].first)) {
+      std::pair<gimple *, bool> next = {definition_of(operand),
+                                        steps[i].second || joins_values(steps[i].first, phi)};
+      if (next.first == phi && next.second)
+        return true;
+      if (next.first && std::find(steps.begin(), steps.end(), next) == steps.end())
+        steps.push_back(next);
+    }
+  return false;
+}
+
+std::vector<tree> parts_of_address(tree indirection) {
+  std::vector<tree> parts = {TREE_OPERAND(indirection, 0)};
+  if (TREE_CODE(indirection) == TARGET_MEM_REF)
+    for (tree index : {TMR_INDEX(indirection), TMR_INDEX2(indirection)})
+      if (index)
+        parts.push_back(index);
+  return parts;
+}
 
 bool is_word(const_tree value) {
   return can_be_reference(TREE_TYPE(value));
@@ -47,6 +116,11 @@ tree copied_word(gimple *statement) {
   if (source && TREE_CODE(source) == VIEW_CONVERT_EXPR)
     source = TREE_OPERAND(source, 0);
   return source && is_word(source) && is_word(gimple_assign_lhs(statement)) ? source : NULL_TREE;
+}
+
+bool rounds_word(gimple *statement) {
+  gimple *inner = is_arithmetic(statement) ? definition_of(gimple_assign_rhs1(statement)) : NULL;
+  return has_code(statement, MULT_EXPR) && has_code(inner, TRUNC_DIV_EXPR);
 }
 
 bool extracts_word(gimple *statement) {
@@ -100,7 +174,7 @@ derivations::derivations(function *fun)
     : m_is_computed(vec_safe_length(SSANAMES(fun))), m_becomes_address(m_is_computed.size()) {
   unsigned version;
   tree name;
-  FOR_EACH_SSA_NAME(version, name, fun) {
+  FOR_EACH_SSA_NAME (version, name, fun) {
     gimple *definition = SSA_NAME_DEF_STMT(name);
     if (is_arithmetic(definition) && !copied_word(definition) && !extracts_word(definition))
       note_computed(name);
@@ -133,7 +207,7 @@ void derivations::note_computed(tree name) {
     m_is_computed[SSA_NAME_VERSION(name)] = true;
     imm_use_iterator uses;
     use_operand_p use;
-    FOR_EACH_IMM_USE_FAST(use, uses, name) {
+    FOR_EACH_IMM_USE_FAST (use, uses, name) {
       gimple *user = USE_STMT(use);
       if (is_a<gphi *>(user))
         pending.push_back(gimple_phi_result(user));

@@ -41,9 +41,22 @@ tree copied_word(gimple *statement);
 /* Whether STATEMENT takes a word out of something bigger, such as a vector or a 64-bit box. */
 bool extracts_word(gimple *statement);
 
+/* Whether STATEMENT is like `word / size * size`, which may still be an address. */
+bool rounds_word(gimple *statement);
+
 /* The operands that still are in the result as they were, apart from an offset or a tag: `x` and
    `y` in `x - y`, `x` in `x & ~7` and in `x << 16 >> 16`, and none in `x * 8`. */
 std::vector<tree> terms_of(gimple *arithmetic);
+
+/* What VALUES are made from by arithmetic and choices: loads, results, parameters and addresses. It
+   looks at a few dozen steps. */
+std::vector<tree> sources_of(std::vector<tree> values);
+
+/* Whether PHI is of a number that its loop adds others to, as by `sum += *p`. */
+bool is_running_sum(gphi *phi);
+
+/* The operands of an indirection that may be its address. */
+std::vector<tree> parts_of_address(tree indirection);
 
 /* The MEM_REF or TARGET_MEM_REF that LVALUE lies in, or null if no pointer leads to it. */
 tree indirection_of(tree lvalue);

@@ -5,7 +5,9 @@
 
 #include "keep/anchor-words.h"
 #include "keep/live-values.h"
+#include "keep/locals.h"
 #include "keep/setting.h"
+#include "types/annotations.h"
 
 namespace g1wb {
 
@@ -26,16 +28,31 @@ bool is_near(tree lvalue) {
          IN_RANGE(bytes, -NEAR_BYTES, NEAR_BYTES - 1);
 }
 
-/* The automatic variable that LVALUE is a part of, or null. */
-tree local_variable_of(tree lvalue) {
-  tree base = get_base_address(lvalue);
-  if (base && TREE_CODE(base) == TARGET_MEM_REF && TREE_CODE(TMR_BASE(base)) == ADDR_EXPR)
-    base = TREE_OPERAND(TMR_BASE(base), 0);
-  return base && auto_var_p(base) ? base : NULL_TREE;
+/* Whether DEFINITION may run again, and give another value, before STATEMENT does. */
+bool is_in_loop_with(gimple *definition, gimple *statement) {
+  class loop *loop = gimple_bb(statement)->loop_father;
+  return loop && gimple_bb(definition) &&
+         loop_outer(find_common_loop(loop, gimple_bb(definition)->loop_father));
 }
 
-bool is_lvalue(tree operand) {
-  return DECL_P(operand) || REFERENCE_CLASS_P(operand) || TREE_CODE(operand) == WITH_SIZE_EXPR;
+/* Whether STATEMENT may write another ELEMENT of LOCAL each time, and that has an address. */
+bool writes_elements(gimple *statement, tree element, tree local) {
+  poly_int64 offset;
+  tree base = get_addr_base_and_unit_offset(element, &offset);
+  return !(base && DECL_P(base)) && int_size_in_bytes(TREE_TYPE(element)) > 0 &&
+         TREE_CODE(element) != WITH_SIZE_EXPR && !may_be_nonaddressable_p(element) &&
+         (DECL_P(local) ? tree_fits_uhwi_p(DECL_SIZE_UNIT(local))
+                        : dominated_by_p(CDI_DOMINATORS, gimple_bb(statement),
+                                         gimple_bb(SSA_NAME_DEF_STMT(local))));
+}
+
+/* `n->next`, which is an object as `n` is, and no part of it. */
+bool is_link(tree value, const anchors &holders) {
+  return POINTER_TYPE_P(TREE_TYPE(value)) && !holders.empty() &&
+         (holders[0].member == anchor::REFERENCE_MEMBER ||
+          (POINTER_TYPE_P(TREE_TYPE(holders[0].name)) &&
+           RECORD_OR_UNION_TYPE_P(TREE_TYPE(TREE_TYPE(value))) &&
+           types_compatible_p(TREE_TYPE(TREE_TYPE(value)), TREE_TYPE(TREE_TYPE(holders[0].name)))));
 }
 
 std::vector<tree> inputs_of(gimple *statement) {
@@ -65,7 +82,7 @@ bool may_be_rearranged(tree word) {
   };
   imm_use_iterator uses;
   use_operand_p use;
-  FOR_EACH_IMM_USE_FAST(use, uses, word) {
+  FOR_EACH_IMM_USE_FAST (use, uses, word) {
     gimple *user = USE_STMT(use);
     if (!is_gimple_debug(user) &&
         (is_arithmetic(user) || walk_stmt_load_store_addr_ops(user, word, is_far, is_far, is_far)))
@@ -79,15 +96,14 @@ public:
   keeper(function *fun, bool stops_anywhere);
 
   void add_block(basic_block block);
-  unsigned finish() {
-    return m_words.finish();
-  }
+  unsigned finish();
 
 private:
   bool hides_nothing(tree value) const;
   anchors of_live_value(tree name, gimple *call) const;
   void add_store_to_local(gimple *statement);
   void add_call(gcall *call);
+  bool passes_only_links(gcall *call) const;
   bool may_stay_tail_call(gcall *call, const anchors &needed) const;
   void add_operands(gimple *statement);
   void add_access(tree lvalue, gimple *statement);
@@ -99,6 +115,9 @@ private:
   anchor_words m_words;
   std::vector<bool> m_needs_origins; /* by SSA version */
 
+  std::vector<std::pair<gcall *, tree>> m_tail_calls_from_locals;
+  std::vector<gimple *> m_scope_ends;
+
   /* They wait for the next call or the block's end, so that GCC can still combine instructions. */
   anchors m_pending;
   bool m_has_pending_load = false;
@@ -109,7 +128,7 @@ keeper::keeper(function *fun, bool stops_anywhere)
       m_needs_origins(vec_safe_length(SSANAMES(fun))) {
   unsigned version;
   tree name;
-  FOR_EACH_SSA_NAME(version, name, fun) {
+  FOR_EACH_SSA_NAME (version, name, fun) {
     if (virtual_operand_p(name))
       continue;
     m_needs_origins[version] = !hides_nothing(name) || may_be_rearranged(name);
@@ -136,7 +155,8 @@ anchors keeper::of_live_value(tree name, gimple *call) const {
   if (m_needs_origins[SSA_NAME_VERSION(name)])
     add_anchors(&found, m_map.of(name, MADE_FROM_ADDRESS, call));
   for (const anchor &one : m_map.of(name, MADE_FROM_INTEGER, call))
-    if (!hides_nothing(name) && (one.name != name || one.place != anchor::NO_PLACE))
+    if (hides_nothing(name) ? m_needs_origins[SSA_NAME_VERSION(name)]
+                            : one.name != name || one.place != anchor::NO_PLACE)
       add_anchors(&found, {one});
   return found;
 }
@@ -146,27 +166,57 @@ void keeper::add_store_to_local(gimple *statement) {
   tree target = gimple_get_lhs(statement), value = NULL_TREE;
   if (gimple_assign_single_p(statement)) {
     value = gimple_assign_rhs1(statement);
-  } else if (gimple_call_builtin_p(statement, BUILT_IN_MEMCPY) &&
-             TREE_CODE(gimple_call_arg(statement, 0)) == ADDR_EXPR) {
-    target = TREE_OPERAND(gimple_call_arg(statement, 0), 0);
-    value = build2(MEM_REF, TREE_TYPE(target), gimple_call_arg(statement, 1), null_pointer_node);
+  } else if (gimple_call_builtin_p(statement, BUILT_IN_MEMCPY)) {
+    auto bytes_at = [&](unsigned argument) {
+      return build2(MEM_REF, ptr_type_node, gimple_call_arg(statement, argument),
+                    null_pointer_node);
+    };
+    target = bytes_at(0);
+    value = bytes_at(1);
   }
-  tree variable = value && is_lvalue(target) ? local_variable_of(target) : NULL_TREE;
-  if (!variable || !(m_stops_anywhere || m_live.may_collect_from(gimple_bb(statement))))
+  if (!target || !is_lvalue(target) || !(value || is_gimple_call(statement)) ||
+      !(m_stops_anywhere || m_live.may_collect_from(gimple_bb(statement))))
     return;
-  tree element = strip_array_types(TREE_TYPE(variable));
-  if (FLOAT_TYPE_P(element) || int_size_in_bytes(element) == 1)
-    return;
-  m_words.store_before(statement,
-                       is_lvalue(value) ? m_map.of_contents(value, statement)
-                                        : m_map.of(value, READ_FROM, statement),
-                       variable);
+  for (tree local : locals_at(target)) {
+    tree element = strip_array_types(TREE_TYPE(DECL_P(local) ? local : target));
+    if (FLOAT_TYPE_P(element) || int_size_in_bytes(element) == 1)
+      continue;
+    if (value)
+      m_words.never_clear(locals_read_for(value));
+    anchors steady, changing;
+    bool has_places = !reference_annotation(element) && writes_elements(statement, target, local);
+    for (const anchor &one : !value             ? m_map.of_result(as_a<gcall *>(statement))
+                             : is_lvalue(value) ? m_map.of_contents(value, statement)
+                                                : m_map.of(value, READ_FROM, statement))
+      (has_places && is_in_loop_with(SSA_NAME_DEF_STMT(one.name), statement) ? changing : steady)
+          .push_back(one);
+    m_words.store_before(statement, steady, local);
+    if (!changing.empty())
+      m_words.store_beside(statement, changing, local, target);
+  }
+}
+
+/* Functions that walk a list by `return odd(n->next, sum + n->value)` would overflow the stack
+   otherwise. */
+bool keeper::passes_only_links(gcall *call) const {
+  bool has_link = false;
+  for (unsigned i = 0; i < gimple_call_num_args(call); i++) {
+    tree value = gimple_call_arg(call, i);
+    if (is_lvalue(value))
+      return false;
+    anchors holders = m_map.of(value, READ_FROM, call);
+    if (is_link(value, holders))
+      has_link = true;
+    else if (!holders.empty() && (POINTER_TYPE_P(TREE_TYPE(value)) || hides_nothing(value)))
+      return false;
+  }
+  return has_link;
 }
 
 /* A threaded interpreter's `return code[1].run(vm, code + 1)` would overflow the stack otherwise.
    Its callee is given the objects. */
 bool keeper::may_stay_tail_call(gcall *call, const anchors &needed) const {
-  if (gimple_call_must_tail_p(call))
+  if (gimple_call_must_tail_p(call) || passes_only_links(call))
     return true;
   if (gimple_call_fndecl(call) ||
       !useless_type_conversion_p(TREE_TYPE(cfun->decl), gimple_call_fntype(call)))
@@ -187,11 +237,12 @@ void keeper::add_call(gcall *call) {
   if (!is_call_that_could_collect(call) && (!m_stops_anywhere || is_call_of_barrier(call)))
     return;
 
-  bool reads_stack_words = false;
   for (tree input : inputs_of(call)) {
     add_anchors(&needed, is_lvalue(input) ? m_map.of_contents(input, call)
                                           : m_map.of(input, READ_FROM, call));
-    reads_stack_words |= is_lvalue(input) && m_words.has_stack_word(local_variable_of(input));
+    if (gimple_call_tail_p(call))
+      for (tree local : locals_read_for(input))
+        m_tail_calls_from_locals.push_back({call, local});
   }
   for (tie how : {MADE_FROM_ADDRESS, READ_FROM})
     if (gimple_call_lhs(call))
@@ -201,7 +252,7 @@ void keeper::add_call(gcall *call) {
 
   if (gimple_call_tail_p(call) && may_stay_tail_call(call, needed))
     return;
-  if (!needed.empty() || reads_stack_words)
+  if (!needed.empty())
     gimple_call_set_tail(call, false);
   if (gimple_call_noreturn_p(call))
     m_words.store_before(call, needed, NULL_TREE);
@@ -218,8 +269,7 @@ void keeper::add_access(tree lvalue, gimple *statement) {
     add_anchors(&needed, m_map.of_place(lvalue, MADE_FROM_ADDRESS, statement));
   add_anchors(&m_pending, needed);
 
-  /* GCC may move a load into the test that uses it. An anchor from before the loop is live there.
-   */
+  /* GCC may move a load into the test that uses it. Anchors from before the loop live there. */
   class loop *loop = gimple_bb(statement)->loop_father;
   for (const anchor &one : lvalue == gimple_get_lhs(statement) ? anchors() : needed) {
     basic_block home = gimple_bb(SSA_NAME_DEF_STMT(one.name));
@@ -259,12 +309,16 @@ void keeper::use_pending(gimple *statement, bool is_after) {
 }
 
 void keeper::add_block(basic_block block) {
+  for (gphi_iterator i = gsi_start_nonvirtual_phis(block); !gsi_end_p(i);
+       gsi_next_nonvirtual_phi(&i))
+    for (edge way : edges_into(block))
+      m_words.store_on_way(way, m_map.lost_on(i.phi(), way));
   gimple *last = NULL;
   for (gimple_stmt_iterator i = gsi_start_nondebug_after_labels_bb(block); !gsi_end_p(i);
        gsi_next_nondebug(&i)) {
     last = gsi_stmt(i);
     if (gimple_clobber_p(last)) {
-      m_words.end_scope(last);
+      m_scope_ends.push_back(last);
       continue;
     }
     add_store_to_local(last);
@@ -276,6 +330,19 @@ void keeper::add_block(basic_block block) {
   if (last)
     use_pending(last,
                 !is_ctrl_stmt(last) && (!stmt_ends_bb_p(last) || find_fallthru_edge(block->succs)));
+}
+
+unsigned keeper::finish() {
+  for (const auto &use : m_tail_calls_from_locals)
+    if (m_words.has_stack_words(use.second) && !gimple_call_must_tail_p(use.first))
+      gimple_call_set_tail(use.first, false);
+  for (gimple *clobber : m_scope_ends)
+    if (m_words.has_stack_words(gimple_assign_lhs(clobber))) {
+      m_words.end_scope(clobber);
+      for (tree name : m_live.across(clobber))
+        m_words.never_clear(locals_read_for(name));
+    }
+  return m_words.finish();
 }
 
 } // namespace

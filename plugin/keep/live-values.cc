@@ -30,6 +30,8 @@ live_values::live_values(function *fun)
       if (is_call_that_could_collect(gsi_stmt(i))) {
         m_calls[block->index].push_back(gsi_stmt(i));
         pending.push_back(block);
+      } else if (gimple_clobber_p(gsi_stmt(i))) {
+        m_calls[block->index].push_back(gsi_stmt(i));
       }
   while (!pending.empty()) {
     block = pending.back();
@@ -51,7 +53,7 @@ void live_values::add(tree name) {
   std::vector<std::pair<basic_block, unsigned>> pending; /* it is live up to that statement */
   imm_use_iterator uses;
   use_operand_p use;
-  FOR_EACH_IMM_USE_FAST(use, uses, name) {
+  FOR_EACH_IMM_USE_FAST (use, uses, name) {
     gimple *user = USE_STMT(use);
     if (gphi *phi = dyn_cast<gphi *>(user))
       pending.push_back({gimple_phi_arg_edge(phi, PHI_ARG_INDEX_FROM_USE(use))->src, BLOCK_END});

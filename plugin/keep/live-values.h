@@ -19,7 +19,8 @@ public:
   /* Only the names that are added are looked at. */
   void add(tree name);
 
-  /* Those that are defined before CALL and used after it. */
+  /* Those that are defined before CALL and used after it. It may also be the end of a variable's
+     scope. */
   const std::vector<tree> &across(gimple *call) {
     return m_across[call];
   }
@@ -29,7 +30,7 @@ public:
   }
 
 private:
-  std::vector<std::vector<gimple *>> m_calls; /* of each block */
+  std::vector<std::vector<gimple *>> m_calls; /* of each block, with the ends of scopes */
   std::vector<bool> m_leads_to_call;
   std::map<gimple *, std::vector<tree>> m_across;
 };

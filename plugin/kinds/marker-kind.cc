@@ -80,6 +80,10 @@ tree marker_kind::exposure_of_roots(tree begin, tree size) const {
   return runtime::g1wb_expose_roots.call({begin, size});
 }
 
+tree marker_kind::exposure_of_aligned(tree begin, tree alignment) const {
+  return options.satb ? runtime::g1wb_expose_aligned.call({begin, alignment}) : NULL_TREE;
+}
+
 bool marker_kind::has_pre_write_barrier() const {
   return options.satb;
 }

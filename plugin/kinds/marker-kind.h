@@ -18,6 +18,7 @@ public:
   bool spares_young_objects() const override;
   tree exposure(tree begin, tree size, tree callee) const override;
   tree exposure_of_roots(tree begin, tree size) const override;
+  tree exposure_of_aligned(tree begin, tree alignment) const override;
   bool takes_exposures() const override {
     return true;
   }

@@ -51,7 +51,7 @@ bool is_last_use(tree value, gimple *statement) {
   int count = 0;
   imm_use_iterator uses;
   use_operand_p use;
-  FOR_EACH_IMM_USE_FAST(use, uses, value) {
+  FOR_EACH_IMM_USE_FAST (use, uses, value) {
     gimple *user = USE_STMT(use);
     if (!is_gimple_debug(user) && (++count > MOST_USES || gimple_bb(user) != block ||
                                    is_a<gphi *>(user) || gimple_uid(user) > gimple_uid(statement)))

@@ -97,6 +97,12 @@ void add_library_call(gcall *call, const source_view &source, std::vector<write>
       found.value = gimple_call_arg(call, callee.value);
       found.no_pointer = integer_zerop(found.value);
     }
+    /* `memset(to + i, from[i], 1)` copies a piece, and `atomic_fetch_add(&count, 1)` does not. */
+    if (references_come_in_pieces() && !match.origin &&
+        ((found.atomic && found.untyped) || callee.effect == WRITES_NO_POINTER) &&
+        gimple_call_num_args(call) > 2)
+      found.no_pointer = !source.may_bring_address(
+          gimple_call_arg(call, callee.value == NO_ARGUMENT ? 1 : callee.value), found.lvalue);
     if (callee.effect == WRITES_IF_TRUE) {
       found.outcome = boolean_false_node;
       found.comparison = is_main ? NE_EXPR : EQ_EXPR;
@@ -154,6 +160,15 @@ void add_packed_union(tree lvalue, std::vector<write> *writes) {
   writes->push_back(found);
 }
 
+void add_output(tree lvalue, tree value, const source_view &source, std::vector<write> *writes) {
+  std::vector<write> own;
+  add_assignment(lvalue, value, &own);
+  if (!own.empty())
+    add_packed_union(own[0].lvalue, &own);
+  add_hidden_write(lvalue, value, source, &own);
+  writes->insert(writes->end(), own.begin(), own.end());
+}
+
 /* "n->next", "*pair" or "items[i]": the name of all that STORE writes. */
 std::string name_in_source(const write &store, const source_view &source) {
   const pointee &place = store.slots;
@@ -184,22 +199,30 @@ std::vector<write> writes_of(gimple *statement, const source_view &source) {
   std::vector<write> writes;
   if (gasm *assembly = dyn_cast<gasm *>(statement))
     for (unsigned i = 0; i < gimple_asm_noutputs(assembly); i++)
-      add_assignment(TREE_VALUE(gimple_asm_output_op(assembly, i)), NULL_TREE, &writes);
+      add_output(TREE_VALUE(gimple_asm_output_op(assembly, i)), NULL_TREE, source, &writes);
   if (gcall *call = dyn_cast<gcall *>(statement)) {
     add_library_call(call, source, &writes);
     add_lent_addresses(call, source, &writes);
+    if (!writes.empty())
+      add_packed_union(writes[0].lvalue, &writes);
+    add_hidden_writes_of_call(call, source, &writes);
   }
   if (gimple_get_lhs(statement) && !gimple_clobber_p(statement))
-    add_assignment(gimple_get_lhs(statement),
-                   gimple_assign_single_p(statement) ? gimple_assign_rhs1(statement) : NULL_TREE,
-                   &writes);
-  if (!writes.empty())
-    add_packed_union(writes[0].lvalue, &writes);
-  if (is_gimple_assign(statement) && !gimple_clobber_p(statement))
-    add_hidden_writes(as_a<gassign *>(statement), source, &writes);
+    add_output(gimple_get_lhs(statement),
+               gimple_assign_single_p(statement) ? gimple_assign_rhs1(statement) : NULL_TREE,
+               source, &writes);
   for (write &store : writes)
     set_site_and_owner(&store, statement, source);
   return writes;
+}
+
+bool writes_result_to_slots(gcall *call, const source_view &source) {
+  std::vector<write> writes;
+  tree result = gimple_call_lhs(call);
+  if (!result || source.is_automatic(result))
+    return false;
+  add_hidden_write(result, NULL_TREE, source, &writes);
+  return !writes.empty() || holds_references(TREE_TYPE(result));
 }
 
 std::vector<write> writes_of_omp_atomic(gomp_atomic_load *load, const source_view &source) {
@@ -207,9 +230,11 @@ std::vector<write> writes_of_omp_atomic(gomp_atomic_load *load, const source_vie
   write found = {};
   found.address = gimple_omp_atomic_load_rhs(load);
   found.lvalue = source.pointee(found.address);
-  if (!is_slot_type(type) && !is_slot_type(TREE_TYPE(found.lvalue)))
+  found.untyped = !is_slot_type(type) && !is_slot_type(TREE_TYPE(found.lvalue));
+  if (found.untyped && !references_come_in_pieces())
     return {};
-  found.slots = one_object(is_slot_type(type) ? type : TREE_TYPE(found.lvalue));
+  found.slots = found.untyped ? pointee{void_type_node, NEAR, 0, NULL_TREE, false}
+                              : one_object(is_slot_type(type) ? type : TREE_TYPE(found.lvalue));
   found.size = TYPE_SIZE_UNIT(type);
   found.atomic = true;
   set_site_and_owner(&found, load, source);

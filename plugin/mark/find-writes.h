@@ -18,6 +18,8 @@ std::vector<write> writes_of_omp_atomic(gomp_atomic_load *load, const source_vie
 /* Whether STATEMENT calls memcpy or its like; if so, *MATCH describes the call. */
 bool calls_library_writer(const gimple *statement, library_call *match);
 
+bool writes_result_to_slots(gcall *call, const source_view &source);
+
 } // namespace g1wb
 
 #endif

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* The assignments that can change a reference, though their types show no slot:
+/* The writes that can change a reference, though their types show no slot:
 
      number->value = 1.5     over a slot that the object had as another struct
+     parse(&number->value)   the same, by a function that knows nothing of the struct
      *to++ = *from++         of a reference, byte by byte; only under tag=bytes  */
 #ifndef G1WB_MARK_HIDDEN_WRITES_H
 #define G1WB_MARK_HIDDEN_WRITES_H
@@ -11,8 +12,12 @@
 
 namespace g1wb {
 
-/* WRITES has those that the types of ASSIGNMENT do show. */
-void add_hidden_writes(gassign *assignment, const source_view &source, std::vector<write> *writes);
+/* WRITES has those that the type of LVALUE does show. VALUE is null if there is no such operand. */
+void add_hidden_write(tree lvalue, tree value, const source_view &source,
+                      std::vector<write> *writes);
+
+/* Those that CALL may make through its arguments, apart from WRITES. */
+void add_hidden_writes_of_call(gcall *call, const source_view &source, std::vector<write> *writes);
 
 } // namespace g1wb
 

@@ -136,7 +136,7 @@ void mark_pass::mark_statement(gimple_stmt_iterator *position) {
     tree result = gimple_call_lhs(call);
     /* In `heap->pair = make_pair()` the callee writes its result straight into the heap, and could
        then collect before the barrier has run. So the result goes through a temporary. */
-    if (result && holds_references(TREE_TYPE(result)) && !source.is_automatic(result))
+    if (writes_result_to_slots(call, source))
       split_call_result(position);
     if (result && annotation(gimple_call_fndecl(call), ATTR_YOUNG_ALLOC) && optimize &&
         !gimple_call_must_tail_p(call) && chosen_barrier().spares_young_objects() &&

@@ -14,6 +14,9 @@ const int DEEPEST_TEXT = 24;
 /* An offset that depends on more variables is taken to be made of addresses. */
 const size_t MOST_OFFSET_PARTS = 32;
 
+/* A pointer is followed back through about so many assignments. */
+const size_t MOST_POINTEES = 64;
+
 bool is_temporary(tree variable) {
   return VAR_P(variable) && !is_global_var(variable) && !TREE_ADDRESSABLE(variable) &&
          (DECL_ARTIFICIAL(variable) || is_macro_temporary(variable));
@@ -94,6 +97,22 @@ tree source_view::pointee(tree pointer) const {
   return build2(MEM_REF, TREE_TYPE(type), pointer, build_int_cst(type, 0));
 }
 
+std::vector<tree> source_view::possible_pointees(tree pointer) const {
+  std::vector<tree> found = {pointee(pointer)};
+  std::set<tree> seen;
+  for (size_t i = 0; i < found.size() && found.size() < MOST_POINTEES; i++) {
+    tree variable = TREE_CODE(found[i]) == MEM_REF ? TREE_OPERAND(found[i], 0) : NULL_TREE;
+    auto assignments = m_assignments.find(variable);
+    if (assignments == m_assignments.end() || !seen.insert(variable).second)
+      continue;
+    for (const gimple *step : assignments->second)
+      if (is_gimple_assign(step) && POINTER_TYPE_P(TREE_TYPE(gimple_assign_rhs1(step))) &&
+          (is_conversion(step) || is_offset(step) || gimple_assign_rhs_code(step) == ADDR_EXPR))
+        found.push_back(pointee(gimple_assign_rhs1(step)));
+  }
+  return found;
+}
+
 bool source_view::is_automatic(tree lvalue) const {
   for (;;) {
     while (handled_component_p(lvalue))
@@ -157,16 +176,22 @@ bool source_view::is_indexed(tree pointer) const {
   return sum && is_offset(sum) && !TREE_CONSTANT(gimple_assign_rhs2(sum));
 }
 
-bool source_view::may_be_copied_bits(tree value) const {
+bool source_view::may_bring_address(tree value, tree lvalue) const {
   const gimple *step = definition(value);
   if (!step || !is_gimple_assign(step))
     return !CONSTANT_CLASS_P(value) && !initializer_zerop(value);
-  tree_code code = gimple_assign_rhs_code(step);
-  bool keeps_bits = gimple_assign_single_p(step) || code == LSHIFT_EXPR || code == RSHIFT_EXPR ||
-                    code == BIT_AND_EXPR || code == BIT_IOR_EXPR || code == BIT_XOR_EXPR ||
-                    (CONVERT_EXPR_CODE_P(code) && !FLOAT_TYPE_P(TREE_TYPE(value)));
-  return keeps_bits && (may_be_copied_bits(gimple_assign_rhs1(step)) ||
-                        (gimple_num_ops(step) > 2 && may_be_copied_bits(gimple_assign_rhs2(step))));
+  tree first = gimple_assign_rhs1(step), second = gimple_assign_rhs2(step);
+  if (gimple_assign_single_p(step))
+    return may_bring_address(first, lvalue);
+  if ((FLOAT_TYPE_P(TREE_TYPE(value)) && gimple_assign_rhs_code(step) != COMPLEX_EXPR) ||
+      truth_value_p(gimple_assign_rhs_code(step)))
+    return false;
+  if (!second || !CONSTANT_CLASS_P(second))
+    return second || may_bring_address(first, lvalue);
+  while ((step = definition(first)) && is_conversion(step))
+    first = gimple_assign_rhs1(step);
+  return !step || !gimple_assign_single_p(step) ||
+         !operand_equal_p(gimple_assign_rhs1(step), lvalue, 0);
 }
 
 std::string source_view::value_text(const gimple *definition, int depth) const {

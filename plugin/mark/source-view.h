@@ -15,6 +15,9 @@ public:
   /* The object that POINTER was made to point at or into, as an lvalue. */
   tree pointee(tree pointer) const;
 
+  /* That, and what the function ever assigns to it, if POINTER is made from a variable. */
+  std::vector<tree> possible_pointees(tree pointer) const;
+
   /* Whether LVALUE is part of a variable on the stack or in a register. */
   bool is_automatic(tree lvalue) const;
 
@@ -25,8 +28,9 @@ public:
   /* Whether POINTER is like `items + i`. */
   bool is_indexed(tree pointer) const;
 
-  /* Whether VALUE may be bits that were read elsewhere. A constant or a sum is not. */
-  bool may_be_copied_bits(tree value) const;
+  /* Whether a store of VALUE to LVALUE may bring bits of an address there. That of a constant or
+     of a truth value does not, and nor do `count++` and `x = y * 0.5`. */
+  bool may_bring_address(tree value, tree lvalue) const;
 
   /* EXPRESSION in C, as in "n->left->items[i]". */
   std::string text(tree expression, int depth = 0) const;

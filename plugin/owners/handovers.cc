@@ -68,9 +68,9 @@ private:
     std::vector<gimple *> users;
     imm_use_iterator uses;
     use_operand_p use;
-    FOR_EACH_IMM_USE_FAST(use, uses, member)
-    if (!is_gimple_debug(USE_STMT(use)))
-      users.push_back(USE_STMT(use));
+    FOR_EACH_IMM_USE_FAST (use, uses, member)
+      if (!is_gimple_debug(USE_STMT(use)))
+        users.push_back(USE_STMT(use));
     for (gimple *user : users)
       visit_use(member, user);
   }

@@ -32,9 +32,9 @@ tree origin_of(tree source) {
 bool is_only_compared(tree name) {
   imm_use_iterator uses;
   use_operand_p use;
-  FOR_EACH_IMM_USE_FAST(use, uses, name)
-  if (!is_a<gcond *>(USE_STMT(use)) && !is_gimple_debug(USE_STMT(use)))
-    return false;
+  FOR_EACH_IMM_USE_FAST (use, uses, name)
+    if (!is_a<gcond *>(USE_STMT(use)) && !is_gimple_debug(USE_STMT(use)))
+      return false;
   return !has_zero_uses(name);
 }
 

@@ -10,8 +10,11 @@ namespace g1wb {
 
 void note_lent_allocator(tree function);
 
-/* The entries, once the call graph is known. */
-std::set<std::string> unit_names();
+/* Once the call graph is known. It also fills G1WB_WEAK_SECTION. */
+void collect_unit_names();
+
+/* The entries. Once the code IS_WRITTEN, they lack the uses that GCC has removed. */
+std::set<std::string> unit_names(bool is_written);
 
 } // namespace g1wb
 

@@ -53,10 +53,10 @@ std::string settings_note(const std::string &text) {
                   "\t.balign 4\n");
 }
 
-std::string names_note() {
+std::string names_note(bool is_written) {
   std::string strings;
   size_t size = 0;
-  for (const std::string &entry : unit_names()) {
+  for (const std::string &entry : unit_names(is_written)) {
     strings += string_directive(entry);
     size += entry.size() + 1;
   }
@@ -110,6 +110,17 @@ bool unit_creates_the_heap() {
 
 } // namespace
 
+void announce_types_with_roots(const std::vector<tree> &types) {
+  for (tree type : types) {
+    if (!TYPE_IDENTIFIER(type) || !holds_roots(type) || !chosen_barrier().uses_markers())
+      continue;
+    std::string name = roots_symbol(type);
+    record += once(name, ".rodata." + name + ", \"aG\", %progbits, " + name + ", comdat",
+                   "\t.weak " + name + "\n\t.type " + name + ", %object\n\t.size " + name +
+                       ", 1\n" + name + ":\n\t.byte 0\n");
+  }
+}
+
 void announce_when_loaded() {
   if (!flag_shlib || !unit_has_references())
     return;
@@ -132,11 +143,13 @@ void prepare_unit_record() {
   if (in_lto_p || !(unit_has_references() || unit_creates_the_heap()))
     return;
   std::string text = settings_text();
-  record = settings_note(text);
+  record += settings_note(text);
   for (const char *key : shared_settings)
     record += link_guard(key);
   if (references_come_in_pieces())
-    record += names_note();
+    collect_unit_names();
+  if (references_come_in_pieces() && flag_generate_lto)
+    record += names_note(false);
   if (!flag_shlib)
     record += linked_settings(text);
   if (flag_generate_lto)
@@ -145,6 +158,8 @@ void prepare_unit_record() {
 
 /* An LTO object gets the record directly too, for g1wb-audit; the linker uses only the copy. */
 void write_unit_record() {
+  if (!record.empty() && references_come_in_pieces() && !flag_generate_lto)
+    record += names_note(true);
   if (asm_out_file)
     fputs(record.c_str(), asm_out_file);
 }

@@ -16,6 +16,9 @@ void prepare_unit_record();
 /* At the end of the unit. */
 void write_unit_record();
 
+/* After parsing: see roots_symbol. */
+void announce_types_with_roots(const std::vector<tree> &types);
+
 } // namespace g1wb
 
 #endif

@@ -140,6 +140,14 @@ bool holds_roots(tree type) {
   return is_roots_type(type);
 }
 
+std::string roots_symbol(tree type) {
+  std::string symbol = "g1wb_has_roots_";
+  for (const char *letter = IDENTIFIER_POINTER(TYPE_IDENTIFIER(TYPE_MAIN_VARIANT(type))); *letter;
+       letter++)
+    symbol += ISIDNUM(*letter) ? *letter : '_';
+  return symbol;
+}
+
 bool is_member_of_roots(tree lvalue) {
   for (; handled_component_p(lvalue); lvalue = TREE_OPERAND(lvalue, 0))
     if (TREE_CODE(lvalue) == COMPONENT_REF && is_roots_type(TREE_TYPE(TREE_OPERAND(lvalue, 0))))

@@ -106,6 +106,9 @@ bool is_roots_type(tree type);
 /* Whether TYPE is one, or has one as a member at any depth. */
 bool holds_roots(tree type);
 
+/* A unit that defines such a TYPE defines this symbol, for the units where the type is opaque. */
+std::string roots_symbol(tree type);
+
 /* Whether LVALUE is a member of such a struct, at any depth: `vm->frames[i].code`. */
 bool is_member_of_roots(tree lvalue);
 

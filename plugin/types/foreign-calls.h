@@ -21,8 +21,22 @@ enum address_use {
 /* For a CALLEE with no body in this unit. */
 address_use use_of_addresses(tree callee);
 
-/* `visit((void **)&n->next, data)` in a trace function: the collector's own store needs no barrier.
- */
+/* getopt sorts its `char *const argv[]`. */
+bool writes_in_spite_of_const(tree callee, int index);
+
+/* vsscanf finds its addresses in a va_list. */
+bool writes_unseen(tree function);
+
+/* A call through a pointer gets no barriers for a FUNCTION such as `read` or `strtol`. */
+bool writes_unseen_if_called_by_pointer(tree function);
+
+/* A FILE, which a program never has in its own objects. */
+bool is_stream(tree type);
+
+/* Whether the arguments of its `...` are only read, as those of printf are. */
+bool prints_its_arguments(tree function_type);
+
+/* `visit((void **)&n->next, data)` in a trace function: the collector's store needs no barrier. */
 bool is_collectors_visitor(tree function_type);
 
 } // namespace g1wb

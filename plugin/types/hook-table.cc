@@ -90,6 +90,14 @@ bool some_set_has_hook(hook_role role) {
   return false;
 }
 
+void let_hooks_be_called(const std::vector<tree> &functions) {
+  auto has_own_target = [](tree function) { return DECL_FUNCTION_SPECIFIC_TARGET(function); };
+  if (std::any_of(functions.begin(), functions.end(), has_own_target))
+    for (tree function : functions)
+      if (is_hook(function))
+        DECL_ATTRIBUTES(function) = remove_attribute("always_inline", DECL_ATTRIBUTES(function));
+}
+
 tree build_notice(hook_role role, tree begin, tree size) {
   tree hook = find_hook("default", role);
   if (!hook)

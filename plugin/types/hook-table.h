@@ -37,6 +37,10 @@ bool some_set_has_hook(hook_role role);
 /* A call of the notice of that ROLE, in GENERIC. Null if the unit declares none. */
 tree build_notice(hook_role role, tree begin, tree size);
 
+/* GCC cannot inline a hook into a function with `target("arch=haswell")`, and for one that is
+   always_inline that would be an error. Such a hook is still inlined wherever it can be. */
+void let_hooks_be_called(const std::vector<tree> &functions);
+
 } // namespace g1wb
 
 #endif

@@ -4,6 +4,7 @@
 #define GC_THREADS /* or the header takes the two for one */
 #define GC_NO_THREAD_REDIRECTS
 #include "census.h"
+#include "exposed.h"
 
 #include <gc/gc.h>
 #include <gc/gc_inline.h>
@@ -20,7 +21,11 @@ void *g1wb_boehm_allocate(size_t size, int kind) {
 /* These take the place of a shared libgc's, and give way to the program's own. */
 __attribute__((weak, visibility("default"))) void *GC_malloc(size_t size) {
   g1wb_boehm_check_caller(__builtin_return_address(0));
-  return g1wb_boehm_allocate(size, GC_I_NORMAL);
+  if (!atomic_load_explicit(&g1wb_boehm_has_exposed, memory_order_relaxed))
+    return g1wb_boehm_allocate(size, GC_I_NORMAL);
+  void *object = g1wb_boehm_allocate(size, GC_I_NORMAL);
+  g1wb_boehm_forget_exposure(object);
+  return object;
 }
 
 __attribute__((weak, visibility("default"))) void *GC_malloc_atomic(size_t size) {

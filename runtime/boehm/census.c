@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* Each rebuilt unit lists the names that it defines and uses. Code that was not rebuilt is reached
-   from `main`, or by a name that no list defines, or else it allocates. */
+   from `main`, from a constructor, by a weak name or one that no list defines, or else it
+   allocates. */
 #include "census.h"
 
 #include "../abi.h"
@@ -26,38 +27,98 @@ static int check_library(struct dl_phdr_info *object, size_t size, void *unused)
 struct census {
   enum { COUNTING, DEFINING, LOOKING_UP } step;
   size_t count;
-  struct hsearch_data defined;
+  struct hsearch_data defined; /* an entry has data if its definition is not weak */
 };
 
-static bool is_defined(struct census *census, const char *name) {
+static ENTRY *definition_of(struct census *census, const char *name) {
   ENTRY *found;
-  return hsearch_r((ENTRY){(char *)name, NULL}, FIND, &found, &census->defined);
+  return hsearch_r((ENTRY){(char *)name, NULL}, FIND, &found, &census->defined) ? found : NULL;
 }
 
-/* A program may declare a function of libc by itself, and not by its header. */
-static int has_system_function(struct dl_phdr_info *object, size_t size, void *name) {
+enum { OF_SYSTEM = 1, OF_PROGRAM };
+
+/* A program may declare a function of libc by itself, and not by its header. If it defines one,
+   such as `link`, the linker exports that. */
+static int find_exporter(struct dl_phdr_info *object, size_t size, void *name) {
   (void)size;
-  return g1wb_boehm_is_of_system(object) && g1wb_boehm_exports(object, name);
+  if (!g1wb_boehm_exports(object, name))
+    return 0;
+  return g1wb_boehm_is_of_system(object) ? OF_SYSTEM : OF_PROGRAM;
+}
+
+static bool is_of_system(const char *name) {
+  return dl_iterate_phdr(find_exporter, (void *)name) == OF_SYSTEM;
 }
 
 static void count_name(char kind, const char *name, void *data) {
   struct census *census = data;
+  bool defines = kind == G1WB_NAME_DEFINED || kind == G1WB_NAME_WEAK;
   ENTRY *found;
-  if (census->step == COUNTING)
-    census->count += kind == G1WB_NAME_DEFINED;
-  else if (census->step == DEFINING && kind == G1WB_NAME_DEFINED)
-    hsearch_r((ENTRY){(char *)name, NULL}, ENTER, &found, &census->defined);
-  else if (census->step == LOOKING_UP && kind == G1WB_NAME_LENT_ALLOCATOR)
+  if (census->step == COUNTING) {
+    census->count += defines;
+  } else if (census->step == DEFINING) {
+    if (defines && hsearch_r((ENTRY){(char *)name, NULL}, ENTER, &found, &census->defined) &&
+        kind == G1WB_NAME_DEFINED)
+      found->data = found;
+  } else if (kind == G1WB_NAME_LENT_ALLOCATOR) {
     g1wb_boehm_distrust_barriers("a library is given '%s' to allocate with", name);
-  else if (census->step == LOOKING_UP && kind == G1WB_NAME_USED && !is_defined(census, name) &&
-           !dl_iterate_phdr(has_system_function, (void *)name))
+  } else if (kind == G1WB_NAME_UNSEEN_WRITER) {
+    g1wb_boehm_distrust_barriers("what '%s' writes cannot be seen", name);
+  } else if (kind == G1WB_NAME_USED && !definition_of(census, name) && !is_of_system(name)) {
     g1wb_boehm_distrust_barriers("the code of '%s' was not rebuilt", name);
+  }
 }
 
 static int count_names(struct dl_phdr_info *object, size_t size, void *census) {
   (void)size;
   g1wb_boehm_visit_names(object, count_name, census);
   return 0;
+}
+
+/* As abi.h describes them, for the program or library that has this copy of the code. */
+struct weak_function {
+  const char *name;
+  const void *chosen, *own;
+};
+extern const struct weak_function __start_g1wb_weak[] __attribute__((weak, visibility("hidden")));
+extern const struct weak_function __stop_g1wb_weak[] __attribute__((weak, visibility("hidden")));
+
+static void check_weak_functions(struct census *census) {
+  const struct weak_function *begin = __start_g1wb_weak, *end = __stop_g1wb_weak;
+  for (const struct weak_function *weak = begin; weak < end; weak++) {
+    const ENTRY *definition = definition_of(census, weak->name);
+    bool is_rebuilt = !weak->chosen || (definition && definition->data);
+    for (const struct weak_function *any = begin; any < end; any++)
+      is_rebuilt |= any->own == weak->chosen;
+    if (!is_rebuilt && !is_of_system(weak->name))
+      g1wb_boehm_distrust_barriers("the weak '%s' may be code that was not rebuilt", weak->name);
+  }
+}
+
+static void do_nothing(void) {}
+
+/* The linker puts between these crtbegin.o's constructor, and those with no priority of the objects
+   that come before this library. */
+#define CONSTRUCTOR_IN(name) __attribute__((section(name), used))
+static void (*before_constructors)(void) CONSTRUCTOR_IN(".init_array.65534") = do_nothing;
+static void (*after_constructors)(void) CONSTRUCTOR_IN(".init_array") = do_nothing;
+
+static void count_constructor(char kind, const char *name, void *count) {
+  (void)name;
+  *(intptr_t *)count += kind == G1WB_NAME_CONSTRUCTOR;
+}
+
+static int check_constructors(struct dl_phdr_info *object, size_t size, void *unused) {
+  (void)size, (void)unused;
+  if (!g1wb_boehm_contains(object, &after_constructors))
+    return 0;
+  intptr_t known = 1; /* crtbegin.o's */
+  g1wb_boehm_visit_names(object, count_constructor, &known);
+  intptr_t bytes = (intptr_t)&after_constructors - (intptr_t)(&before_constructors + 1);
+  if (bytes / (intptr_t)sizeof after_constructors > known)
+    g1wb_boehm_distrust_barriers("a constructor of %s was not rebuilt",
+                                 g1wb_boehm_title_of(object));
+  return 1;
 }
 
 /* It runs inside dl_iterate_phdr, so that no object is unloaded while the table has its names. */
@@ -71,10 +132,11 @@ static int check_names(struct dl_phdr_info *first, size_t size, void *unused) {
   }
   census.step = DEFINING;
   dl_iterate_phdr(count_names, &census);
-  if (!is_defined(&census, "main"))
+  if (!definition_of(&census, "main"))
     g1wb_boehm_distrust_barriers("the code of 'main' was not rebuilt");
   census.step = LOOKING_UP;
   dl_iterate_phdr(count_names, &census);
+  check_weak_functions(&census);
   hdestroy_r(&census.defined);
   return 1;
 }
@@ -90,6 +152,7 @@ static int take_census_if_changed(struct dl_phdr_info *first, size_t size, void 
     g1wb_boehm_known_pages[i] = 0;
   check_names(first, size, unused);
   dl_iterate_phdr(check_library, NULL);
+  dl_iterate_phdr(check_constructors, NULL);
   return 1;
 }
 

@@ -13,8 +13,7 @@ void g1wb_boehm_take_census(void);
 /* Has libgc look at the libraries that are loaded later, before each collection. */
 void g1wb_boehm_watch_libraries(void);
 
-/* For the return address of an allocation. A library may have been given the allocator's address.
- */
+/* For the return address of an allocation, since a library may have been given the allocator. */
 void g1wb_boehm_check_new_caller(const void *code);
 
 /* The pages of code that have passed, each at its number modulo the table's size. */

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-/* A hash table of links, which libgc clears when their objects are gone. It is under libgc's lock.
- */
+/* A bit for each place where an object can begin, in maps that are made when they are needed. A bit
+   that outlasts its object only costs time. */
 #include "exposed.h"
 
 #include "unseen-writes.h"
@@ -8,86 +8,88 @@
 #include <gc/gc.h>
 #include <gc/gc_inline.h>
 #include <gc/gc_mark.h>
+#include <limits.h>
 #include <stdint.h>
-#include <stdlib.h>
+#include <sys/mman.h>
 
-enum { FIRST_CAPACITY = 61 };
-
-struct entry {
-  struct entry *next;
-  GC_hidden_pointer object; /* 0 once it is dead */
+enum {
+  AREA_BYTES = 1 << 22,
+  WORD_BITS = sizeof(unsigned long) * CHAR_BIT,
+  MAP_WORDS = AREA_BYTES / GC_GRANULE_BYTES / WORD_BITS,
+  CHAINS = 512
 };
 
-static struct entry **chains;
-static size_t capacity, count;
+struct map {
+  struct map *next;
+  uintptr_t area;
+  atomic_ulong words[MAP_WORDS];
+};
 
-static struct entry **chain_of(GC_hidden_pointer object) {
-  return &chains[object % capacity];
+static _Atomic(struct map *) chains[CHAINS];
+atomic_bool g1wb_boehm_has_exposed;
+
+static struct map *find_map(struct map *map, uintptr_t area) {
+  while (map && map->area != area)
+    map = map->next;
+  return map;
 }
 
-static void link_entry(struct entry *entry) {
-  entry->next = *chain_of(entry->object);
-  *chain_of(entry->object) = entry;
-  count++;
-}
-
-/* Drops the dead, and makes room for as many again as are left. */
-static void rebuild(void) {
-  size_t live = 0, old_capacity = capacity;
-  for (size_t i = 0; i < capacity; i++)
-    for (const struct entry *entry = chains[i]; entry; entry = entry->next)
-      live += entry->object != 0;
-  struct entry **old = chains, **fresh = calloc(2 * live + FIRST_CAPACITY, sizeof(struct entry *));
-  if (!fresh)
-    return;
-  chains = fresh;
-  capacity = 2 * live + FIRST_CAPACITY;
-  count = 0;
-  for (size_t i = 0; i < old_capacity; i++)
-    for (struct entry *entry = old[i], *next; entry; entry = next) {
-      next = entry->next;
-      if (entry->object)
-        link_entry(entry);
-      else
-        free(entry);
-    }
-  free(old);
-}
-
-static void *find(void *object) {
-  struct entry *entry = capacity ? *chain_of(GC_HIDE_POINTER(object)) : NULL;
-  while (entry && entry->object != GC_HIDE_POINTER(object))
-    entry = entry->next;
-  return entry;
-}
-
-static void *add(void *entry) {
-  if (count >= capacity)
-    rebuild();
-  if (!capacity)
+static struct map *add_map(uintptr_t area) {
+  struct map *map =
+      mmap(NULL, sizeof *map, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (map == MAP_FAILED)
     return NULL;
-  link_entry(entry);
-  return entry;
+  map->area = area;
+  g1wb_boehm_has_exposed = true;
+  while (!atomic_compare_exchange_weak(&chains[area % CHAINS], &map->next, map)) {
+    struct map *other = find_map(map->next, area);
+    if (other) {
+      munmap(map, sizeof *map);
+      return other;
+    }
+  }
+  return map;
+}
+
+static void set_bit(const void *object, bool is_exposed) {
+  uintptr_t area = (uintptr_t)object / AREA_BYTES;
+  size_t place = (uintptr_t)object % AREA_BYTES / GC_GRANULE_BYTES;
+  struct map *map = find_map(chains[area % CHAINS], area);
+  if (!map && is_exposed && !(map = add_map(area)))
+    g1wb_boehm_distrust_barriers("there is no memory to note an object that a library writes");
+  unsigned long bit = 1UL << place % WORD_BITS;
+  if (!map || !(map->words[place / WORD_BITS] & bit) != is_exposed)
+    return;
+  if (is_exposed)
+    map->words[place / WORD_BITS] |= bit;
+  else
+    map->words[place / WORD_BITS] &= ~bit;
 }
 
 void g1wb_boehm_expose(void *address) {
   void *object = GC_get_manual_vdb_allowed() ? GC_base(address) : NULL;
-  if (!object || GC_get_kind_and_size(object, NULL) == GC_I_PTRFREE ||
-      !g1wb_boehm_trusts_barriers() || GC_call_with_alloc_lock(find, object))
-    return;
-  struct entry *entry = malloc(sizeof *entry);
-  if (entry)
-    entry->object = GC_HIDE_POINTER(object);
-  /* A long link outlasts a finalizer that keeps the object. */
-  if (!entry || GC_register_long_link((void **)&entry->object, object) != GC_SUCCESS ||
-      !GC_call_with_alloc_lock(add, entry))
-    g1wb_boehm_distrust_barriers("there is no memory to note an object that a library writes");
-  GC_reachable_here(object);
+  if (object && GC_get_kind_and_size(object, NULL) != GC_I_PTRFREE)
+    set_bit(object, true);
+}
+
+void g1wb_boehm_forget_exposure(void *object) {
+  set_bit(object, false);
+}
+
+static void scan_map(const struct map *map) {
+  for (size_t i = 0; i < MAP_WORDS; i++)
+    for (unsigned long bits = map->words[i]; bits; bits &= bits - 1) {
+      size_t place = i * WORD_BITS + (size_t)__builtin_ctzl(bits);
+      void *object = (void *)(map->area * AREA_BYTES + place * GC_GRANULE_BYTES);
+      if (GC_base(object) == object)
+        g1wb_boehm_scan_again(object, SIZE_MAX);
+      else
+        set_bit(object, false);
+    }
 }
 
 void g1wb_boehm_scan_exposed(void) {
-  for (size_t i = 0; i < capacity; i++)
-    for (const struct entry *entry = chains[i]; entry; entry = entry->next)
-      if (entry->object)
-        g1wb_boehm_scan_again(GC_REVEAL_POINTER(entry->object), SIZE_MAX);
+  for (size_t i = 0; g1wb_boehm_has_exposed && i < CHAINS; i++)
+    for (const struct map *map = chains[i]; map; map = map->next)
+      scan_map(map);
 }

@@ -8,6 +8,8 @@
 /* libgc keeps a dirty bit for each heap block, and its blocks are never smaller than this. */
 enum { G1WB_BOEHM_BLOCK = 4096 };
 
+void g1wb_boehm_prepare_moves(void);
+
 /* With the world stopped: scans the bytes that threads are moving. */
 void g1wb_boehm_scan_moves(void);
 

@@ -25,8 +25,7 @@ bool g1wb_boehm_trusts_barriers(void) {
   return !is_distrusted;
 }
 
-/* libgc cannot leave incremental mode, but with these settings it gains nothing from being in it.
- */
+/* libgc cannot leave incremental mode, but with these settings each collection is a full one. */
 void g1wb_boehm_distrust_barriers(const char *reason, ...) {
   if (atomic_exchange(&is_distrusted, true))
     return;
@@ -71,6 +70,7 @@ void g1wb_boehm_watch_unseen_writes(void) {
   Dl_info own;
   if (GC_get_manual_vdb_allowed() && dlopen && dladdr && dladdr(&is_distrusted, &own))
     dlopen(own.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE); /* libgc will call it */
+  g1wb_boehm_prepare_moves();
   push_earlier_roots = GC_get_push_other_roots();
   GC_set_push_other_roots(push_roots);
 }

@@ -21,20 +21,50 @@ static size_t size_of(const char *object) {
   return kind_of(object) == BYTES ? 0 : (size_t)(end_of_object(object) - object);
 }
 
+/* From signal handlers whose thread was at the lock. The next pause adds them. */
+enum { MOST_POSTPONED = 256 };
+static void *_Atomic postponed[MOST_POSTPONED];
+
+static void postpone(void *address) {
+  for (size_t i = 0; i < MOST_POSTPONED; i++) {
+    void *known = NULL;
+    if (atomic_compare_exchange_strong(&postponed[i], &known, address) || known == address)
+      return;
+  }
+  die("signal handlers have given libraries too many objects since the last collection");
+}
+
+/* Returns the object if it was not exposed yet. */
+static char *add_object(void *address) {
+  char *object = find_object(address);
+  if (!object || is_exposed(object))
+    return NULL;
+  if (!add_address(&exposed_objects, object))
+    die("no memory to note an object that is written with no barrier");
+  return object;
+}
+
 void expose_object(void *address, size_t size) {
   (void)size;                   /* a library may reach all of an array from its first element */
   if (self.state == COLLECTING) /* `trace` converts its pointer, and stores nothing */
     return;
+  if (self.is_at_lock) {
+    postpone(address);
+    return;
+  }
   int saved_errno = errno;
   lock_heap();
-  char *object = find_object(address);
-  bool is_new = object && !is_exposed(object);
-  if (is_new && !add_address(&exposed_objects, object))
-    die("no memory to note an object that is written with no barrier");
+  char *object = add_object(address);
   unlock_heap();
-  if (is_new)
+  if (object)
     g1wb_pre_range(object, size_of(object));
   errno = saved_errno;
+}
+
+void add_postponed_exposures(void) {
+  for (size_t i = 0; i < MOST_POSTPONED; i++)
+    if (postponed[i])
+      add_object(atomic_exchange(&postponed[i], NULL));
 }
 
 void log_exposed_objects(void) {

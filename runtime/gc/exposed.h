@@ -16,6 +16,9 @@ static inline bool is_exposed(char *object) {
 /* The barrier's exposure handler. */
 void expose_object(void *address, size_t size);
 
+/* At the start of a pause. */
+void add_postponed_exposures(void);
+
 /* Before the cards are drained. */
 void log_exposed_objects(void);
 

@@ -25,15 +25,20 @@ static size_t waiting_count; /* those that wait for its end */
 static uint64_t pauses_ended;
 
 void lock_heap(void) {
+  self.is_at_lock = true;
   pthread_mutex_lock(&mutex);
 }
 
 bool try_lock_heap(void) {
-  return pthread_mutex_trylock(&mutex) == 0;
+  bool was_at_lock = atomic_exchange(&self.is_at_lock, true);
+  bool has_lock = pthread_mutex_trylock(&mutex) == 0;
+  self.is_at_lock = has_lock || was_at_lock;
+  return has_lock;
 }
 
 void unlock_heap(void) {
   pthread_mutex_unlock(&mutex);
+  self.is_at_lock = false;
 }
 
 static void wait_for_change(void) {

@@ -19,6 +19,7 @@ struct mutator {
   void *fake_stack;  /* AddressSanitizer's, or null */
   struct watch *due; /* the finalizers that its pauses have found, and that it is to run */
   bool is_finalizing;
+  atomic_bool is_at_lock;   /* it has the heap's lock, or is about to */
   char *dirt;               /* new room that it is clearing without the lock */
   _Atomic size_t dirt_size; /* 0 once that is done */
 };

@@ -4,6 +4,7 @@
 
 #include "compaction.h"
 #include "cycle.h"
+#include "exposed.h"
 #include "mutators.h"
 #include "verifier.h"
 
@@ -43,6 +44,7 @@ void run_pause(enum pause_kind kind, size_t needed_bytes) {
   }
   uint64_t start = nanoseconds();
   stop_the_world();
+  add_postponed_exposures();
   size_t used_before = used_bytes();
   uint64_t copied_before = counters[G1WB_GC_COPIED_BYTES];
   uint64_t cards_before = counters[G1WB_GC_SCANNED_CARDS];

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Searches a short way from a finalizer's object. If there is more to search, it assumes the worst.
- */
+/* Searches a short way from a finalizer's object, and assumes the worst if there is more. */
 #include "postponing.h"
 
 enum { MOST_OBJECTS = 32, MOST_BYTES = 4096 };

@@ -13,8 +13,7 @@
 int create_exit_hook(void (*hook)(void));
 int arm_exit_hook(void);
 
-/* Finds out where glibc keeps a thread's result. The first call makes a thread, and waits for it.
- */
+/* Finds out where glibc keeps a thread's result. The first call makes a thread and joins it. */
 void locate_results(void);
 
 /* What THREAD has returned or given to pthread_exit. Before that it is any word. */

@@ -13,18 +13,12 @@
 /* clang-format off */
 _Pragma("redefine_extname GC_init g1wb_boehm_init")
 _Pragma("redefine_extname GC_register_has_static_roots_callback g1wb_boehm_filter_roots")
-_Pragma("redefine_extname makecontext g1wb_boehm_makecontext")
-_Pragma("redefine_extname readv g1wb_boehm_readv")
-#if !defined _TIME_BITS /* which gives it another name already */
-_Pragma("redefine_extname recvmsg g1wb_boehm_recvmsg")
-#endif
 
 #define G1WB_BOEHM_LEAF_ __attribute__((__leaf__, __nothrow__, __noplt__))
-/* clang-format on */
 #define G1WB_BOEHM_STEP_ __attribute__((__always_inline__)) static __inline__
 
-                    G1WB_BOEHM_LEAF_
-    void g1wb_boehm_dirty_(const void *) __asm__("GC_end_stubborn_change");
+G1WB_BOEHM_LEAF_ void g1wb_boehm_dirty_(const void *) __asm__("GC_end_stubborn_change");
+/* clang-format on */
 extern void *g1wb_boehm_least_ __asm__("GC_least_plausible_heap_addr");
 extern void *g1wb_boehm_greatest_ __asm__("GC_greatest_plausible_heap_addr");
 

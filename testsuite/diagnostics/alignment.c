@@ -15,10 +15,18 @@ static void *allocate(size_t size) {
   return g1wb_gc_alloc(size);
 }
 
+static void *allocate_aligned(size_t size, size_t alignment) {
+  if (alignment > 16)
+    return aligned_alloc(alignment, size);
+  return g1wb_gc_alloc(size);
+}
+
 void use(struct line **line, struct account **account) {
-  *line = g1wb_gc_alloc_bytes(
-      64); // CHECK: :[[@LINE]]:{{.*}} error: g1wb: 'struct line' needs an alignment of 64
-  *line = allocate(64); // CHECK: :[[@LINE]]:{{.*}} error: g1wb: 'struct line' needs
+  // CHECK: :[[@LINE+1]]:{{.*}} error: g1wb: 'struct line' needs an alignment of 64
+  *line = g1wb_gc_alloc_bytes(64);
+  // CHECK: :[[@LINE+1]]:{{.*}} error: g1wb: 'struct line' needs
+  *line = allocate(64);
+  *line = allocate_aligned(64, 64);
   *line = aligned_alloc(64, 64);
   *account = allocate(sizeof **account);
 }

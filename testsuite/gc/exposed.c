@@ -2,12 +2,15 @@
 /* Objects that are written with no barrier: by a library that has kept an address in them, or
    because they have a G1WB_ROOTS struct. */
 // RUN: %plain-cc -c %S/../stores/Inputs/keeper.c -o %t.o
-// RUN: build() { %gc-cc -isystem %S/../stores/Inputs/system "$@" %s %t.o -o %t; }
+// RUN: build() { %gc-cc -isystem %S/../stores/Inputs/system "$@" %s %S/Inputs/opaque-roots.c %t.o -o %t; }
 // RUN: %each(-O0 -O2) build $flag && %run %t
 // RUN: build -O2 -DWITHOUT_EXPOSURE && %run %t --control
 #include "checks.h"
 
 #include <keeper.h>
+#include <signal.h>
+#include <sys/time.h>
+#include <sys/uio.h>
 
 extern uintptr_t g1wb_marking_active;
 
@@ -70,6 +73,30 @@ SCENARIO(an_object_whose_address_is_kept_does_not_move, NEEDS_BARRIERS) {
   check_second_node();
 }
 
+static int pipe_ends[2];
+
+static void send_node(void) {
+  ref node = new_node(2, NULL);
+  CHECK(pipe(pipe_ends) == 0 && write(pipe_ends[1], (void *)&node, sizeof(ref)) > 0);
+}
+
+static void read_parts(void) {
+  struct iovec part = {roots.list, sizeof(ref)};
+  CHECK(readv(pipe_ends[0], &part, 1) > 0);
+}
+
+SCENARIO(a_library_finds_the_address_in_a_struct_of_its_own, NEEDS_BARRIERS) {
+  begin((struct g1wb_gc_config){0});
+  apart(make_holder);
+  collect_young();
+  collect_young();
+  apart(send_node);
+  apart(read_parts);
+  collect_young();
+  collect_young();
+  check_second_node();
+}
+
 /* It starts old, since it is so large. */
 static void make_task(void) {
   struct task *task = g1wb_gc_alloc_slots(300000);
@@ -97,6 +124,62 @@ SCENARIO(roots_in_an_old_object, NEEDS_BARRIERS) {
   collect_young();
   collect_young();
   CHECK(registers()->value->value == 2);
+}
+
+OPAQUE static void allocate_into(void *pointer) {
+  void *object = g1wb_gc_alloc_slots(300000);
+  memcpy(pointer, (void *)&object, sizeof object);
+}
+
+static void fill_from_out_parameter(void) {
+  struct registers *registers;
+  allocate_into((void *)&registers);
+  roots.other = registers;
+  set_register(registers, new_node(2, NULL));
+}
+
+static void fill_from_union(void) {
+  union {
+    void *any;
+    struct registers *registers;
+  } word = {g1wb_gc_alloc_slots(300000)};
+  roots.other = word.any;
+  set_register(word.registers, new_node(2, NULL));
+}
+
+struct opaque;
+void set_opaque(struct opaque *opaque, void *value);
+
+static void fill_opaque(void) {
+  set_opaque(roots.other = g1wb_gc_alloc_slots(300000), new_node(2, NULL));
+}
+
+#define SURVIVES(name, fill)                                                                       \
+  SCENARIO(name, NEEDS_BARRIERS) {                                                                 \
+    begin((struct g1wb_gc_config){0});                                                             \
+    apart(fill);                                                                                   \
+    collect_young();                                                                               \
+    collect_young();                                                                               \
+    CHECK((*(ref *)roots.other)->value == 2);                                                      \
+  }
+SURVIVES(roots_that_come_by_an_out_parameter, fill_from_out_parameter)
+SURVIVES(roots_that_come_by_a_union, fill_from_union)
+SURVIVES(roots_whose_type_is_opaque_where_they_are_allocated, fill_opaque)
+
+static void *volatile profiled;
+
+static void tick(int number) {
+  ((struct task *)profiled)->number = number;
+}
+
+SCENARIO(a_signal_handler_converts_a_pointer_while_its_thread_allocates, PASSES) {
+  begin((struct g1wb_gc_config){0});
+  void *volatile task = profiled = g1wb_gc_alloc_bytes(sizeof(struct task));
+  CHECK(task && signal(SIGALRM, tick) != SIG_ERR);
+  CHECK(setitimer(ITIMER_REAL, &(struct itimerval){{0, 500}, {0, 500}}, NULL) == 0);
+  for (int i = 0; i < 3000; i++)
+    CHECK(g1wb_gc_alloc_bytes(100000));
+  CHECK(setitimer(ITIMER_REAL, &(struct itimerval){0}, NULL) == 0);
 }
 
 static void move_register_to_roots(void) {

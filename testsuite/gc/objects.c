@@ -2,6 +2,7 @@
 /* Allocation, moving, big objects, tags, and a heap that is full. */
 // RUN: %each(-O0 -O2) %gc-cc $flag %s -o %t && %run %t
 // RUN: %gc-cc -O2 %arg-barrier=none %s -o %t && %run %t --control
+// RUN: %gc-cc -O2 %s -o %t && { ! %run %t misaligned_lines; } 2>&1 | grep 'needs an alignment of 64'
 #include "checks.h"
 
 #include <errno.h>
@@ -59,6 +60,37 @@ SCENARIO(objects_are_aligned_wherever_they_move, PASSES) {
   for (size_t i = 0; i < COUNT; i++)
     CHECK(is_aligned(roots.array[i]));
   CHECK(held[0] && counter(G1WB_GC_MIXED_COLLECTIONS) > 0);
+}
+
+struct line {
+  _Alignas(64) long count;
+};
+
+/* It hides the allocation, which would be a compile error. */
+static void *(*volatile allocate_bytes)(size_t) = g1wb_gc_alloc_bytes;
+
+static void make_line_that_is_aligned_by_chance(void) {
+  void *bytes;
+  while ((uintptr_t)(bytes = allocate_bytes(sizeof(struct line))) % _Alignof(struct line)) {
+  }
+  struct line *line = bytes;
+  line->count = (long)((uintptr_t)line / 2);
+  roots.other = line;
+}
+
+SCENARIO(an_object_that_needs_more_alignment_stays_where_it_is, PASSES) {
+  start((struct g1wb_gc_config){0});
+  apart(make_line_that_is_aligned_by_chance);
+  apart(collect_young);
+  CHECK(*(long *)roots.other == (long)((uintptr_t)roots.other / 2));
+}
+
+SCENARIO(misaligned_lines, ONLY_BY_NAME) {
+  start((struct g1wb_gc_config){0});
+  for (int i = 0; i < 4; i++) {
+    struct line *line = allocate_bytes(sizeof *line);
+    line->count = i;
+  }
 }
 
 static void *first_address;

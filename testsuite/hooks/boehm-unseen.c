@@ -7,8 +7,8 @@
 // RUN: %each(-O0 -O2 "-O2 -flto -DWITHOUT_SETJMP") build $flag && %run %t 2>&1 | FileCheck %s --implicit-check-not=g1wb
 // CHECK: incremental 1
 // CHECK-NEXT: {{^}}lost by:{{$}}
-// RUN: build -O2 %arg-barrier=none -DCONTROL && %run %t | FileCheck %s --check-prefix=CONTROL
-// CONTROL: lost by: integers bytes halves doubles vectors strtol_end scanf_pointer set_jump later_write stream_member read_parts coroutine_stack interrupted_move
+// RUN: build -O2 %arg-barrier=none && %run %t | FileCheck %s --check-prefix=CONTROL
+// CONTROL: lost by: integers bytes halves doubles vectors strtol_end scanf_pointer set_jump later_write stream_member later_bytes read_parts coroutine_stack interrupted_move
 // The range's barrier alone is not enough for a move that a collection interrupts.
 // RUN: build -O2 -Dg1wb_boehm_begin_move=ignore_move && %run %t | grep -x 'lost by: interrupted_move'
 #include <gc/gc.h>
@@ -107,12 +107,11 @@ OPAQUE static void stream_member(void) {
   keeper_write(new_young());
 }
 
-#ifdef CONTROL /* the header's own way to these needs no plugin */
-ssize_t plain_readv(int, const struct iovec *, int) __asm__("readv");
-void plain_makecontext(ucontext_t *, void (*)(void), int, ...) __asm__("makecontext");
-#define readv plain_readv
-#define makecontext plain_makecontext
-#endif
+OPAQUE static void later_bytes(void) {
+  keeper_remember_bytes(old);
+  collect_partly();
+  keeper_write(new_young());
+}
 
 OPAQUE static void read_parts(void) {
   int ends[2];
@@ -214,6 +213,7 @@ int main(void) {
 #endif
   TRY(later_write);
   TRY(stream_member);
+  TRY(later_bytes);
   TRY(read_parts);
   TRY(coroutine_stack);
   TRY(interrupted_move);

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* An owned pointer that only moves within its buffer runs no hook. One that may be relocated does.
- */
+/* An owned pointer that only moves within its buffer runs no hook. One that is relocated does. */
 // RUN: %cc -O0 %arg-barrier=hook %arg-report=%t.json -c %s -o %t.o && %support/compare-report %s %t.json
 #include <g1wb.h>
 

@@ -6,6 +6,7 @@
 // RUN: %gc-cc -O2 %arg-keep-alive=off %s -o %t && { test %arch != x86-64 || %run %t --control; }
 #include "../gc/checks.h"
 
+#include <alloca.h>
 #include <setjmp.h>
 #include <sys/uio.h>
 
@@ -117,6 +118,80 @@ HOLDS(a_value_in_a_local_struct) {
   use_part(&part);
 }
 
+OPAQUE static void use_parts(const struct iovec *parts, int count) {
+  for (int i = 0; i < count; i++)
+    use_part(&parts[i]);
+}
+
+HOLDS(an_array_that_a_loop_fills_from_one_object) {
+  struct iovec parts[8];
+  struct file *file = open_file();
+  int count = 3 * one();
+  for (int i = 0; i < count; i++)
+    parts[i].iov_base = file->buffer;
+  use_parts(parts, count);
+}
+
+#define FILLS(name, declaration)                                                                   \
+  HOLDS(name) {                                                                                    \
+    int count = 6 * one();                                                                         \
+    declaration;                                                                                   \
+    for (int i = 0; i < count; i++)                                                                \
+      parts[i].iov_base = open_file()->buffer;                                                     \
+    use_parts(parts, count);                                                                       \
+  }
+FILLS(an_array_that_a_loop_fills_from_many, struct iovec parts[8])
+FILLS(one_of_variable_length, struct iovec parts[count])
+FILLS(one_from_alloca, struct iovec *parts = alloca(count * sizeof *parts))
+
+OPAQUE static void look_at(void *local) {
+  (void)local;
+}
+
+HOLDS(a_value_that_outlasts_its_local) {
+  const long *buffer;
+  {
+    long *local = open_file()->buffer;
+    look_at(&local);
+    buffer = local;
+  }
+  collect();
+  CHECK(*buffer == OPEN);
+}
+
+HOLDS(a_copy_that_outlasts_its_local) {
+  struct iovec copy;
+  {
+    struct iovec part = {open_file()->buffer, sizeof(long)};
+    look_at(&part);
+    copy = part;
+  }
+  use_part(&copy);
+}
+
+HOLDS(a_value_that_passes_through_assembly) {
+  const long *buffer = open_file()->buffer;
+  __asm__("" : "+r"(buffer));
+  use_later(buffer);
+}
+
+OPAQUE static void use_descriptor(int descriptor) {
+  collect();
+  CHECK(descriptors[descriptor] == OPEN);
+}
+
+OPAQUE static void adopt_and_use(int descriptor) {
+  struct file *file = g1wb_gc_alloc_bytes(sizeof *file);
+  file->buffer = new_buffer();
+  CHECK(g1wb_gc_finalize(file, close_file) == 0);
+  file->descriptor = descriptor;
+  use_descriptor(file->descriptor);
+}
+
+HOLDS(a_parameter_that_is_read_back) {
+  adopt_and_use(2);
+}
+
 OPAQUE static void use_copy(struct file copy) {
   use_later(copy.buffer);
 }
@@ -137,8 +212,15 @@ __attribute__((noinline)) static long *buffer_of(const struct file *file) {
 }
 
 HOLDS(the_result_of_a_function_that_only_reads) {
-  struct file *file = open_file();
-  use_later(buffer_of(file));
+  use_later(buffer_of(open_file()));
+}
+
+__attribute__((noinline)) static struct iovec part_of(const struct file *file) {
+  return (struct iovec){file->buffer, sizeof(long)};
+}
+
+HOLDS(a_struct_that_such_a_function_returns) {
+  use_later(part_of(open_file()).iov_base);
 }
 
 HOLDS(a_value_that_crosses_a_computed_goto) {
@@ -168,11 +250,33 @@ HOLDS(a_value_that_is_used_after_longjmp) {
   CHECK(*buffer == OPEN);
 }
 
+HOLDS(one_of_two_that_is_used_after_longjmp) {
+  const long *buffer = one() ? open_file()->buffer : open_file()->state->buffer;
+  if (!setjmp(jump))
+    collect_and_jump();
+  CHECK(*buffer == OPEN);
+}
+
+OPAQUE static uintptr_t hidden_number(void) {
+  long *number = g1wb_gc_alloc_bytes(sizeof *number);
+  *number = OPEN;
+  return ~(uintptr_t)number;
+}
+
+/* As GC_REVEAL_POINTER does. */
+SCENARIO(a_pointer_that_is_decoded, NEEDS_BARRIERS) {
+  start((struct g1wb_gc_config){.debug = G1WB_GC_POISON});
+  const long *number = (long *)~hidden_number();
+  collect();
+  CHECK(*number == OPEN);
+}
+
 #if defined __OPTIMIZE__ && defined __x86_64__
 
 /* Each node is made when the walk gets there, and the heap has room for few of them. */
 struct link {
   struct link *G1WB_REF next;
+  long weight;
   char text[4000];
 };
 
@@ -200,6 +304,48 @@ OPAQUE static void walk_for_ever(void) {
 SCENARIO(a_walk_does_not_keep_its_first_node, PASSES) {
   start((struct g1wb_gc_config){.trace = trace_link, .heap_size = 16 << 20});
   walk_for_ever();
+}
+
+OPAQUE static struct link *new_link(struct link *last) {
+  struct link *link = g1wb_gc_alloc(sizeof *link);
+  CHECK(link);
+  link->weight = 1;
+  return last ? last->next = link : link;
+}
+
+OPAQUE static long sum_for_ever(void) {
+  struct link *link = new_link(NULL);
+  long sum = link->weight;
+  for (int i = 0; i < 20000; i++) {
+    link = new_link(link);
+    sum += link->weight;
+    wipe_stack();
+  }
+  return sum;
+}
+
+SCENARIO(nor_does_a_sum, PASSES) {
+  start((struct g1wb_gc_config){.trace = trace_link, .heap_size = 16 << 20});
+  CHECK(sum_for_ever() == 20001);
+}
+
+struct ring {
+  struct ring *next;
+  long step;
+};
+
+#define WALKS(name, other)                                                                         \
+  static long other(struct ring *, long);                                                          \
+  __attribute__((noipa, optimize("O2"))) static long name(struct ring *ring, long left) {          \
+    return left > 0 ? other(ring->next, left - ring->step) : (g1wb_gc_collect(), 0);               \
+  }
+WALKS(even, odd)
+WALKS(odd, even)
+
+SCENARIO(functions_that_walk_a_list_keep_their_tail_calls, PASSES) {
+  start((struct g1wb_gc_config){0});
+  struct ring ring = {&ring, 1};
+  CHECK(even(&ring, 20000000) == 0);
 }
 
 struct instruction;

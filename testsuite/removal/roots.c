@@ -115,7 +115,7 @@ OPAQUE static void use_frame(struct frame *frame, ref *G1WB_ROOTS result, ref v,
 }
 
 TEST(only_what_a_roots_pointer_leads_to_is_a_root) {
-  struct frame frame = {at(1, 0), at(2, 0)};
+  struct frame frame = {roots_in_heap(), at(2, 0)};
   ref v = at(3, 0);
   use_frame(&frame, at(1, 4096), v, 2);
   EXPECT_LOGGED(&frame.upvalues[2], &v->next);
@@ -127,7 +127,7 @@ OPAQUE static void move_twice(struct frame *frame, ref v) {
 }
 
 TEST(an_inlined_helper_keeps_its_barrier_for_other_callers) {
-  struct frame frame = {at(1, 0), at(2, 0)};
+  struct frame frame = {roots_in_heap(), at(2, 0)};
   move_twice(&frame, far_value());
 #ifdef __OPTIMIZE__
   EXPECT_LOGGED(frame.upvalues);
@@ -141,7 +141,7 @@ OPAQUE static void store_to_either(struct frame *frame, int is_register, ref v) 
 }
 
 TEST(a_pointer_that_may_be_another_is_no_root) {
-  struct frame frame = {at(1, 0), at(2, 0)};
+  struct frame frame = {roots_in_heap(), at(2, 0)};
   store_to_either(&frame, 0, far_value());
   EXPECT_LOGGED(frame.upvalues);
 }

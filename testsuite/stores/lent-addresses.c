@@ -98,7 +98,7 @@ TEST(a_kept_address_is_visited_until_its_region_is_freed) {
   lend(parser);
   keeper_look((void *const *)&other->at);
   for (int i = 0; i < 3; i++) {
-    keeper_write(far_value());
+    keeper_write(G1WB_UNCHECKED(far_value()));
     CU_ASSERT(g1wb_verify(at(0, 0), heap_size(), NULL) == 0);
     EXPECT_LOGGED(&parser->at);
   }

@@ -5,6 +5,8 @@
 // RUN: %control %arg-satb=on -fno-strict-aliasing
 #include "harness.h"
 
+#include <string.h>
+
 typedef struct pair *G1WB_REF ref;
 struct pair {
   long tag;
@@ -45,6 +47,14 @@ static int logged_by(void (*store)(void *, size_t)) {
   return found;
 }
 
+OPAQUE static struct number one(void) {
+  return (struct number){1, 1.5F};
+}
+
+OPAQUE static void set(float *value) {
+  *value = 1.5F;
+}
+
 #define STORE(name, statement)                                                                     \
   OPAQUE static void store_##name(void *object, size_t i) {                                        \
     struct pair *pair = object;                                                                    \
@@ -63,9 +73,13 @@ OVERWRITES(beside_a_slot_of_its_own, ((struct symbol *)object)->hash = 3)
 OVERWRITES(a_whole_struct_with_a_slot, *(struct symbol *)object = ((struct symbol){1, 3, NULL}))
 OVERWRITES(a_bit_field, ((struct flags *)object)->is_open = 1)
 OVERWRITES(an_element_after_a_cast, ((struct string *)pair)->text[i] = 'a')
+OVERWRITES(a_result, *(struct number *)object = one())
+OVERWRITES(by_a_pointer_to_the_member, float *value = &((struct number *)object)->value; *value = 2)
+OVERWRITES(by_a_function, set(&((struct number *)object)->value))
+OVERWRITES(by_strcpy, strcpy(((struct string *)pair)->text, i ? "one" : "none"))
+OVERWRITES(atomically, __atomic_store_n(&((struct symbol *)object)->hash, 3, __ATOMIC_RELAXED))
 
-/* An array of structs that nothing is cast to stays free of barriers, so that its loops are fast.
- */
+/* An array of structs that nothing is cast to gets no barriers, so that its loops are fast. */
 STORE(array, struct sample *samples = object; samples[i].level = 3)
 STORE(own_member, pair->tag = 3)
 

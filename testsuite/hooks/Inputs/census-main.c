@@ -9,6 +9,7 @@
 #include <dlfcn.h>
 #include <gc/gc.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { COUNT = 100000 };
@@ -25,6 +26,18 @@ __attribute__((unused)) static void *allocate(size_t size) {
 static void *(*volatile ALLOCATOR)(size_t) = allocate;
 #else
 static void *(*volatile ALLOCATOR)(size_t) = GC_malloc;
+#endif
+
+#ifdef ENROLS
+void (*enrolled)(const struct table *, long, void *(*)(size_t));
+#define fill enrolled
+#elif defined HAS_DEFAULT
+__attribute__((weak)) void fill(const struct table *to, long count, void *(*make)(size_t)) {
+  for (long i = 0; i < count; i++)
+    *(to->numbers[i] = make(64)) = i;
+}
+#elif defined NAMES_WRITER
+long (*parse)(const char *, char **, int) = strtol;
 #endif
 
 int main(void) {

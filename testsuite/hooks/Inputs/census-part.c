@@ -19,3 +19,11 @@ void fill(const struct table *table, long count, void *(*allocate)(size_t)) {
   for (long i = 0; i < count; i++)
     *(table->numbers[i] = ALLOCATE(64)) = i;
 }
+
+#ifdef ENROLS
+extern void (*enrolled)(const struct table *, long, void *(*)(size_t));
+
+__attribute__((constructor)) static void enrol(void) {
+  enrolled = fill;
+}
+#endif

@@ -54,6 +54,7 @@ static void *fill(void *bytes, size_t size, long seed) {
 
 /* It gives the complement of the address, so that the stack can be wiped before that is known. */
 OPAQUE static uintptr_t make_hidden(size_t size, long seed) {
+  /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc) */
   return ~(uintptr_t)fill(is_collecting ? new_object(size, NULL) : malloc(size), size, seed);
 }
 

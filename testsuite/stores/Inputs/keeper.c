@@ -19,3 +19,7 @@ void keeper_write(void *value) {
 void keeper_look(void *const *place) {
   (void)place;
 }
+
+void keeper_remember_bytes(unsigned char *bytes) {
+  keeper_remember((void **)bytes);
+}

@@ -8,6 +8,7 @@ struct keeper_stream {
   void *next;
 };
 
+void keeper_remember_bytes(unsigned char *bytes);
 void keeper_remember(void **place);
 void keeper_open(struct keeper_stream *stream);
 void keeper_write(void *value);
