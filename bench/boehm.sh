@@ -9,7 +9,8 @@ PKG_CONFIG_PATH=$(home_of x86-64)/pkgconfig
 export PKG_CONFIG_PATH
 cd "$work"
 library=(gcc -O2 -Wall -Wextra -Werror -D_GNU_SOURCE -shared -fPIC)
-"${library[@]}" "$root/bench/boehm-probe.c" -lgc -o probe.so
+# With barriers, or g1wb-boehm would take it for code that allocates unseen.
+pkg-config --cflags g1wb-boehm | xargs "${library[@]}" "$root/bench/boehm-probe.c" -lgc -o probe.so
 "${library[@]}" "$root/runtime/boehm/pauses.c" -Wl,-init,g1wb_boehm_shorten_pauses -lgc -o same-limits.so
 
 # build FOLDER PACKAGE: both programs, with the flags of that package.
