@@ -79,7 +79,7 @@ void list_weak_functions(const std::vector<symtab_node *> &nodes) {
           own ? build_fold_addr_expr(own->decl) : null_pointer_node})
       CONSTRUCTOR_APPEND_ELT(words, NULL_TREE, fold_convert(ptr_type_node, word));
   }
-  tree type = build_array_type_nelts(ptr_type_node, words->length());
+  tree type = build_array_type_nelts(ptr_type_node, vec_safe_length(words));
   tree list = build_decl(BUILTINS_LOCATION, VAR_DECL, get_identifier("g1wb.weak"), type);
   TREE_STATIC(list) = DECL_ARTIFICIAL(list) = DECL_IGNORED_P(list) = DECL_PRESERVE_P(list) = 1;
   DECL_USER_ALIGN(list) = 1; /* so that there are no gaps between the lists of units */
