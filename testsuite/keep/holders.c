@@ -125,10 +125,10 @@ OPAQUE static void use_parts(const struct iovec *parts, int count) {
 
 HOLDS(an_array_that_a_loop_fills_from_one_object) {
   struct iovec parts[8];
-  struct file *file = open_file();
   int count = 3 * one();
+  long *buffer = open_file()->buffer;
   for (int i = 0; i < count; i++)
-    parts[i].iov_base = file->buffer;
+    parts[i].iov_base = buffer;
   use_parts(parts, count);
 }
 
