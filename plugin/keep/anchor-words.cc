@@ -46,6 +46,11 @@ tree anchor_words::word_of(const anchor &one) {
   if (one.place == anchor::NO_PLACE)
     return word = copy_of(one.name);
 
+  if (!is_a<gphi *>(SSA_NAME_DEF_STMT(one.name))) {
+    m_without_inputs.push_back({one, word = make_ssa_name(ptr_type_node)});
+    return word;
+  }
+
   /* Each way sets a variable, and update_ssa makes the PHI. That works for a computed goto too. */
   tree variable = create_tmp_reg(ptr_type_node, "anchor");
   word = make_ssa_name(ptr_type_node);
@@ -78,7 +83,27 @@ void anchor_words::put_on_way(edge way, gimple *code) {
     m_on_edges.push_back({way, code});
 }
 
+/* `word = result == left ? left's anchor : right's anchor` */
+void anchor_words::choose_input(const anchor &one, tree word) {
+  gimple *choice = SSA_NAME_DEF_STMT(one.name);
+  std::vector<tree> values = choices_of(choice), inputs;
+  gimple_seq code = NULL;
+  for (tree value : values) {
+    anchor input = m_map.input(one, value);
+    inputs.push_back(as_operand(
+        fold_convert(ptr_type_node, input.name ? word_of(input) : null_pointer_node), &code));
+  }
+  tree is_left = make_ssa_name(boolean_type_node);
+  gimple_seq_add_stmt_without_update(&code,
+                                     gimple_build_assign(is_left, EQ_EXPR, one.name, values[0]));
+  gimple_seq_add_stmt_without_update(
+      &code, gimple_build_assign(word, COND_EXPR, is_left, inputs[0], inputs[1]));
+  m_copies.push_back({choice, true, code});
+}
+
 void anchor_words::give_inputs(const anchor &one, tree variable) {
+  if (!is_a<gphi *>(SSA_NAME_DEF_STMT(one.name)))
+    return choose_input(one, variable);
   for (edge way : edges_into(gimple_bb(SSA_NAME_DEF_STMT(one.name)))) {
     anchor input = m_map.input(one, way);
     put_on_way(way, assign_word(variable, input.name ? word_of(input) : null_pointer_node));

@@ -53,6 +53,7 @@ private:
   tree new_stack_word(tree type, tree local);
   shadow new_shadow(tree local, HOST_WIDE_INT stride);
   void put_on_way(edge way, gimple *code);
+  void choose_input(const anchor &one, tree word);
   void give_inputs(const anchor &one, tree variable);
   void use(gimple *statement, bool is_after, const anchors &kept, bool orders_loads);
 

@@ -219,6 +219,20 @@ anchors anchor_map::of_arithmetic(gimple *statement, tie how) const {
       add_anchors(&found, of(term, how, statement));
     return found.size() > MOST_INTEGER_TERMS ? as_own_anchor(result, how) : found;
   }
+  /* In a loop, `least = MIN (least, file->descriptor)` could otherwise keep only the latest file.
+   */
+  std::vector<tree> choices = how == READ_FROM ? choices_of(statement) : std::vector<tree>();
+  /* The word is chosen after the result, where names that a longjmp joins must not both be live. */
+  if (!choices.empty() && !SSA_NAME_OCCURS_IN_ABNORMAL_PHI(result) &&
+      (INTEGRAL_TYPE_P(TREE_TYPE(result)) || POINTER_TYPE_P(TREE_TYPE(result)))) {
+    anchors left = of(choices[0], how, statement), right = of(choices[1], how, statement);
+    if (!left.empty() && !right.empty() && !(left[0] == right[0])) {
+      found = {{result, 0, how, left[0].member}};
+      add_anchors(&found, {left.begin() + 1, left.end()});
+      add_anchors(&found, {right.begin() + 1, right.end()});
+      return found;
+    }
+  }
   if (code == ADDR_EXPR)
     return of(gimple_assign_rhs1(statement), how, statement);
   if (how == MADE_FROM_ADDRESS && code == POINTER_DIFF_EXPR)
@@ -331,6 +345,11 @@ anchor anchor_map::input(const anchor &word, edge way) const {
     if ((one.name == word.name || !contains(merged, one)) && place++ == word.place)
       return one;
   return {};
+}
+
+anchor anchor_map::input(const anchor &word, tree value) const {
+  anchors found = of(value, READ_FROM, SSA_NAME_DEF_STMT(word.name));
+  return found.empty() ? anchor() : found[0];
 }
 
 anchors anchor_map::lost_on(gphi *phi, edge way) const {

@@ -24,7 +24,8 @@ enum tie {
 
 struct anchor {
   tree name;
-  /* With no place it is NAME itself. With one it is that new word of the PHI that defines NAME. */
+  /* With no place it is NAME itself. With one it is that new word of the PHI, or of the choice
+     such as MIN, that defines NAME. */
   static const int NO_PLACE = -1;
   int place;
   tie place_tie;
@@ -74,6 +75,9 @@ public:
 
   /* What a new word is given on one WAY into its block. It has no name if that is nothing. */
   anchor input(const anchor &word, edge way) const;
+
+  /* The same for the word of a choice, if that picks VALUE. */
+  anchor input(const anchor &word, tree value) const;
 
 private:
   /* What earlier rounds have decided for a PHI. It holds until other anchors enter its loop. */

@@ -55,8 +55,7 @@ bool joins_values(gimple *step, gphi *phi) {
     return home && dominated_by_p(CDI_DOMINATORS, home, gimple_bb(phi));
   };
   std::vector<tree> operands = operands_of(step);
-  return is_arithmetic(step) && !has_code(step, MIN_EXPR) && !has_code(step, MAX_EXPR) &&
-         !has_code(step, COND_EXPR) &&
+  return is_arithmetic(step) && choices_of(step).empty() &&
          std::count_if(operands.begin(), operands.end(), is_made_in_loop) > 1;
 }
 
@@ -129,6 +128,14 @@ bool extracts_word(gimple *statement) {
   tree source = gimple_assign_rhs1(statement);
   return REFERENCE_CLASS_P(source) || (CONVERT_EXPR_CODE_P(gimple_assign_rhs_code(statement)) &&
                                        TYPE_PRECISION(TREE_TYPE(source)) > POINTER_SIZE);
+}
+
+std::vector<tree> choices_of(gimple *statement) {
+  if (has_code(statement, COND_EXPR))
+    return {gimple_assign_rhs2(statement), gimple_assign_rhs3(statement)};
+  if (has_code(statement, MIN_EXPR) || has_code(statement, MAX_EXPR))
+    return {gimple_assign_rhs1(statement), gimple_assign_rhs2(statement)};
+  return {};
 }
 
 std::vector<tree> terms_of(gimple *arithmetic) {

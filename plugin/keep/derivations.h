@@ -44,6 +44,9 @@ bool extracts_word(gimple *statement);
 /* Whether STATEMENT is like `word / size * size`, which may still be an address. */
 bool rounds_word(gimple *statement);
 
+/* The two values that STATEMENT picks one of, as `MIN (a, b)` does. Otherwise none. */
+std::vector<tree> choices_of(gimple *statement);
+
 /* The operands that still are in the result as they were, apart from an offset or a tag: `x` and
    `y` in `x - y`, `x` in `x & ~7` and in `x << 16 >> 16`, and none in `x * 8`. */
 std::vector<tree> terms_of(gimple *arithmetic);

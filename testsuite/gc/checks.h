@@ -29,7 +29,7 @@ static struct scenario {
   const char *name;
   enum scenario_kind kind;
   void (*run)(void);
-} scenarios[40];
+} scenarios[60];
 static size_t scenario_count;
 
 #define SCENARIO(name, kind)                                                                       \

@@ -109,6 +109,24 @@ HOLDS(the_value_of_the_turn_before) {
   }
 }
 
+HOLDS(the_least_of_many) {
+  uintptr_t least = UINTPTR_MAX;
+  for (int i = 0; i < 8 * one(); i++) {
+    uintptr_t buffer = (uintptr_t)open_file()->buffer;
+    least = buffer < least ? buffer : least;
+  }
+  use_later((long *)least);
+}
+
+HOLDS(the_greatest_of_many) {
+  uintptr_t greatest = 0;
+  for (int i = 0; i < 8 * one(); i++) {
+    uintptr_t buffer = (uintptr_t)open_file()->buffer;
+    greatest = buffer > greatest ? buffer : greatest;
+  }
+  use_later((long *)greatest);
+}
+
 OPAQUE static void use_part(const struct iovec *part) {
   use_later(part->iov_base);
 }
