@@ -11,16 +11,30 @@
 #include <gc/gc.h>
 #include <gnu/libc-version.h>
 #include <search.h>
+#include <stdlib.h>
 #include <string.h>
 
 _Atomic uintptr_t g1wb_boehm_known_pages[G1WB_BOEHM_KNOWN_PAGES];
+
+/* G1WB_BOEHM_TRUST=mp_alloc,mp_realloc */
+static bool is_trusted(const char *name) {
+  const char *list = secure_getenv("G1WB_BOEHM_TRUST");
+  for (size_t length; list && *list; list += length + (list[length] != 0)) {
+    length = strcspn(list, ", \t\r\n");
+    if (length == strlen(name) && strncmp(list, name, length) == 0)
+      return true;
+  }
+  return false;
+}
+
+#define SUSPECT(reason, name)                                                                      \
+  (is_trusted(name) ? (void)0 : g1wb_boehm_distrust_barriers(reason, name))
 
 static int check_library(struct dl_phdr_info *object, size_t size, void *unused) {
   (void)size, (void)unused;
   if (!g1wb_boehm_is_rebuilt(object) && !g1wb_boehm_is_libgc(object) &&
       g1wb_boehm_names_allocator(object))
-    g1wb_boehm_distrust_barriers("%s allocates from libgc and was not rebuilt",
-                                 g1wb_boehm_title_of(object));
+    SUSPECT("%s allocates from libgc and was not rebuilt", g1wb_boehm_title_of(object));
   return 0;
 }
 
@@ -61,11 +75,11 @@ static void count_name(char kind, const char *name, void *data) {
         kind == G1WB_NAME_DEFINED)
       found->data = found;
   } else if (kind == G1WB_NAME_LENT_ALLOCATOR) {
-    g1wb_boehm_distrust_barriers("a library is given '%s' to allocate with", name);
+    SUSPECT("a library is given '%s' to allocate with", name);
   } else if (kind == G1WB_NAME_UNSEEN_WRITER) {
-    g1wb_boehm_distrust_barriers("what '%s' writes cannot be seen", name);
+    SUSPECT("what '%s' writes cannot be seen", name);
   } else if (kind == G1WB_NAME_USED && !definition_of(census, name) && !is_of_system(name)) {
-    g1wb_boehm_distrust_barriers("the code of '%s' was not rebuilt", name);
+    SUSPECT("the code of '%s' was not rebuilt", name);
   }
 }
 
@@ -91,7 +105,7 @@ static void check_weak_functions(struct census *census) {
     for (const struct weak_function *any = begin; any < end; any++)
       is_rebuilt |= any->own == weak->chosen;
     if (!is_rebuilt && !is_of_system(weak->name))
-      g1wb_boehm_distrust_barriers("the weak '%s' may be code that was not rebuilt", weak->name);
+      SUSPECT("the weak '%s' may be code that was not rebuilt", weak->name);
   }
 }
 
@@ -190,8 +204,7 @@ static int check_object_with_code(struct dl_phdr_info *object, size_t size, void
     return 0;
   if (!g1wb_boehm_is_rebuilt(object) && !g1wb_boehm_is_libgc(object) &&
       !g1wb_boehm_contains(object, gnu_get_libc_version()))
-    g1wb_boehm_distrust_barriers("%s allocates from libgc and was not rebuilt",
-                                 g1wb_boehm_title_of(object));
+    SUSPECT("%s allocates from libgc and was not rebuilt", g1wb_boehm_title_of(object));
   return 1;
 }
 
