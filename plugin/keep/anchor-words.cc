@@ -21,6 +21,13 @@ tree as_operand(tree expression, gimple_seq *code) {
   return operand;
 }
 
+/* Nothing may come before such a call in its block. Null if BLOCK has none. */
+gimple *setjmp_in(basic_block block) {
+  gimple *first = block ? gsi_stmt(gsi_start_nondebug_after_labels_bb(block)) : NULL;
+  return first && is_gimple_call(first) && gimple_call_flags(first) & ECF_RETURNS_TWICE ? first
+                                                                                        : NULL;
+}
+
 gimple *assign_word(tree target, tree value) {
   return useless_type_conversion_p(TREE_TYPE(target), TREE_TYPE(value))
              ? gimple_build_assign(target, value)
@@ -65,9 +72,14 @@ tree anchor_words::word_of(const anchor &one) {
 tree anchor_words::copy_of(tree name) {
   if (!SSA_NAME_OCCURS_IN_ABNORMAL_PHI(name) && (optimize || !SSA_NAME_VAR(name)))
     return name;
-  tree copy = make_ssa_name(TREE_TYPE(name));
-  gimple *definition = SSA_NAME_DEF_STMT(name), *code = gimple_build_assign(copy, name);
-  if (SSA_NAME_IS_DEFAULT_DEF(name))
+  gimple *definition = SSA_NAME_DEF_STMT(name);
+  gimple *call = is_a<gphi *>(definition) ? setjmp_in(gimple_bb(definition)) : NULL;
+  /* A copy after setjmp is not on every way from there, so it needs a variable. */
+  tree copy = call ? create_tmp_reg(TREE_TYPE(name), "anchor") : make_ssa_name(TREE_TYPE(name));
+  gimple *code = gimple_build_assign(copy, name);
+  if (call)
+    m_copies.push_back({call, true, code});
+  else if (SSA_NAME_IS_DEFAULT_DEF(name))
     gsi_insert_on_edge(single_succ_edge(ENTRY_BLOCK_PTR_FOR_FN(cfun)), code);
   else if (is_a<gphi *>(definition))
     m_at_block_starts.push_back({gimple_bb(definition), code});
@@ -77,10 +89,11 @@ tree anchor_words::copy_of(tree name) {
 }
 
 void anchor_words::put_on_way(edge way, gimple *code) {
-  if (way->flags & EDGE_COMPLEX)
-    m_code.push_back({gsi_stmt(gsi_last_bb(way->src)), false, code});
-  else
+  gimple *last = gsi_stmt(gsi_last_bb(way->src));
+  if (!(way->flags & EDGE_COMPLEX))
     m_on_edges.push_back({way, code});
+  else if (last != setjmp_in(way->src)) /* which itself never jumps */
+    m_code.push_back({last, false, code});
 }
 
 /* `word = result == left ? left's anchor : right's anchor` */
