@@ -17,7 +17,10 @@ bool is_call_of_barrier(const gcall *call) {
 
 bool is_call_that_could_collect(gimple *statement) {
   gcall *call = dyn_cast<gcall *>(statement);
+  /* No thread waits at a fence, and hand-written barriers have one. */
   return call && !gimple_call_internal_p(call) && !is_call_of_barrier(call) &&
+         !gimple_call_builtin_p(call, BUILT_IN_ATOMIC_THREAD_FENCE) &&
+         !gimple_call_builtin_p(call, BUILT_IN_SYNC_SYNCHRONIZE) &&
          !(gimple_call_flags(call) & (ECF_CONST | ECF_PURE)) && could_collect(call);
 }
 
