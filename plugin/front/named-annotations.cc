@@ -175,7 +175,7 @@ void finish_named_annotations(const std::vector<tree> &functions) {
       if (is_same_file(DECL_SOURCE_FILE(functions[i]), one.file))
         annotate_declaration(one.named, functions[i], attribute_of(one));
   }
-  annotate_omitted_members(described_object_names());
+  annotate_omitted_members(described_object_names(), functions);
   for (tree function : functions)
     retype_members_in(function);
 }

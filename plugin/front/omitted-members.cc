@@ -28,8 +28,12 @@ public:
   void learn_from(tree record);
   bool is_object(tree type) const;
   void mend(tree part);
+  void check_store(tree assignment);
 
 private:
+  bool points_to_object(tree type) const {
+    return POINTER_TYPE_P(type) && is_object(TREE_TYPE(type));
+  }
   bool is_omitted(tree member) const;
 
   const std::set<std::string> &m_object_names;
@@ -37,6 +41,7 @@ private:
   std::set<tree> m_typedefs;  /* of described members that are integers */
   bool m_hook_takes_pointers = false;
   std::set<tree> m_mended;
+  std::set<tree> m_untyped; /* the omitted members that are `void *` */
 };
 
 void omission_finder::learn_from(tree record) {
@@ -62,14 +67,34 @@ bool omission_finder::is_object(tree type) const {
   return is_object_type(type) || m_referents.count(TYPE_MAIN_VARIANT(type));
 }
 
-bool omission_finder::is_omitted(tree member) const {
+bool is_undescribed(tree member) {
   tree type = element_type_of(member);
   for (const char *name : {ATTR_OWNED, ATTR_ROOTS, ATTR_BORROWED})
     if (annotation(type, name))
       return false;
-  return can_be_reference(type) && !is_slot_type(type) && !DECL_BIT_FIELD_TYPE(member) &&
-         (m_typedefs.count(own_typedef(type)) ||
-          (POINTER_TYPE_P(type) && is_object(TREE_TYPE(type))));
+  return can_be_reference(type) && !is_slot_type(type) && !DECL_BIT_FIELD_TYPE(member);
+}
+
+bool omission_finder::is_omitted(tree member) const {
+  tree type = element_type_of(member);
+  return is_undescribed(member) && (m_typedefs.count(own_typedef(type)) || points_to_object(type));
+}
+
+void refuse(location_t location, tree member) {
+  auto_diagnostic_group group;
+  error_at(location, "g1wb: %qD points to an object, and the description does not name it", member);
+  inform(location,
+         "describe it as %<G1WB_REF%>, or as %<G1WB_BORROWED%> if it keeps nothing alive");
+}
+
+/* The type of `void *data` does not say what it points to, but `node->data = other` does. */
+void omission_finder::check_store(tree assignment) {
+  tree place = TREE_OPERAND(assignment, 0), value = TREE_OPERAND(assignment, 1);
+  while (TREE_CODE(place) == ARRAY_REF)
+    place = TREE_OPERAND(place, 0);
+  if (TREE_CODE(place) == COMPONENT_REF && m_untyped.count(TREE_OPERAND(place, 1)) &&
+      !overlapped_union(place) && points_to_object(TREE_TYPE(tree_strip_nop_conversions(value))))
+    refuse(EXPR_LOCATION(assignment), TREE_OPERAND(place, 1));
 }
 
 /* PART is an object, or lies in one, or in a buffer that one owns. */
@@ -79,25 +104,35 @@ void omission_finder::mend(tree part) {
     return;
   for (tree member = TYPE_FIELDS(part); member; member = DECL_CHAIN(member)) {
     tree type = element_type_of(member);
-    if (!is_omitted(member)) {
+    tree pointee = is_undescribed(member) && POINTER_TYPE_P(type) ? TREE_TYPE(type) : NULL_TREE;
+    if (pointee && VOID_TYPE_P(pointee)) {
+      m_untyped.insert(member);
+    } else if (pointee && points_to_object(pointee) && !is_slot_type(pointee) &&
+               !TYPE_READONLY(pointee)) {
+      auto_diagnostic_group group;
+      error_at(DECL_SOURCE_LOCATION(member),
+               "g1wb: %qD leads to pointers to objects, and the description does not name it",
+               member);
+      inform(DECL_SOURCE_LOCATION(member),
+             "describe %qT as %<G1WB_REF%> and the member as %<G1WB_OWNED%>, or else the member as "
+             "%<G1WB_BORROWED%>",
+             pointee);
+    } else if (!is_omitted(member)) {
       mend(POINTER_TYPE_P(type) && annotation(type, ATTR_OWNED) ? TREE_TYPE(type) : type);
     } else if (!chosen_barrier().calls_hooks() || m_hook_takes_pointers ||
                m_typedefs.count(own_typedef(type))) {
       TREE_TYPE(member) =
           annotate(TREE_TYPE(member), build_tree_list(get_identifier(ATTR_REF), NULL_TREE));
     } else { /* the hooks may expect a boxed value, and take a plain pointer for a number */
-      auto_diagnostic_group group;
-      error_at(DECL_SOURCE_LOCATION(member),
-               "g1wb: %qD points to an object, and the description does not name it", member);
-      inform(DECL_SOURCE_LOCATION(member), "describe it as %<G1WB_REF%>, or as %<G1WB_BORROWED%> "
-                                           "if it keeps nothing alive");
+      refuse(DECL_SOURCE_LOCATION(member), member);
     }
   }
 }
 
 } // namespace
 
-void annotate_omitted_members(const std::set<std::string> &object_names) {
+void annotate_omitted_members(const std::set<std::string> &object_names,
+                              const std::vector<tree> &functions) {
   omission_finder finder(object_names);
   std::vector<tree> records = remembered_records();
   for (tree record : records)
@@ -106,6 +141,13 @@ void annotate_omitted_members(const std::set<std::string> &object_names) {
     if (finder.is_object(record))
       finder.mend(record);
   forget_layouts();
+  auto check = [](tree *node, int *, void *data) {
+    if (TREE_CODE(*node) == MODIFY_EXPR)
+      static_cast<omission_finder *>(data)->check_store(*node);
+    return NULL_TREE;
+  };
+  for (tree function : functions)
+    walk_tree_without_duplicates(&DECL_SAVED_TREE(function), check, &finder);
 }
 
 } // namespace g1wb

@@ -10,7 +10,8 @@ namespace g1wb {
 
 /* After the description has been applied. OBJECT_NAMES are the tags and typedefs that it calls
    G1WB_OBJECT, in any unit. */
-void annotate_omitted_members(const std::set<std::string> &object_names);
+void annotate_omitted_members(const std::set<std::string> &object_names,
+                              const std::vector<tree> &functions);
 
 } // namespace g1wb
 

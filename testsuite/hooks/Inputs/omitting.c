@@ -24,6 +24,10 @@ __attribute__((noipa)) static void store_all(struct node *node, void *object) {
   TRY("borrowed", node->next_to_sweep = object);
   TRY("hash", node->hash = (uintptr_t)object);
   TRY("text", node->text = object);
+  TRY("data", node->data = node->text);
+#ifdef OBJECT_AS_DATA
+  node->data = node;
+#endif
   puts("");
 }
 

@@ -23,5 +23,9 @@ struct node {
   struct node *next_to_sweep;
   uintptr_t hash;
   char *text;
+  void *data;
+#ifdef WITH_TABLE
+  struct node **table;
+#endif
 };
 extern int hooks;
