@@ -34,7 +34,9 @@ private:
   bool points_to_object(tree type) const {
     return POINTER_TYPE_P(type) && is_object(TREE_TYPE(type));
   }
-  bool is_omitted(tree member) const;
+  bool holds_object(tree type) const {
+    return m_typedefs.count(own_typedef(type)) || points_to_object(type);
+  }
 
   const std::set<std::string> &m_object_names;
   std::set<tree> m_referents; /* the structs that described members point to */
@@ -75,16 +77,21 @@ bool is_undescribed(tree member) {
   return can_be_reference(type) && !is_slot_type(type) && !DECL_BIT_FIELD_TYPE(member);
 }
 
-bool omission_finder::is_omitted(tree member) const {
-  tree type = element_type_of(member);
-  return is_undescribed(member) && (m_typedefs.count(own_typedef(type)) || points_to_object(type));
-}
-
 void refuse(location_t location, tree member) {
   auto_diagnostic_group group;
   error_at(location, "g1wb: %qD points to an object, and the description does not name it", member);
   inform(location,
          "describe it as %<G1WB_REF%>, or as %<G1WB_BORROWED%> if it keeps nothing alive");
+}
+
+void refuse_table(tree member, tree element_type) {
+  auto_diagnostic_group group;
+  error_at(DECL_SOURCE_LOCATION(member),
+           "g1wb: %qD leads to pointers to objects, which the description does not name", member);
+  inform(DECL_SOURCE_LOCATION(member),
+         "describe %qT as %<G1WB_REF%> and the member as %<G1WB_OWNED%>, or else the member as "
+         "%<G1WB_BORROWED%>",
+         element_type);
 }
 
 /* The type of `void *data` does not say what it points to, but `node->data = other` does. */
@@ -104,21 +111,16 @@ void omission_finder::mend(tree part) {
     return;
   for (tree member = TYPE_FIELDS(part); member; member = DECL_CHAIN(member)) {
     tree type = element_type_of(member);
-    tree pointee = is_undescribed(member) && POINTER_TYPE_P(type) ? TREE_TYPE(type) : NULL_TREE;
-    if (pointee && VOID_TYPE_P(pointee)) {
+    tree pointee = POINTER_TYPE_P(type) ? TREE_TYPE(type) : NULL_TREE;
+    bool is_buffer = pointee && annotation(type, ATTR_OWNED);
+    bool is_omitted = is_undescribed(member);
+    if (pointee && is_omitted && VOID_TYPE_P(pointee)) {
       m_untyped.insert(member);
-    } else if (pointee && points_to_object(pointee) && !is_slot_type(pointee) &&
-               !TYPE_READONLY(pointee)) {
-      auto_diagnostic_group group;
-      error_at(DECL_SOURCE_LOCATION(member),
-               "g1wb: %qD leads to pointers to objects, and the description does not name it",
-               member);
-      inform(DECL_SOURCE_LOCATION(member),
-             "describe %qT as %<G1WB_REF%> and the member as %<G1WB_OWNED%>, or else the member as "
-             "%<G1WB_BORROWED%>",
-             pointee);
-    } else if (!is_omitted(member)) {
-      mend(POINTER_TYPE_P(type) && annotation(type, ATTR_OWNED) ? TREE_TYPE(type) : type);
+    } else if (pointee && (is_omitted || is_buffer) && holds_object(pointee) &&
+               !is_slot_type(pointee) && !TYPE_READONLY(pointee)) {
+      refuse_table(member, pointee);
+    } else if (!is_omitted || !holds_object(type)) {
+      mend(is_buffer ? pointee : type);
     } else if (!chosen_barrier().calls_hooks() || m_hook_takes_pointers ||
                m_typedefs.count(own_typedef(type))) {
       TREE_TYPE(member) =

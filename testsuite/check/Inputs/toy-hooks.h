@@ -4,6 +4,7 @@ G1WB_AFTER_HEADER("toy.h")
 
 G1WB_DESCRIBE_TYPE(struct object, G1WB_OBJECT);
 G1WB_DESCRIBE_MEMBER(struct object, left, G1WB_REF);
+G1WB_DESCRIBE_MEMBER(struct object, items, G1WB_BORROWED); /* never set in this test */
 G1WB_DESCRIBE_MEMBER(struct link, item, G1WB_REF);
 G1WB_DESCRIBE_MEMBER(struct link, next, G1WB_OWNED);
 G1WB_DESCRIBE_FUNCTION(new_object, G1WB_YOUNG_ALLOC);

@@ -9,6 +9,9 @@ G1WB_DESCRIBE_MEMBER(struct node, next_to_sweep, G1WB_BORROWED);
 #ifndef ONLY_BOXES
 G1WB_DESCRIBE_MEMBER(struct node, left, G1WB_REF);
 #endif
+#ifdef OWNED_TABLE
+G1WB_DESCRIBE_MEMBER(struct node, table, G1WB_OWNED);
+#endif
 #ifdef ROOTS_IN_OBJECT
 G1WB_DESCRIBE_TYPE(struct part, G1WB_ROOTS);
 #endif

@@ -24,8 +24,8 @@ struct node {
   uintptr_t hash;
   char *text;
   void *data;
-#ifdef WITH_TABLE
-  struct node **table;
+#ifdef TABLE_OF
+  TABLE_OF *table;
 #endif
 };
 extern int hooks;
