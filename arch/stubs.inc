@@ -31,7 +31,7 @@
 #define G1WB_SHARED_WORD(name)
 #define G1WB_VARIABLE(type, name)
 #define G1WB_THREAD_VARIABLE(type, name)
-#include "../runtime/entry-points.def"
+#include "../runtime/abi/entry-points.def"
 
 /* The queues are at words 0 and 3, as abi.h says. */
 	export g1wb_log_card_stub, light_stub, 0, g1_wb_post_stub_code, 1

@@ -25,7 +25,7 @@ home_of() {
 
 # cc_for TARGET ARGUMENT...: its compiler with the plugin.
 cc_for() {
-  "$(home_of "$1")/bin/g1wb-gcc" -std=gnu11 -D_GNU_SOURCE -Wall -Wextra -Werror -pthread "${@:2}"
+  "$(home_of "$1")/bin/g1wb-gcc" -std=gnu11 -D_GNU_SOURCE -Wall -Wextra -Werror -pthread -iquote "$root/runtime" "${@:2}"
 }
 
 # traced_instructions TARGET PROGRAM ARGUMENT...: "FUNCTION COUNT" for each function that it executes.

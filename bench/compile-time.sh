@@ -33,7 +33,7 @@ copy_of_array() {
   compiler_instructions "$work/array.c" "-fplugin=$plugin"
 }
 
-cat "$root"/runtime/{drain,post}.c >"$work/plain.c"
+cat "$root"/runtime/barrier/{drain,post}.c >"$work/plain.c"
 plain=("$work/plain.c" "-I$root/runtime")
 straight=$(argument=barrier=none stores 1000)
 
@@ -48,7 +48,7 @@ cat <<EOF
   ratio "$(compiler_instructions "${plain[@]}" "-fplugin=$plugin")" "$(compiler_instructions "${plain[@]}")" %.3f) |
 | the kernels, annotated and with the expert's barriers | $(
   ratio "$(compiler_instructions "$root/bench/kernels.c" "-fplugin=$plugin")" \
-    "$(compiler_instructions "$root/bench/kernels.c" -DHAND_G1 -DG1WB_WITHOUT_PLUGIN)") |
+    "$(compiler_instructions "$root/bench/kernels.c" -DHAND_G1 "-I$root/runtime" -DG1WB_WITHOUT_PLUGIN)") |
 | copying a struct of a million references and of a hundred | $(
   ratio "$(copy_of_array 1000000)" "$(copy_of_array 100)") |
 | a function with 1,000 stores between calls, and the same with \`barrier=none\` | $(ratio "$(stores 1000)" "$straight" %.1f) |

@@ -2,8 +2,8 @@
 /* What the hand-written barriers need of the collector. Link statically, and wrap these calls. */
 #include "hand-barriers.h"
 
-#include "../runtime/backlogs.h"
-#include "../runtime/table.h"
+#include "cards/table.h"
+#include "queues/backlogs.h"
 
 #include <string.h>
 

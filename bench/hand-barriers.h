@@ -4,7 +4,7 @@
 #ifndef HAND_BARRIERS_H
 #define HAND_BARRIERS_H
 
-#include "../runtime/thread.h"
+#include "queues/thread.h"
 
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define INLINE static inline __attribute__((always_inline))

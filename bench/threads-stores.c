@@ -9,7 +9,7 @@ enum { MOST_MUTATORS = 2, STORES_A_LAP = 1 << 15, BACKLOG_LIMIT = 4096 };
 static const double SECONDS = 0.25;
 
 #ifdef FENCED
-#include "../runtime/thread.h"
+#include "queues/thread.h"
 
 /* Here the table tells young cards from dirty ones, so that only old ones pay for the fence. */
 enum { CARD_YOUNG = 2 };

@@ -19,8 +19,12 @@ PLUGIN_BUILD := build/$(TARGET)-$(GCC_VERSION)
 BUILD := $(PLUGIN_BUILD)/$(WORD_BITS)$(VARIANT)
 
 WARNINGS := -Wall -Wextra
-SONAME := libg1wb.so.0
-GC_SONAME := libg1wb-gc.so.0
+# Releases share no binary interface, unless they differ only in the last of their three numbers.
+RELEASE := $(basename $(VERSION))
+RELEASE_FLAGS := -DG1WB_RELEASE='"$(RELEASE)"' \
+  -DG1WB_RELEASE_SYMBOL='"g1wb_runtime_of_release_$(subst .,_,$(RELEASE))"'
+SONAME := libg1wb.so.$(RELEASE)
+GC_SONAME := libg1wb-gc.so.$(RELEASE)
 # A plain `make` uses every core; with -j, the user's choice stands.
 JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
@@ -36,7 +40,7 @@ HAVE_LIBGC := $(shell echo 'int main(void) { return 0; }' | \
 ifdef HAVE_LIBGC
 LIBRARIES += $(BUILD)/libg1wb-boehm.a
 endif
-CHECK_SONAME := libg1wb-check.so.0
+CHECK_SONAME := libg1wb-check.so.$(RELEASE)
 CHECK_LIBS := -lbacktrace -lunwind -ldl
 HAVE_LIBUNWIND := $(shell echo 'int main(void) { return 0; }' | \
   $(CC) $(CFLAGS) -include libunwind.h -include backtrace.h -xc - $(CHECK_LIBS) -o /dev/null 2>/dev/null && echo yes)
@@ -51,7 +55,7 @@ products: $(PLUGIN) $(LIBRARIES)
 PLUGIN_SOURCES := $(wildcard plugin/*.cc plugin/*/*.cc) arch/$(ARCH)/asm-recipes.cc
 PLUGIN_OBJECTS := $(PLUGIN_SOURCES:%.cc=$(PLUGIN_BUILD)/%.o)
 PLUGIN_FLAGS = -std=gnu++14 -fPIC -fno-rtti -fno-exceptions -fvisibility=hidden $(WARNINGS) \
-  -iquote plugin -isystem '$(GCC_PLUGIN_HEADERS)' \
+  -iquote plugin -isystem '$(GCC_PLUGIN_HEADERS)' $(RELEASE_FLAGS) \
   -DG1WB_VERSION='"$(VERSION)"' -DG1WB_TARGET='"$(TARGET)"' \
   -DG1WB_GCC_VERSION='"$(GCC_VERSION)"' -DG1WB_GCC_MAJOR=$(firstword $(subst ., ,$(GCC_VERSION)))
 
@@ -80,13 +84,15 @@ $(PLUGIN): $(PLUGIN_OBJECTS)
 # The runtime: target code. It is never LTO code, whose symbols would be gone by the time that
 # lowered barriers ask for them.
 
-RUNTIME_SOURCES := $(wildcard runtime/*.c arch/$(ARCH)/*.c arch/$(ARCH)/*.S)
+RUNTIME_SOURCES := $(wildcard $(patsubst %,runtime/%/*.c,base cards queues barrier earlyret) \
+  arch/$(ARCH)/*.c arch/$(ARCH)/*.S)
 RUNTIME_OBJECTS := $(addprefix $(BUILD)/,$(addsuffix .o,$(basename $(RUNTIME_SOURCES))))
 BOEHM_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard runtime/boehm/*.c))
 GC_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard runtime/gc/*.c))
 CHECK_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard runtime/check/*.c))
+RELEASE_OBJECTS := $(addprefix $(BUILD)/runtime/base/,notes.o release.o)
 RUNTIME_FLAGS := -std=c11 -D_GNU_SOURCE -fPIC -fvisibility=hidden -pthread $(WARNINGS) \
-  -Iruntime/include
+  -Iruntime/include -iquote runtime
 ARCH_FLAGS_x86 := -fcf-protection
 ARCH_FLAGS_sparc := -mcpu=ultrasparc
 
@@ -104,6 +110,8 @@ $(BUILD)/%.o: %.c mk/build.mk
 	$(compile_runtime)
 $(BUILD)/%.o: %.S mk/build.mk
 	$(compile_runtime)
+$(BUILD)/runtime/base/release.o: OWN_FLAGS = $(RELEASE_FLAGS)
+$(BUILD)/runtime/base/release.o: VERSION
 # It runs before the stub has saved the vector registers.
 $(BUILD)/arch/x86/state-size.o: OWN_FLAGS = -fno-sanitize=all
 
@@ -115,7 +123,7 @@ $(BUILD)/g1wb-gc.o: $(GC_OBJECTS)
 
 $(BUILD)/libg1wb.a: $(RUNTIME_OBJECTS)
 $(BUILD)/libg1wb-gc.a: $(BUILD)/g1wb-gc.o
-$(BUILD)/libg1wb-boehm.a: $(BOEHM_OBJECTS)
+$(BUILD)/libg1wb-boehm.a: $(BOEHM_OBJECTS) $(RELEASE_OBJECTS)
 $(BUILD)/%.a:
 	@echo "  AR    $@"
 	@rm -f $@ && "$$($(CC) -print-prog-name=ar)" rcs $@ $^
@@ -124,9 +132,9 @@ $(BUILD)/%.a:
 $(BUILD)/$(SONAME): $(RUNTIME_OBJECTS)
 $(BUILD)/$(GC_SONAME): $(BUILD)/g1wb-gc.o $(BUILD)/$(SONAME)
 $(BUILD)/$(GC_SONAME): private OWN_FLAGS = -Wl,-rpath,'$$ORIGIN'
-$(BUILD)/$(CHECK_SONAME): $(CHECK_OBJECTS)
+$(BUILD)/$(CHECK_SONAME): $(CHECK_OBJECTS) $(RELEASE_OBJECTS)
 $(BUILD)/$(CHECK_SONAME): private OWN_LIBS = -Wl,--exclude-libs,ALL $(CHECK_LIBS)
-$(BUILD)/%.so.0:
+$(BUILD)/%.so.$(RELEASE):
 	@echo "  LINK  $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -shared -pthread -Wl,-soname,$(@F),-z,nodelete,-z,now $(OWN_FLAGS) \
 	  $^ $(OWN_LIBS) -o $@

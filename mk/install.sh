@@ -8,6 +8,7 @@ set -euo pipefail
 umask 022
 
 action=$1 version=$2 compiler=$3 bits=$4 built_plugin=$5 build=$6
+so=so.${version%.*}
 read -ra cc <<<"$G1WB_CC"
 
 # Not every shell expands the ~ in PREFIX=~/.local.
@@ -43,7 +44,7 @@ fi
 # Lists "FILE-IN-A-HOME PUBLIC-PATH", one pair a line.
 links() {
   local name
-  for name in libg1wb{,-gc}.{a,so,so.0} libg1wb-check.so{,.0} libg1wb-boehm.a pkgconfig/g1wb{,-gc,-boehm}.pc \
+  for name in libg1wb{,-gc}.{a,so,"$so"} libg1wb-check.{so,"$so"} libg1wb-boehm.a pkgconfig/g1wb{,-gc,-boehm}.pc \
     cmake/g1wb/g1wb-config{,-version}.cmake; do
     echo "$name $libdir/$name"
   done
@@ -118,10 +119,10 @@ write_script() {
 write_cmake() {
   {
     printf 'set(_g1wb_%s [==[%s]==])\n' plugin "$plugin" include "$include" home "$home" \
-      version "$version" bits "$bits" rpath "$rpath" build_flag "$build_flag" \
+      version "$version" so "$so" bits "$bits" rpath "$rpath" build_flag "$build_flag" \
       gc_arguments "$(IFS=';' && echo "${gc_arguments[*]}")"
     cat "tools/$1"
-    printf 'unset(_g1wb_%s)\n' plugin include home version bits rpath build_flag gc_arguments
+    printf 'unset(_g1wb_%s)\n' plugin include home version so bits rpath build_flag gc_arguments
   } | put 644 /dev/stdin "$home/cmake/g1wb/$1"
 }
 
@@ -154,15 +155,14 @@ install() {
     put "$mode" "$file" "$path"
   done < <(shared_files)
   put 755 "$built_plugin" "$plugin"
-  for file in libg1wb libg1wb-gc; do
-    put 644 "$build/$file.a" "$home/$file.a"
-    put 755 "$build/$file.so.0" "$home/$file.so.0"
-    ln -sf $file.so.0 "$root$home/$file.so"
+  for file in "$build"/libg1wb*.a; do
+    put 644 "$file" "$home/${file##*/}"
   done
-  if [[ -e $build/libg1wb-check.so.0 ]]; then
-    put 755 "$build/libg1wb-check.so.0" "$home/libg1wb-check.so.0"
-    ln -sf libg1wb-check.so.0 "$root$home/libg1wb-check.so"
-  fi
+  for file in "$build"/libg1wb*."$so"; do
+    file=${file##*/}
+    put 755 "$build/$file" "$home/$file"
+    ln -sf "$file" "$root$home/${file%"$so"}so"
+  done
   write_specs
   write_pc g1wb 'GC write barriers that the compiler inserts' '' \
     "${rpath:+-Wl,-rpath,\${libdir\} }-lg1wb"
@@ -170,7 +170,6 @@ install() {
     "$(printf -- ' -fplugin-arg-g1wb-%s' "${gc_arguments[@]}")" \
     "${rpath:+-Wl,-rpath,\${libdir\} }-lg1wb-gc -lg1wb"
   if [[ -e $build/libg1wb-boehm.a ]]; then
-    put 644 "$build/libg1wb-boehm.a" "$home/libg1wb-boehm.a"
     write_pc g1wb-boehm "libgc's generational mode, with barriers instead of mprotect" \
       "$(printf -- ' -fplugin-arg-g1wb-%s' "${boehm_arguments[@]}") -include\${includedir}/g1wb-boehm.h" \
       "-Wl,$(printf -- --wrap=GC_%s, "${boehm_wraps[@]}")$(printf -- --export-dynamic-symbol=g1wb_boehm_%s, "${boehm_exports[@]}")-u,g1wb_boehm_review,-u,__wrap_GC_realloc,-u,g1wb_boehm_allocate -lg1wb-boehm -lgc"

@@ -5,8 +5,11 @@
 set -euo pipefail
 
 folders=(.ci arch bench examples mk plugin runtime testsuite tools)
-c_flags=(-std=gnu11 -D_GNU_SOURCE -Iruntime/include -Itestsuite/support -isystem testsuite/stores/Inputs/system
-  -Wall -Wextra)
+c_flags=(-std=gnu11 -D_GNU_SOURCE -Iruntime/include -iquote runtime -Itestsuite/support
+  -isystem testsuite/stores/Inputs/system -Wall -Wextra)
+for flag; do
+  [[ $flag != -DG1WB_RELEASE* ]] || c_flags+=("$flag")
+done
 
 sources() {
   find "${folders[@]}" -type f -name "$1" | sort

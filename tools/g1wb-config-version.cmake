@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-# Every release serves programs that were written for an earlier one.
+# Every release can rebuild a program that was written for an earlier one.
 set(PACKAGE_VERSION "${_g1wb_version}")
 if(NOT PACKAGE_VERSION VERSION_LESS PACKAGE_FIND_VERSION)
   set(PACKAGE_VERSION_COMPATIBLE TRUE)

@@ -4,8 +4,8 @@
 if(NOT TARGET g1wb::g1wb)
   add_library(g1wb::g1wb SHARED IMPORTED)
   set_target_properties(g1wb::g1wb PROPERTIES
-    IMPORTED_LOCATION "${_g1wb_home}/libg1wb.so.0"
-    IMPORTED_SONAME libg1wb.so.0
+    IMPORTED_LOCATION "${_g1wb_home}/libg1wb.${_g1wb_so}"
+    IMPORTED_SONAME libg1wb.${_g1wb_so}
     INTERFACE_INCLUDE_DIRECTORIES "${_g1wb_include}"
     INTERFACE_COMPILE_OPTIONS "-fplugin=${_g1wb_plugin};${_g1wb_build_flag}"
     # LTO lowers the barriers at link time.
@@ -18,8 +18,8 @@ if(NOT TARGET g1wb::g1wb)
   add_library(g1wb::gc SHARED IMPORTED)
   list(TRANSFORM _g1wb_gc_arguments PREPEND -fplugin-arg-g1wb-)
   set_target_properties(g1wb::gc PROPERTIES
-    IMPORTED_LOCATION "${_g1wb_home}/libg1wb-gc.so.0"
-    IMPORTED_SONAME libg1wb-gc.so.0
+    IMPORTED_LOCATION "${_g1wb_home}/libg1wb-gc.${_g1wb_so}"
+    IMPORTED_SONAME libg1wb-gc.${_g1wb_so}
     INTERFACE_LINK_LIBRARIES g1wb::g1wb
     INTERFACE_COMPILE_OPTIONS "-fplugin=${_g1wb_plugin};${_g1wb_gc_arguments}")
 endif()

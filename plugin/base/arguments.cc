@@ -2,7 +2,7 @@
 /* Parses the arguments, from two tables that also give the help text. */
 #include "base/arguments.h"
 
-#include "../../runtime/abi.h"
+#include "../../runtime/abi/abi.h"
 #include "base/asm-recipes.h"
 
 namespace g1wb {

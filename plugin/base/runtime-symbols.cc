@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Turns the C signatures of runtime/entry-points.def into GCC's trees. */
+/* Turns the C signatures of runtime/abi/entry-points.def into GCC's trees. */
 #include "base/runtime-symbols.h"
 
 #include "base/calls.h"
@@ -53,13 +53,30 @@ template <typename result, typename... parameters> struct target<result(paramete
 #define G1WB_SHARED_WORD(name) const runtime_variable name = {#name};
 #define G1WB_VARIABLE(type, name) const runtime_variable name = {#name};
 #define G1WB_THREAD_VARIABLE G1WB_VARIABLE
-#include "../../runtime/entry-points.def"
+#include "../../runtime/abi/entry-points.def"
 
 } // namespace runtime
 
+namespace {
+
+std::vector<tree> declared; /* externals.cc keeps them alive */
+
+tree noted(tree decl) {
+  declared.push_back(decl);
+  return decl;
+}
+
+} // namespace
+
+bool is_runtime_used() {
+  return std::any_of(declared.begin(), declared.end(), [](tree decl) {
+    return !DECL_WEAK(decl) && TREE_SYMBOL_REFERENCED(DECL_NAME(decl));
+  });
+}
+
 tree runtime_function::decl() const {
   tree known = find_external(name);
-  return known ? known : declare_external_function(name, type(), calls_back);
+  return known ? known : noted(declare_external_function(name, type(), calls_back));
 }
 
 tree runtime_function::call(const std::vector<tree> &arguments) const {
@@ -68,7 +85,7 @@ tree runtime_function::call(const std::vector<tree> &arguments) const {
 
 tree runtime_variable::decl(tree type) const {
   tree known = find_external(name);
-  return known ? known : declare_external_variable(name, type);
+  return known ? known : noted(declare_external_variable(name, type));
 }
 
 } // namespace g1wb

@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* The runtime's functions and variables, as emitted code sees them. Each row of
-   runtime/entry-points.def is an object here, which has the row's name and type:
+   runtime/abi/entry-points.def is an object here, which has the row's name and type:
 
      runtime::g1wb_earlyret_restore.call({held})  */
 #ifndef G1WB_BASE_RUNTIME_SYMBOLS_H
 #define G1WB_BASE_RUNTIME_SYMBOLS_H
 
-#include "../../runtime/abi.h"
+#include "../../runtime/abi/abi.h"
 #include "base/gcc-api.h"
 
 namespace g1wb {
@@ -42,8 +42,11 @@ namespace runtime {
 #define G1WB_SHARED_WORD(name) extern const runtime_variable name;
 #define G1WB_VARIABLE(type, name) extern const runtime_variable name;
 #define G1WB_THREAD_VARIABLE G1WB_VARIABLE
-#include "../../runtime/entry-points.def"
+#include "../../runtime/abi/entry-points.def"
 } // namespace runtime
+
+/* At the end of the unit: whether the code that the plugin added cannot run without the runtime. */
+bool is_runtime_used();
 
 } // namespace g1wb
 

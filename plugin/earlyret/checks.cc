@@ -116,7 +116,7 @@ gimple_seq check_inserter::check(const gimple *place) {
   };
 
   tree word = build_qualified_type(pointer_sized_int_node, TYPE_QUAL_VOLATILE);
-  go_on_unless(poll(runtime::g1wb_pending_returns.decl(word), &code),
+  go_on_unless(poll(runtime::g1wb_return_requests.decl(word), &code),
                !m_is_annotated && !is_jump(place) ? dconsthalf : dconst1);
   if (m_is_annotated && arch_rereads_thread_pointer()) {
     tree thread = get_initialized_tmp_var(current_thread(), &code, NULL, false);

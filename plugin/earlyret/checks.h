@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* The pass that inserts the checks of forced early return, after calls and on backward jumps:
 
-     if (g1wb_pending_returns && thread->return_pending && (ticket = g1wb_earlyret_claim(kinds)))
+     if (g1wb_return_requests && thread->return_pending && (ticket = g1wb_earlyret_claim(kinds)))
        goto exit;
      ...
    exit:

@@ -2,7 +2,7 @@
 /* The obstacles to a forced return, and the labels that keep checks out of an acquisition. */
 #include "earlyret/eligibility.h"
 
-#include "../../runtime/abi.h"
+#include "../../runtime/abi/abi.h"
 #include "base/arguments.h"
 #include "types/annotations.h"
 

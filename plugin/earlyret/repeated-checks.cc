@@ -19,7 +19,7 @@ tree polled_value(gimple *statement) {
     word = gimple_assign_rhs1(statement);
     value = gimple_assign_lhs(statement);
   }
-  return word && VAR_P(word) && strcmp(name_of(word), runtime::g1wb_pending_returns.name) == 0 &&
+  return word && VAR_P(word) && strcmp(name_of(word), runtime::g1wb_return_requests.name) == 0 &&
                  TREE_CODE(value) == SSA_NAME
              ? value
              : NULL_TREE;

@@ -28,7 +28,7 @@ public:
 
 private:
   /* Whether a card that has just become dirty is put into the thread's queue. If not, a
-     drain must sweep the table, and runtime/settings.c knows that only by the kind's name. */
+     drain must sweep the table, and runtime/cards/settings.c knows that only by the kind's name. */
   virtual bool enqueues_cards() const = 0;
 
   marker_settings settings_for(const barrier_builder &builder, marker_shape shape) const;

@@ -5,7 +5,7 @@
 #ifndef G1WB_LOWER_HELD_TABLE_H
 #define G1WB_LOWER_HELD_TABLE_H
 
-#include "../../runtime/abi.h"
+#include "../../runtime/abi/abi.h"
 #include "base/gcc-api.h"
 
 namespace g1wb {

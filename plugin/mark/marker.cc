@@ -54,11 +54,11 @@ marker_settings unpack(const gcall *marker) {
   unsigned packed = tree_to_uhwi(gimple_call_arg(marker, SETTINGS_ARG));
   marker_settings settings;
   memcpy(&settings, &packed, sizeof packed);
-  if (settings.version > MARKER_VERSION)
+  if (settings.version != MARKER_VERSION)
     fatal_error(gimple_location(marker),
-                "g1wb: this code was compiled for LTO by a newer g1wb (marker version %d); link it "
-                "with that plugin, or compile it again with this one",
-                int(settings.version));
+                "g1wb: this was built for LTO with another release than %s; rebuild all objects "
+                "and libraries with one release",
+                G1WB_RELEASE);
   return settings;
 }
 

@@ -22,12 +22,9 @@ enum marker_shape {
 };
 
 /* Plugin arguments do not reach the link-time optimiser, so each marker carries its settings, as
-   one integer. Objects that were compiled with -flto keep that integer, so this layout is a format:
-
-   - A new member takes bits from `unused`, and 0 must mean what older objects meant.
-   - Raise MARKER_VERSION if an older plugin would go wrong by ignoring the change.
-   - `version` stays where it is. It is 0 in objects from before it existed, which read the same. */
-const unsigned MARKER_VERSION = 1;
+   one integer. Raise MARKER_VERSION with any change to a marker, and leave `version` where it is:
+   a link refuses LTO objects that have another. */
+const unsigned MARKER_VERSION = 2;
 struct marker_settings {
   unsigned region_shift : 5;
   unsigned card_shift : 4;

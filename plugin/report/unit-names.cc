@@ -2,7 +2,7 @@
 /* Picks the names from GCC's symbol table. */
 #include "report/unit-names.h"
 
-#include "../../runtime/abi.h"
+#include "../../runtime/abi/abi.h"
 #include "base/externals.h"
 #include "types/foreign-calls.h"
 

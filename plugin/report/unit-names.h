@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Under tag=bytes every unit of a program must have barriers. Each lists the names that it defines
-   and uses, so that a runtime can find out whether any is missing. runtime/abi.h has the format. */
+   and uses, so that a runtime can find out whether any is missing. runtime/abi/abi.h has the
+   format. */
 #ifndef G1WB_REPORT_UNIT_NAMES_H
 #define G1WB_REPORT_UNIT_NAMES_H
 

@@ -30,7 +30,7 @@ std::string settings_text() {
     text += key + ("=" + option_value(key)) + " ";
   for (const char *key : {"heap-check", "tag"})
     text += key + ("=" + option_value(key)) + " ";
-  return text + "unit=" + lbasename(main_input_filename);
+  return text + "release=" G1WB_RELEASE " unit=" + lbasename(main_input_filename);
 }
 
 /* Odd bytes become octal escapes, so that no file name can be taken for assembly. */
@@ -67,14 +67,15 @@ std::string names_note(bool is_written) {
 }
 
 std::string as_symbol(std::string word) {
-  std::replace(word.begin(), word.end(), '-', '_');
+  std::replace_if(
+      word.begin(), word.end(), [](char letter) { return !ISALNUM(letter); }, '_');
   return word;
 }
 
 /* The linker keeps one COMDAT group for each value of a setting, and each defines the same symbol.
    So two values give "multiple definition of `g1wb_objects_disagree_on_card_size'". */
-std::string link_guard(const char *key) {
-  std::string group = "g1wb_" + as_symbol(key) + "_" + as_symbol(option_value(key));
+std::string link_guard(const char *key, const std::string &value) {
+  std::string group = "g1wb_" + as_symbol(key) + "_" + as_symbol(value);
   std::string symbol = "g1wb_objects_disagree_on_" + as_symbol(key);
   return once(group, "." + group + ", \"G\", %progbits, " + group + ", comdat",
               "\t.globl " + symbol + "\n\t.hidden " + symbol + "\n" + symbol + ":\n\t.byte 0\n");
@@ -144,8 +145,11 @@ void prepare_unit_record() {
     return;
   std::string text = settings_text();
   record += settings_note(text);
+  /* Hooks may be linked with no runtime, and only that would notice a record with no release. */
   for (const char *key : shared_settings)
-    record += link_guard(key);
+    record += link_guard(key, option_value(key) == "hook" ? "hook_of_release_" G1WB_RELEASE
+                                                          : option_value(key));
+  record += link_guard("release", G1WB_RELEASE);
   if (references_come_in_pieces())
     collect_unit_names();
   if (references_come_in_pieces() && flag_generate_lto)
@@ -160,6 +164,10 @@ void prepare_unit_record() {
 void write_unit_record() {
   if (!record.empty() && references_come_in_pieces() && !flag_generate_lto)
     record += names_note(true);
+  if (is_runtime_used())
+    record +=
+        once(G1WB_RELEASE_SYMBOL, ".init_array, \"aw\"",
+             "\t.balign " + std::to_string(word_size()) + "\n\t.dc.a " G1WB_RELEASE_SYMBOL "\n");
   if (asm_out_file)
     fputs(record.c_str(), asm_out_file);
 }

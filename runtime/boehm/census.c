@@ -4,7 +4,7 @@
    allocates. */
 #include "census.h"
 
-#include "../abi.h"
+#include "abi/abi.h"
 #include "loaded-objects.h"
 #include "unseen-writes.h"
 
@@ -34,7 +34,7 @@ static int check_library(struct dl_phdr_info *object, size_t size, void *unused)
   (void)size, (void)unused;
   if (!g1wb_boehm_is_rebuilt(object) && !g1wb_boehm_is_libgc(object) &&
       g1wb_boehm_names_allocator(object))
-    SUSPECT("%s allocates from libgc and was not rebuilt", g1wb_boehm_title_of(object));
+    SUSPECT("%s allocates from libgc and was not rebuilt", g1wb_object_title(object));
   return 0;
 }
 
@@ -124,14 +124,13 @@ static void count_constructor(char kind, const char *name, void *count) {
 
 static int check_constructors(struct dl_phdr_info *object, size_t size, void *unused) {
   (void)size, (void)unused;
-  if (!g1wb_boehm_contains(object, &after_constructors))
+  if (!g1wb_object_contains(object, &after_constructors))
     return 0;
   intptr_t known = 1; /* crtbegin.o's */
   g1wb_boehm_visit_names(object, count_constructor, &known);
   intptr_t bytes = (intptr_t)&after_constructors - (intptr_t)(&before_constructors + 1);
   if (bytes / (intptr_t)sizeof after_constructors > known)
-    g1wb_boehm_distrust_barriers("a constructor of %s was not rebuilt",
-                                 g1wb_boehm_title_of(object));
+    g1wb_boehm_distrust_barriers("a constructor of %s was not rebuilt", g1wb_object_title(object));
   return 1;
 }
 
@@ -200,11 +199,11 @@ void g1wb_boehm_filter_roots(GC_has_static_roots_func filter) {
 /* libc counts as no caller: a thread's function may end in a jump to the allocator. */
 static int check_object_with_code(struct dl_phdr_info *object, size_t size, void *code) {
   (void)size;
-  if (!g1wb_boehm_contains(object, code))
+  if (!g1wb_object_contains(object, code))
     return 0;
   if (!g1wb_boehm_is_rebuilt(object) && !g1wb_boehm_is_libgc(object) &&
-      !g1wb_boehm_contains(object, gnu_get_libc_version()))
-    SUSPECT("%s allocates from libgc and was not rebuilt", g1wb_boehm_title_of(object));
+      !g1wb_object_contains(object, gnu_get_libc_version()))
+    SUSPECT("%s allocates from libgc and was not rebuilt", g1wb_object_title(object));
   return 1;
 }
 

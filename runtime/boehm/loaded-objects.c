@@ -3,57 +3,36 @@
    dl_iterate_phdr. */
 #include "loaded-objects.h"
 
-#include "../abi.h"
+#include "abi/abi.h"
 
 #include <stdint.h>
 #include <string.h>
-
-static const ElfW(Phdr) *
-    next_segment(const struct dl_phdr_info *object, const ElfW(Phdr) * after, unsigned type) {
-  const ElfW(Phdr) *segment = after ? after + 1 : object->dlpi_phdr;
-  while (segment < object->dlpi_phdr + object->dlpi_phnum && segment->p_type != type)
-    segment++;
-  return segment < object->dlpi_phdr + object->dlpi_phnum ? segment : NULL;
-}
 
 static bool starts_with(const char *text, const char *prefix) {
   return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
-/* mold puts notes of different alignments into one segment, so their sizes do not lead from one to
-   the next. Every place where ours could begin is tried instead. */
-bool g1wb_boehm_visit_names(const struct dl_phdr_info *object, g1wb_boehm_name_visitor *visit,
-                            void *data) {
-  const size_t header = sizeof(ElfW(Nhdr)) + ((sizeof G1WB_NAMES_OWNER + 3) & ~3U);
-  bool has_list = false;
-  for (const ElfW(Phdr) *notes = NULL; (notes = next_segment(object, notes, PT_NOTE));)
-    for (size_t place = 0; place + header <= notes->p_memsz; place += 4) {
-      const ElfW(Nhdr) *note = (const void *)(object->dlpi_addr + notes->p_vaddr + place);
-      if (note->n_namesz != sizeof G1WB_NAMES_OWNER || note->n_type != G1WB_NAMES_FORMAT ||
-          note->n_descsz > notes->p_memsz - place - header ||
-          memcmp(note + 1, G1WB_NAMES_OWNER, sizeof G1WB_NAMES_OWNER) != 0)
-        continue;
-      if (!visit)
-        return true;
-      has_list = true;
-      const char *entry = (const char *)note + header, *end = entry + note->n_descsz;
-      for (; entry < end; entry += strlen(entry) + 1)
-        visit(*entry, entry + 1, data);
-      place += note->n_descsz & ~3U;
-    }
-  return has_list;
+struct name_walk {
+  g1wb_boehm_name_visitor *visit;
+  void *data;
+};
+
+static void visit_list(unsigned format, const char *entry, size_t size, void *data) {
+  const struct name_walk *walk = data;
+  for (const char *end = entry + size; format == G1WB_NAMES_FORMAT && entry < end;
+       entry += strlen(entry) + 1)
+    walk->visit(*entry, entry + 1, walk->data);
 }
 
-bool g1wb_boehm_contains(const struct dl_phdr_info *object, const void *address) {
-  for (const ElfW(Phdr) *part = NULL; (part = next_segment(object, part, PT_LOAD));)
-    if ((uintptr_t)address - (object->dlpi_addr + part->p_vaddr) < part->p_memsz)
-      return true;
-  return false;
+bool g1wb_boehm_visit_names(const struct dl_phdr_info *object, g1wb_boehm_name_visitor *visit,
+                            void *data) {
+  return g1wb_visit_notes(object, G1WB_NAMES_OWNER, visit ? visit_list : NULL,
+                          &(struct name_walk){visit, data});
 }
 
 /* 0 if there is no such entry. */
 static uintptr_t dynamic_value(const struct dl_phdr_info *object, long tag) {
-  const ElfW(Phdr) *segment = next_segment(object, NULL, PT_DYNAMIC);
+  const ElfW(Phdr) *segment = g1wb_next_segment(object, NULL, PT_DYNAMIC);
   if (!segment)
     return 0;
   const ElfW(Dyn) *entry = (const void *)(object->dlpi_addr + segment->p_vaddr);
@@ -65,7 +44,7 @@ static uintptr_t dynamic_value(const struct dl_phdr_info *object, long tag) {
 /* The loader has relocated the address, unless the section is read-only, as the vDSO's is. */
 static const void *dynamic_table(const struct dl_phdr_info *object, long tag) {
   uintptr_t address = dynamic_value(object, tag);
-  bool is_relocated = !address || g1wb_boehm_contains(object, (const void *)address);
+  bool is_relocated = !address || g1wb_object_contains(object, (const void *)address);
   return (const void *)(is_relocated ? address : object->dlpi_addr + address);
 }
 
@@ -107,8 +86,4 @@ bool g1wb_boehm_is_libgc(const struct dl_phdr_info *object) {
 
 bool g1wb_boehm_is_of_system(const struct dl_phdr_info *object) {
   return starts_with(object->dlpi_name, "/lib") || starts_with(object->dlpi_name, "/usr/lib");
-}
-
-const char *g1wb_boehm_title_of(const struct dl_phdr_info *object) {
-  return *object->dlpi_name ? object->dlpi_name : "the program";
 }

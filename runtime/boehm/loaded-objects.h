@@ -3,9 +3,7 @@
 #ifndef G1WB_BOEHM_LOADED_OBJECTS_H
 #define G1WB_BOEHM_LOADED_OBJECTS_H
 
-#include <link.h>
-#include <stdbool.h>
-#include <stddef.h>
+#include "base/notes.h"
 
 /* Gets each entry of each unit's list of names, which abi.h describes. */
 typedef void g1wb_boehm_name_visitor(char kind, const char *name, void *data);
@@ -18,7 +16,6 @@ static inline bool g1wb_boehm_is_rebuilt(const struct dl_phdr_info *object) {
   return g1wb_boehm_visit_names(object, NULL, NULL);
 }
 
-bool g1wb_boehm_contains(const struct dl_phdr_info *object, const void *address);
 bool g1wb_boehm_exports(const struct dl_phdr_info *object, const char *name);
 
 /* Whether its dynamic symbols have GC_malloc or the like. */
@@ -28,7 +25,5 @@ bool g1wb_boehm_is_libgc(const struct dl_phdr_info *object);
 
 /* Whether it is one of the distribution's libraries. */
 bool g1wb_boehm_is_of_system(const struct dl_phdr_info *object);
-
-const char *g1wb_boehm_title_of(const struct dl_phdr_info *object);
 
 #endif

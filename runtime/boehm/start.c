@@ -3,6 +3,7 @@
    no barriers. */
 #include "start.h"
 
+#include "base/release.h"
 #include "census.h"
 #include "unseen-writes.h"
 
@@ -38,6 +39,8 @@ void g1wb_boehm_start(void) {
 
 void g1wb_boehm_review(void) {
   bool is_first = !atomic_exchange(&was_reviewed, true);
+  if (is_first)
+    g1wb_refuse_other_releases();
   if (GC_is_incremental_mode() && !GC_get_manual_vdb_allowed()) {
     if (is_first)
       fputs("g1wb-boehm: libgc was already incremental, and finds dirty pages itself\n", stderr);

@@ -8,14 +8,14 @@
 #include <errno.h>
 #include <string.h>
 
-int g1wb_check_start_(const struct g1wb_check_runtime *given, size_t size) {
+int g1wb_check_start(const struct g1wb_check_runtime *given) {
   static _Atomic bool has_started;
   struct epoch *epoch = has_started ? NULL : enter();
   if (!epoch)
     return false;
   bool is_first = !has_started;
   if (is_first)
-    memcpy(&runtime, given, MIN(size, sizeof runtime));
+    runtime = *given;
   has_started = true;
   leave(epoch);
   return is_first;

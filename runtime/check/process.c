@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* The checker's beginning and end, in a program or in a host that loads it late. */
+#include "base/release.h"
 #include "coverage.h"
 #include "judge.h"
 #include "log.h"
@@ -34,6 +35,7 @@ __attribute__((constructor)) static void begin(void) {
 }
 
 void g1wb_check_loaded_(site *begin, site *end) {
+  g1wb_refuse_other_releases();
   struct epoch *epoch = enter();
   if (!epoch)
     return;

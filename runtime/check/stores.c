@@ -4,7 +4,7 @@
 #include "obligations.h"
 #include "options.h"
 
-#include "../entry-points.h"
+#include "abi/entry-points.h"
 
 /* For the stores that a description reports. A finding takes its line from the stack. */
 static site library_site = {.member = "a slot"};

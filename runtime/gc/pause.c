@@ -8,7 +8,7 @@
 #include "mutators.h"
 #include "verifier.h"
 
-#include "../entry-points.h"
+#include "abi/entry-points.h"
 
 #include <pthread.h>
 #include <stdlib.h>

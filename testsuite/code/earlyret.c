@@ -11,11 +11,11 @@ void release(const int *held);
 // CHECK:       work
 // x86-NOT:     call
 // x86:         cmp{{[lq]}} $0x0,
-// x86-NEXT:    g1wb_pending_returns
+// x86-NEXT:    g1wb_return_requests
 // x86:         jne
 // sparc-NOT:   {{call|membar}}
 // sparc:       {{ldx?}} [
-// sparc-NEXT:  g1wb_pending_returns
+// sparc-NEXT:  g1wb_return_requests
 // sparc:       {{brnz|bne}}
 // CHECK:       release
 // CHECK:       {{ret|rett}}

@@ -16,7 +16,6 @@ struct g1wb_config {
   size_t heap_size;      /* a whole number of regions */
   size_t buffer_entries; /* cards in a queue buffer: 256 by default, 1048576 at most */
   size_t starts_young;   /* nonzero: every region starts young */
-  size_t reserved[4];    /* lets the structure grow under programs that are already linked */
 };
 
 /* The sizes that the program was compiled for. They can be read before g1wb_init. */

@@ -53,7 +53,6 @@ struct g1wb_gc_config {
   int (*is_reference)(uintptr_t word);
 
   unsigned debug;
-  size_t reserved[8]; /* lets the structure grow under programs that are already linked */
 };
 
 /* Makes the heap, and attaches the caller. EINVAL: a bad configuration or G1WB_GC_DEBUG. ENOTSUP:

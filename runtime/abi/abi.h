@@ -1,0 +1,69 @@
+/* SPDX-License-Identifier: MIT */
+/* What emitted code knows of the runtime. The plugin and the runtime both include this file, so
+   offsets are in target words. The build defines G1WB_RELEASE, such as "0.3", and
+   G1WB_RELEASE_SYMBOL, the name that only this release's runtime has. */
+#ifndef G1WB_ABI_H
+#define G1WB_ABI_H
+
+enum { G1WB_CARD_DIRTY = 0, G1WB_CARD_CLEAN = 0xff };
+enum { G1WB_DEFAULT_REGION_SIZE = 1 << 20, G1WB_DEFAULT_CARD_SIZE = 512 };
+
+/* The words of g1wb_card_table. */
+enum {
+  G1WB_TABLE_HEAP_BEGIN,
+  G1WB_TABLE_HEAP_SIZE,
+  G1WB_TABLE_CARDS,        /* indexed by (slot - heap) >> card shift */
+  G1WB_TABLE_BIASED_CARDS, /* indexed by slot >> card shift */
+  G1WB_TABLE_WORDS
+};
+
+/* The words of a queue. */
+enum { G1WB_QUEUE_INDEX, G1WB_QUEUE_ENTRIES, G1WB_QUEUE_BUFFER, G1WB_QUEUE_WORDS };
+
+/* The words of the record that g1wb_current_thread points to. */
+enum {
+  G1WB_THREAD_CARD_QUEUE = 0,
+  G1WB_THREAD_SATB_QUEUE = G1WB_QUEUE_WORDS,
+  G1WB_THREAD_RETURN_PENDING = 2 * G1WB_QUEUE_WORDS
+};
+
+/* The kinds of forced value, as bits: a check passes the set that its function accepts. */
+enum {
+  G1WB_RETURN_VOID = 1,
+  G1WB_RETURN_INT = 2,
+  G1WB_RETURN_FLOAT = 4,
+  G1WB_RETURN_DOUBLE = 8,
+  G1WB_RETURN_REF = 16
+};
+
+/* The words of stack that emitted code sets aside for the state of a sort. */
+enum { G1WB_SORT_STATE_WORDS = 256 };
+
+/* Each instrumented unit has an ELF note with this owner. Its type is the format's version, and
+   its text is "key=value" words; "unit=" comes last and runs to the end. */
+#define G1WB_NOTE_OWNER "g1wb"
+enum { G1WB_NOTE_FORMAT = 1 };
+
+/* Under tag=bytes it has a second note. That is a row of strings, each a kind and then a name. */
+#define G1WB_NAMES_OWNER "g1wb-names"
+enum { G1WB_NAMES_FORMAT = 1 };
+enum {
+  G1WB_NAME_DEFINED = 'D',
+  G1WB_NAME_WEAK = 'W',           /* it is defined, but another unit may replace it */
+  G1WB_NAME_USED = 'U',           /* code that no system header declares */
+  G1WB_NAME_CONSTRUCTOR = 'C',    /* with no priority */
+  G1WB_NAME_LENT_ALLOCATOR = 'A', /* a library is given this function */
+  G1WB_NAME_UNSEEN_WRITER = 'S'   /* a system's function whose writes get no barrier */
+};
+
+/* For each weak function that such a unit defines or uses, this section has three pointers: to its
+   name, to the function that the link chose, and to the unit's own one or null. */
+#define G1WB_WEAK_SECTION "g1wb_weak"
+
+/* The words that a shared object's unit lends to the runtime's list of loaded units. */
+enum { G1WB_UNIT_WORDS = 2 };
+
+/* Units that differ in one of these cannot share a heap. */
+#define G1WB_SHARED_SETTINGS "barrier", "region-size", "card-size", "region-filter", "satb"
+
+#endif
