@@ -3,6 +3,7 @@
    examples `n` points to `struct node { long tag; ref next; }`. */
 #include "escapes/origins.h"
 
+#include "base/pointer-steps.h"
 #include "escapes/heuristics.h"
 #include "front/casts.h"
 #include "types/annotations.h"

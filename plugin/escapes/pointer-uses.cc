@@ -2,7 +2,7 @@
 /* Passes each use back from a sink to the variables that flow into it, until nothing changes. */
 #include "escapes/pointer-uses.h"
 
-#include "front/casts.h"
+#include "base/pointer-steps.h"
 #include "types/annotations.h"
 #include "types/slots.h"
 

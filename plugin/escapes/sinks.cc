@@ -3,6 +3,7 @@
 #include "escapes/sinks.h"
 
 #include "base/arguments.h"
+#include "base/pointer-steps.h"
 #include "base/runtime-symbols.h"
 #include "front/copy-calls.h"
 #include "front/destinations.h"
@@ -274,18 +275,12 @@ displacement displacement_of(tree pointer) {
 }
 
 tree pointer_under(tree lvalue, use *bytes) {
-  tree base = lvalue;
-  while (handled_component_p(base))
-    base = TREE_OPERAND(base, 0);
+  tree base = whole_of(lvalue);
   if (!INDIRECT_REF_P(base))
     return NULL_TREE;
-  poly_int64 position, size, extent;
-  bool reversed;
-  get_ref_base_and_extent(lvalue, &position, &size, &extent, &reversed);
-  HOST_WIDE_INT first = 0, bits = -1;
-  bool is_bounded = position.is_constant(&first) && extent.is_constant(&bits) && bits >= 0;
-  bytes->begin = first / BITS_PER_UNIT;
-  bytes->end = is_bounded ? MIN(bytes->begin + CEIL(bits, BITS_PER_UNIT), UNBOUNDED) : UNBOUNDED;
+  byte_range place = place_in_whole(lvalue);
+  bytes->begin = place.begin;
+  bytes->end = place.size < 0 ? UNBOUNDED : MIN(place.begin + place.size, UNBOUNDED);
   return TREE_OPERAND(base, 0);
 }
 

@@ -2,6 +2,7 @@
 /* Watches each conversion of a pointer, through GCC's convert_to_type hook. */
 #include "front/casts.h"
 
+#include "base/pointer-steps.h"
 #include "types/annotations.h"
 #include "types/slots.h"
 
@@ -11,9 +12,6 @@ namespace {
 
 /* An attribute of a pointer type. The space keeps a program from spelling it. */
 const char CAST_FROM[] = "g1wb cast from";
-
-/* The last argument of the __builtin_assume_aligned that G1WB_UNCHECKED expands to. */
-const int UNCHECKED_SIGN = 0x6731;
 
 tree (*target_convert_to_type)(tree, tree);
 
@@ -113,11 +111,6 @@ tree convert_to_type(tree type, tree value) {
   return fold_build1_loc(EXPR_LOCATION(value), NOP_EXPR, remembering(type, origin), value);
 }
 
-bool calls_assume_aligned(tree pointer) {
-  tree callee = TREE_CODE(pointer) == CALL_EXPR ? get_callee_fndecl(pointer) : NULL_TREE;
-  return callee && fndecl_built_in_p(callee, BUILT_IN_ASSUME_ALIGNED);
-}
-
 } // namespace
 
 void watch_casts() {
@@ -131,52 +124,6 @@ void forget_casts() {
 tree type_before_cast(tree pointer) {
   tree attribute = annotation(TREE_TYPE(pointer), CAST_FROM);
   return attribute ? TREE_VALUE(TREE_VALUE(attribute)) : NULL_TREE;
-}
-
-bool is_unchecked(tree pointer) {
-  if (!calls_assume_aligned(pointer) || call_expr_nargs(pointer) != 3)
-    return false;
-  tree sign = CALL_EXPR_ARG(pointer, 2);
-  return tree_fits_shwi_p(sign) && tree_to_shwi(sign) == UNCHECKED_SIGN;
-}
-
-bool is_based_on_unchecked(tree pointer) {
-  std::vector<tree> sources = pointer_sources(pointer);
-  return is_unchecked(pointer) || (sources.size() == 1 && is_based_on_unchecked(sources[0]));
-}
-
-std::vector<tree> pointer_sources(tree pointer) {
-  switch (TREE_CODE(pointer)) {
-  CASE_CONVERT:
-  case VIEW_CONVERT_EXPR:
-  case NON_LVALUE_EXPR:
-  case SAVE_EXPR:
-  case POINTER_PLUS_EXPR:
-  case MINUS_EXPR:
-  case PREINCREMENT_EXPR:
-  case PREDECREMENT_EXPR:
-  case POSTINCREMENT_EXPR:
-  case POSTDECREMENT_EXPR:
-    return {TREE_OPERAND(pointer, 0)};
-  case PLUS_EXPR:
-    if (TREE_CODE(TREE_OPERAND(pointer, 1)) == INTEGER_CST)
-      return {TREE_OPERAND(pointer, 0)};
-    return {TREE_OPERAND(pointer, 0), TREE_OPERAND(pointer, 1)};
-  case BIT_AND_EXPR: /* `p & ~7` only clears a tag, while `p & ~4095` is a page's header */
-    if (TREE_CODE(TREE_OPERAND(pointer, 1)) == INTEGER_CST &&
-        (~TREE_INT_CST_LOW(TREE_OPERAND(pointer, 1)) & 0xff0))
-      return {};
-    return {TREE_OPERAND(pointer, 0)};
-  case COMPOUND_EXPR:
-  case MODIFY_EXPR:
-    return {TREE_OPERAND(pointer, 1)};
-  case COND_EXPR:
-    return {TREE_OPERAND(pointer, 1), TREE_OPERAND(pointer, 2)};
-  default:
-    if (calls_assume_aligned(pointer) && !is_unchecked(pointer))
-      return {CALL_EXPR_ARG(pointer, 0)};
-    return {};
-  }
 }
 
 } // namespace g1wb

@@ -22,14 +22,6 @@ void forget_casts();
    `(char *)(struct node *)raw + 8`. */
 tree type_before_cast(tree pointer);
 
-/* What POINTER is made from in one step: p for `(T *)p` and for `p + n`, and both for
-   `c ? p : q`. */
-std::vector<tree> pointer_sources(tree pointer);
-
-/* Whether POINTER is a G1WB_UNCHECKED(...), and whether it is made from one. */
-bool is_unchecked(tree pointer);
-bool is_based_on_unchecked(tree pointer);
-
 } // namespace g1wb
 
 #endif

@@ -3,7 +3,7 @@
 #include "front/destinations.h"
 
 #include "base/arguments.h"
-#include "front/casts.h"
+#include "base/pointer-steps.h"
 #include "front/copy-calls.h"
 #include "types/annotations.h"
 #include "types/slots.h"

@@ -4,8 +4,8 @@
 
 #include "base/arguments.h"
 #include "base/externals.h"
+#include "base/pointer-steps.h"
 #include "front/alignment.h"
-#include "front/casts.h"
 #include "front/pointees.h"
 #include "types/annotations.h"
 #include "types/foreign-calls.h"

@@ -3,7 +3,7 @@
 #include "front/lent-addresses.h"
 
 #include "base/arguments.h"
-#include "front/casts.h"
+#include "base/pointer-steps.h"
 #include "front/copy-calls.h"
 #include "front/destinations.h"
 #include "types/foreign-calls.h"
@@ -12,12 +12,6 @@
 namespace g1wb {
 
 namespace {
-
-tree strip_casts(tree pointer) {
-  while (CONVERT_EXPR_P(pointer) && POINTER_TYPE_P(TREE_TYPE(TREE_OPERAND(pointer, 0))))
-    pointer = TREE_OPERAND(pointer, 0);
-  return pointer;
-}
 
 /* `n->next` for `(void **)&n->next`, and `slots[i]` for `slots + i`. Null for other pointers. */
 tree named_object(tree pointer) {

@@ -3,6 +3,7 @@
 #include "front/pointees.h"
 
 #include "base/arguments.h"
+#include "base/pointer-steps.h"
 #include "front/casts.h"
 #include "types/annotations.h"
 #include "types/slots.h"
@@ -17,13 +18,6 @@ const int MOST_VARIABLES = 8;
 /* -1 if it is not a constant. */
 HOST_WIDE_INT constant_size(tree size) {
   return size && tree_fits_shwi_p(size) ? tree_to_shwi(size) : -1;
-}
-
-tree strip_conversions(tree pointer) {
-  while ((CONVERT_EXPR_P(pointer) || TREE_CODE(pointer) == NON_LVALUE_EXPR) &&
-         POINTER_TYPE_P(TREE_TYPE(TREE_OPERAND(pointer, 0))))
-    pointer = TREE_OPERAND(pointer, 0);
-  return pointer;
 }
 
 /* Moves from a member or element to what contains it, if its position there is a constant. */
@@ -85,7 +79,7 @@ bool comes_from_packed_type(tree pointer) {
 
 /* For a pointer whose own type points to TYPE, which holds references. */
 pointee at_typed_pointer(tree pointer, tree type, tree size) {
-  tree inner = strip_conversions(pointer);
+  tree inner = strip_casts(pointer);
   if (TREE_CODE(inner) == ADDR_EXPR &&
       TYPE_MAIN_VARIANT(strip_array_types(TREE_TYPE(TREE_OPERAND(inner, 0)))) ==
           TYPE_MAIN_VARIANT(strip_array_types(type)))
@@ -138,7 +132,7 @@ pointee find_references_at(tree pointer, tree size) {
 }
 
 bool is_plain_data(tree pointer, tree size) {
-  pointer = strip_conversions(pointer);
+  pointer = strip_casts(pointer);
   HOST_WIDE_INT bytes = constant_size(size);
   tree object = TREE_CODE(pointer) == ADDR_EXPR ? TREE_OPERAND(pointer, 0) : NULL_TREE;
   tree type = TREE_TYPE(object ? object : TREE_TYPE(pointer));
@@ -162,12 +156,12 @@ bool is_plain_data(tree pointer, tree size) {
 
 bool may_lead_to_anything(tree pointer) {
   return references_come_in_pieces() ||
-         (options.untyped_copies && VOID_TYPE_P(TREE_TYPE(TREE_TYPE(strip_conversions(pointer)))));
+         (options.untyped_copies && VOID_TYPE_P(TREE_TYPE(TREE_TYPE(strip_casts(pointer)))));
 }
 
 bool is_plain_array(tree pointer, tree element_size) {
   HOST_WIDE_INT stride = constant_size(element_size);
-  tree element = strip_array_types(TREE_TYPE(TREE_TYPE(strip_conversions(pointer))));
+  tree element = strip_array_types(TREE_TYPE(TREE_TYPE(strip_casts(pointer))));
   return stride >= 0 && (stride < word_size() ||
                          (stride == int_size_in_bytes(element) && !references_come_in_pieces()));
 }

@@ -4,6 +4,7 @@
 
 #include "base/arguments.h"
 #include "base/externals.h"
+#include "base/pointer-steps.h"
 #include "front/casts.h"
 #include "types/foreign-calls.h"
 #include "types/slots.h"
@@ -74,26 +75,19 @@ void note_views(tree function) {
 }
 
 tree overwritten_type(tree lvalue, bool is_element, bool *was_cast) {
-  tree whole = lvalue;
-  while (handled_component_p(whole))
-    whole = TREE_OPERAND(whole, 0);
+  tree whole = whole_of(lvalue);
   tree view = TREE_TYPE(whole);
   if (TREE_CODE(whole) != MEM_REF || !RECORD_OR_UNION_TYPE_P(view) || is_roots_type(view))
     return NULL_TREE;
-  poly_int64 position, size, extent;
-  bool reversed;
-  get_ref_base_and_extent(lvalue, &position, &size, &extent, &reversed);
-  HOST_WIDE_INT first = 0, bits = -1;
-  bool is_bounded = position.is_constant(&first) && extent.is_constant(&bits) && bits >= 0;
-  HOST_WIDE_INT offset = first / BITS_PER_UNIT;
-  HOST_WIDE_INT bytes = is_bounded ? CEIL(first % BITS_PER_UNIT + bits, BITS_PER_UNIT) : INT_MAX;
+  byte_range place = place_in_whole(lvalue);
   /* The barrier of such a copy logs all its words. */
   if (layout_of(TREE_TYPE(lvalue)).count >= MANY_SLOTS)
     return NULL_TREE;
   auto is_overwritten = [&](tree type) {
     return is_slot_type(strip_array_types(type)) ||
            (!begins_with(view, type) && !begins_with(type, view) &&
-            (is_element || has_other_slot(type, view, offset, bytes)));
+            (is_element ||
+             has_other_slot(type, view, place.begin, place.size < 0 ? INT_MAX : place.size)));
   };
 
   *was_cast = true;
@@ -106,7 +100,7 @@ tree overwritten_type(tree lvalue, bool is_element, bool *was_cast) {
      taken for what they are, so that their loops stay fast. */
   *was_cast = false;
   tree name = TYPE_STUB_DECL(TYPE_MAIN_VARIANT(view));
-  if (is_element || !known_eq(size, extent) || (name && is_of_system(name)))
+  if (is_element || !place.is_exact || (name && is_of_system(name)))
     return NULL_TREE;
   auto found = std::find_if(types_with_slots.begin(), types_with_slots.end(), is_overwritten);
   return found == types_with_slots.end() ? NULL_TREE : *found;

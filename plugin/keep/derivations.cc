@@ -2,6 +2,7 @@
 /* Spreads "computed" forward from arithmetic, and "address" backward from pointers. */
 #include "keep/derivations.h"
 
+#include "base/pointer-steps.h"
 #include "types/annotations.h"
 
 namespace g1wb {
@@ -170,10 +171,7 @@ std::vector<tree> terms_of(gimple *arithmetic) {
 }
 
 tree indirection_of(tree lvalue) {
-  if (TREE_CODE(lvalue) == WITH_SIZE_EXPR)
-    lvalue = TREE_OPERAND(lvalue, 0);
-  while (handled_component_p(lvalue))
-    lvalue = TREE_OPERAND(lvalue, 0);
+  lvalue = whole_of(TREE_CODE(lvalue) == WITH_SIZE_EXPR ? TREE_OPERAND(lvalue, 0) : lvalue);
   return TREE_CODE(lvalue) == MEM_REF || TREE_CODE(lvalue) == TARGET_MEM_REF ? lvalue : NULL_TREE;
 }
 

@@ -128,9 +128,9 @@ void lower(hook_marker marker) {
   bool has_word = hook.takes_owner || marker.homes != IN_UNKNOWN;
   marker.homes &= has_word ? homes_of_word(marker.home, &seen) : ALL_HOMES;
   if (!homes_with_barrier(hook, marker.homes))
-    return retire_hook_marker(marker, reason_for_no_hook(marker.homes));
+    return retire_marker(marker, reason_for_no_hook(marker.homes));
   hook_emitter(marker).emit();
-  retire_hook_marker(marker, may_fall_back(marker) ? INSERTED_FALLBACK : INSERTED_HOOK);
+  retire_marker(marker, may_fall_back(marker) ? INSERTED_FALLBACK : INSERTED_HOOK);
 }
 
 /* Splitting a block moves what follows, so going backwards moves each statement only once. */

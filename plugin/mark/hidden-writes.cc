@@ -3,6 +3,7 @@
 #include "mark/hidden-writes.h"
 
 #include "base/arguments.h"
+#include "base/pointer-steps.h"
 #include "front/views.h"
 #include "types/foreign-calls.h"
 #include "types/slots.h"
@@ -32,9 +33,7 @@ bool looks_for_hidden_writes() {
 
 /* The type with slots that a store to LVALUE may destroy, or null. */
 tree type_under(tree lvalue, const source_view &source) {
-  tree whole = lvalue;
-  while (handled_component_p(whole))
-    whole = TREE_OPERAND(whole, 0);
+  tree whole = whole_of(lvalue);
   bool was_cast = false;
   bool is_element = TREE_CODE(whole) == MEM_REF && source.is_indexed(TREE_OPERAND(whole, 0));
   tree before = overwritten_type(lvalue, is_element, &was_cast);

@@ -4,8 +4,6 @@
 
 #include "base/asm-builder.h"
 #include "base/externals.h"
-#include "base/function-scope.h"
-#include "report/report.h"
 
 namespace g1wb {
 
@@ -128,18 +126,6 @@ void update_hook_marker(const hook_marker &changed) {
   gimple_call_set_arg(changed.statement, STATE, changed.state);
   gimple_call_set_arg(changed.statement, HOMES, size_int(changed.homes));
   update_stmt(changed.statement);
-}
-
-void retire_hook_marker(const hook_marker &done, reason why) {
-  if (!done.plan().merged)
-    report_marker(done.statement, done.site, why);
-  gimple_stmt_iterator position = gsi_for_stmt(done.statement);
-  bool ends_block = stmt_ends_bb_p(done.statement);
-  unlink_stmt_vdef(done.statement);
-  gsi_remove(&position, true);
-  release_defs(done.statement);
-  if (ends_block)
-    remove_edges_of_call(gsi_bb(position));
 }
 
 } // namespace g1wb

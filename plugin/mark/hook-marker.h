@@ -9,7 +9,7 @@
 #ifndef G1WB_MARK_HOOK_MARKER_H
 #define G1WB_MARK_HOOK_MARKER_H
 
-#include "base/verdict.h"
+#include "mark/marker.h"
 #include "types/hook-choice.h"
 
 namespace g1wb {
@@ -75,8 +75,9 @@ std::vector<hook_marker> hook_markers_in(function *fun);
 /* Writes the home, the homes and the state back into a marker of the first form. */
 void update_hook_marker(const hook_marker &changed);
 
-/* Reports what became of a marker, and removes it. */
-void retire_hook_marker(const hook_marker &done, reason why);
+inline void retire_marker(const hook_marker &done, reason why) {
+  retire_marker(done.statement, done.plan().merged ? NULL_TREE : done.site, why);
+}
 
 } // namespace g1wb
 

@@ -3,6 +3,7 @@
 #include "mark/marker.h"
 
 #include "base/externals.h"
+#include "base/function-scope.h"
 #include "report/report.h"
 
 namespace g1wb {
@@ -142,13 +143,16 @@ bool read_marker(gimple *statement, marker *found) {
   return true;
 }
 
-void retire_marker(const marker &done, reason why) {
-  if (!done.settings.merged)
-    report_marker(done.call, done.site, why);
-  gimple_stmt_iterator position = gsi_for_stmt(done.call);
-  unlink_stmt_vdef(done.call);
+void retire_marker(gimple *statement, tree site, reason why) {
+  if (site)
+    report_marker(statement, site, why);
+  gimple_stmt_iterator position = gsi_for_stmt(statement);
+  bool ends_block = stmt_ends_bb_p(statement);
+  unlink_stmt_vdef(statement);
   gsi_remove(&position, true);
-  release_defs(done.call);
+  release_defs(statement);
+  if (ends_block)
+    remove_edges_of_call(gsi_bb(position));
 }
 
 tree build_young_marker(tree object) {

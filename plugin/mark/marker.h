@@ -81,8 +81,12 @@ bool is_untyped_marker_function(tree function);
 /* Writes the settings of BARRIER back into its call. */
 void update_settings(const marker &barrier);
 
-/* Reports what became of a marker, and removes it. */
-void retire_marker(const marker &done, reason why);
+/* Removes a marker of either form, and reports what became of it if SITE is not null. */
+void retire_marker(gimple *statement, tree site, reason why);
+
+inline void retire_marker(const marker &done, reason why) {
+  retire_marker(done.call, done.settings.merged ? NULL_TREE : done.site, why);
+}
 
 /* `p = young(tmp)` gives its argument back, and marks the moment when that object was known to be
    young. It also hides the address from GCC. After an inlined `tmp = top; top += size;` GCC would

@@ -7,13 +7,7 @@
 namespace g1wb {
 
 tree certain_owner(const write &store) {
-  tree object = NULL_TREE;
-  for (tree part = store.lvalue; handled_component_p(part);) {
-    part = TREE_OPERAND(part, 0);
-    if (is_object_type(TREE_TYPE(part)))
-      object = part;
-  }
-  if (object)
+  if (tree object = enclosing_object(store.lvalue))
     return build_fold_addr_expr(object);
   /* memcpy(t, from, n) with a larger or unknown n may go on into the next object. */
   tree type = store.slots.type;

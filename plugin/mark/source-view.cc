@@ -2,6 +2,7 @@
 /* Follows temporaries to their definitions, and prints expressions as C. */
 #include "mark/source-view.h"
 
+#include "base/pointer-steps.h"
 #include "types/annotations.h"
 
 namespace g1wb {
@@ -36,6 +37,12 @@ bool is_conversion(const gimple *statement) {
 
 bool is_offset(const gimple *statement) {
   return is_gimple_assign(statement) && gimple_assign_rhs_code(statement) == POINTER_PLUS_EXPR;
+}
+
+/* An integer that was cast to a pointer says nothing about what that points to. */
+tree typed_source(const gimple *step) {
+  tree source = pointer_source(step);
+  return source && POINTER_TYPE_P(TREE_TYPE(source)) ? source : NULL_TREE;
 }
 
 bool is_word(tree value) {
@@ -84,13 +91,8 @@ gimple *source_view::definition(tree temporary) const {
 }
 
 tree source_view::pointee(tree pointer) const {
-  for (gimple *step; (step = definition(pointer)) && is_gimple_assign(step);) {
-    tree source = gimple_assign_rhs1(step);
-    if (TREE_CODE(source) != ADDR_EXPR &&
-        !((is_conversion(step) || is_offset(step)) && POINTER_TYPE_P(TREE_TYPE(source))))
-      break;
+  while (tree source = typed_source(definition(pointer)))
     pointer = source;
-  }
   if (TREE_CODE(pointer) == ADDR_EXPR)
     return TREE_OPERAND(pointer, 0);
   tree type = TREE_TYPE(pointer);
@@ -106,17 +108,15 @@ std::vector<tree> source_view::possible_pointees(tree pointer) const {
     if (assignments == m_assignments.end() || !seen.insert(variable).second)
       continue;
     for (const gimple *step : assignments->second)
-      if (is_gimple_assign(step) && POINTER_TYPE_P(TREE_TYPE(gimple_assign_rhs1(step))) &&
-          (is_conversion(step) || is_offset(step) || gimple_assign_rhs_code(step) == ADDR_EXPR))
-        found.push_back(pointee(gimple_assign_rhs1(step)));
+      if (tree source = typed_source(step))
+        found.push_back(pointee(source));
   }
   return found;
 }
 
 bool source_view::is_automatic(tree lvalue) const {
   for (;;) {
-    while (handled_component_p(lvalue))
-      lvalue = TREE_OPERAND(lvalue, 0);
+    lvalue = whole_of(lvalue);
     if (DECL_P(lvalue))
       return !is_global_var(lvalue) || (VAR_P(lvalue) && DECL_HARD_REGISTER(lvalue));
     if (TREE_CODE(lvalue) != MEM_REF || is_frame_type(TREE_TYPE(lvalue)))

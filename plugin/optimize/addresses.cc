@@ -2,6 +2,8 @@
 /* Follows the definitions of an address back through offsets and copies. */
 #include "optimize/addresses.h"
 
+#include "base/pointer-steps.h"
+
 namespace g1wb {
 
 namespace {
@@ -25,16 +27,8 @@ const int LONGEST_DERIVATION = 16;
 
 /* The pointer or declaration that ADDRESS is made from in one step, or null. */
 tree derived_from(tree address) {
-  if (TREE_CODE(address) == SSA_NAME) {
-    gassign *step = assignment_of(address);
-    tree_code code = step ? gimple_assign_rhs_code(step) : ERROR_MARK;
-    bool is_cast =
-        CONVERT_EXPR_CODE_P(code) &&
-        TYPE_PRECISION(TREE_TYPE(gimple_assign_rhs1(step))) == TYPE_PRECISION(TREE_TYPE(address));
-    return is_cast || code == POINTER_PLUS_EXPR || code == SSA_NAME || code == ADDR_EXPR
-               ? gimple_assign_rhs1(step)
-               : NULL_TREE;
-  }
+  if (TREE_CODE(address) == SSA_NAME)
+    return pointer_source(SSA_NAME_DEF_STMT(address));
   if (TREE_CODE(address) != ADDR_EXPR)
     return NULL_TREE;
   tree base = get_base_address(TREE_OPERAND(address, 0));

@@ -60,26 +60,15 @@ private:
   class loop *m_loop;
   std::vector<hook_marker> m_markers;
   std::vector<gimple *> m_writers;
-  bool m_is_unfit = false;
 };
 
 hook_loop::hook_loop(class loop *loop) : m_loop(loop) {
-  basic_block *blocks = get_loop_body_in_dom_order(loop);
-  for (unsigned i = 0; i < loop->num_nodes; i++) {
-    /* In a tangle of gotos a block may run twice in one iteration. */
-    m_is_unfit |= bb_has_abnormal_pred(blocks[i]) ||
-                  has_abnormal_or_eh_outgoing_edge_p(blocks[i]) ||
-                  blocks[i]->flags & BB_IRREDUCIBLE_LOOP;
-    for (gimple_stmt_iterator at = gsi_start_bb(blocks[i]); !gsi_end_p(at); gsi_next(&at)) {
-      hook_marker marker;
-      if (read_hook_marker(gsi_stmt(at), &marker))
-        m_markers.push_back(marker);
-      else if (gimple_vdef(gsi_stmt(at)) && !is_check_of_write(gsi_stmt(at)))
-        m_writers.push_back(gsi_stmt(at));
-      m_is_unfit |= could_collect(gsi_stmt(at));
-    }
-  }
-  free(blocks);
+  hook_marker marker;
+  for (gimple *statement : statements_of_quiet_loop(loop))
+    if (read_hook_marker(statement, &marker))
+      m_markers.push_back(marker);
+    else if (gimple_vdef(statement) && !is_check_of_write(statement))
+      m_writers.push_back(statement);
 }
 
 HOST_WIDE_INT hook_loop::stride_of_place(tree lvalue, int depth) const {
@@ -184,9 +173,8 @@ void hook_loop::add_to_run(const hook_marker &marker, std::vector<hook_run> *run
 
 std::vector<hook_run> hook_loop::dense_runs() const {
   std::vector<hook_run> runs;
-  if (!m_is_unfit)
-    for (const hook_marker &marker : m_markers)
-      add_to_run(marker, &runs);
+  for (const hook_marker &marker : m_markers)
+    add_to_run(marker, &runs);
   runs.erase(std::remove_if(
                  runs.begin(), runs.end(),
                  [](const hook_run &run) { return !covers_every_word(run.offsets, run.stride); }),
@@ -235,7 +223,7 @@ void merge_run(class loop *loop, const hook_run &run) {
     gsi_insert_seq_on_edge(exit, code);
   }
   for (const hook_marker &marker : run.markers)
-    retire_hook_marker(marker, may_fall_back(marker) ? INSERTED_FALLBACK : INSERTED_LOOP_RANGE);
+    retire_marker(marker, may_fall_back(marker) ? INSERTED_FALLBACK : INSERTED_LOOP_RANGE);
 }
 
 } // namespace
@@ -247,9 +235,8 @@ bool merge_hook_loops(function *fun) {
   scev_initialize();
   std::vector<std::pair<class loop *, hook_run>> runs;
   for (class loop *loop : innermost_loops(fun))
-    if (!get_loop_exit_edges(loop).is_empty())
-      for (const hook_run &run : hook_loop(loop).dense_runs())
-        runs.push_back({loop, run});
+    for (const hook_run &run : hook_loop(loop).dense_runs())
+      runs.push_back({loop, run});
   scev_finalize();
   for (const auto &run : runs)
     merge_run(run.first, run.second);

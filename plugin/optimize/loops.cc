@@ -69,27 +69,11 @@ private:
 };
 
 marker_loop::marker_loop(class loop *loop) : m_loop(loop) {
-  std::vector<marker> markers;
-  bool is_unfit = false;
-  basic_block *blocks = get_loop_body(loop);
-  for (unsigned i = 0; i < loop->num_nodes; i++) {
-    /* In a tangle of gotos an exit may come both before and after a store. */
-    is_unfit |= blocks[i]->flags & BB_IRREDUCIBLE_LOOP;
-    for (edge way : *blocks[i]->succs)
-      if (loop_exit_edge_p(loop, way)) {
-        m_exits.push_back(way);
-        is_unfit |= way->flags & EDGE_COMPLEX;
-      }
-    for (gimple_stmt_iterator at = gsi_start_bb(blocks[i]); !gsi_end_p(at); gsi_next(&at)) {
-      marker barrier;
-      if (read_marker(gsi_stmt(at), &barrier))
-        markers.push_back(barrier);
-      is_unfit |= could_collect(gsi_stmt(at));
-    }
-  }
-  free(blocks);
-  if (!is_unfit && IN_RANGE(m_exits.size(), 1, MOST_EXITS))
-    for (const marker &barrier : markers)
+  for (edge exit : get_loop_exit_edges(loop))
+    m_exits.push_back(exit);
+  marker barrier;
+  for (gimple *statement : statements_of_quiet_loop(loop))
+    if (m_exits.size() <= MOST_EXITS && read_marker(statement, &barrier))
       add_to_run(barrier);
 }
 

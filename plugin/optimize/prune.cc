@@ -31,86 +31,61 @@ bool is_outside_heap(tree value, unsigned region_shift) {
   return DECL_P(object) || TREE_CODE(object) == STRING_CST;
 }
 
-class young_objects {
-public:
-  explicit young_objects(function *fun) : m_epochs(fun) {}
-
-  bool contain(tree address, gimple *marker) {
-    m_assumed.clear();
-    return is_young(address, m_epochs.at(marker));
-  }
-
-private:
-  bool is_young(tree address, int epoch) {
-    tree object = object_of(address);
-    if (TREE_CODE(object) != SSA_NAME || SSA_NAME_IS_DEFAULT_DEF(object))
-      return false;
-    gimple *origin = SSA_NAME_DEF_STMT(object);
-    gphi *merge = dyn_cast<gphi *>(origin);
-    if ((!merge && !is_young_marker(origin)) || m_epochs.at(origin) != epoch)
-      return false;
-    if (!merge || !m_assumed.insert(merge).second)
-      return true; /* a cycle brings in no other object */
-    for (unsigned i = 0; i < gimple_phi_num_args(merge); i++)
-      if (m_assumed.size() > MOST_MERGES ||
-          !is_young(gimple_phi_arg_def(merge, i),
-                    m_epochs.at_end(gimple_phi_arg_edge(merge, i)->src)))
-        return false;
-    return true;
-  }
-
-  epoch_map m_epochs;
-  std::set<gphi *> m_assumed;
-};
-
-/* Whether ADDRESS is made from arguments that owners/ found to be roots. MERGES are the PHIs that
+/* Whether every pointer that ADDRESS may be made from is the result of a marker that IS_WANTED.
+   With EPOCHS, nothing may have collected between that marker and EPOCH. MERGES are the PHIs that
    have been followed; a cycle brings in no other pointer. */
-bool is_in_roots(tree address, std::set<gimple *> *merges) {
+bool comes_from(bool (*is_wanted)(const gimple *), tree address, const epoch_map *epochs, int epoch,
+                std::set<gimple *> *merges) {
   tree start = object_of(address);
   if (TREE_CODE(start) != SSA_NAME || SSA_NAME_IS_DEFAULT_DEF(start))
     return false;
   gimple *origin = SSA_NAME_DEF_STMT(start);
-  if (!is_a<gphi *>(origin))
-    return is_roots_marker(origin);
-  if (merges->insert(origin).second)
-    for (unsigned i = 0; i < gimple_phi_num_args(origin); i++)
-      if (merges->size() > MOST_MERGES || !is_in_roots(gimple_phi_arg_def(origin, i), merges))
+  gphi *merge = dyn_cast<gphi *>(origin);
+  if ((!merge && !is_wanted(origin)) || (epochs && epochs->at(origin) != epoch))
+    return false;
+  if (merge && merges->insert(merge).second)
+    for (unsigned i = 0; i < gimple_phi_num_args(merge); i++)
+      if (merges->size() > MOST_MERGES ||
+          !comes_from(is_wanted, gimple_phi_arg_def(merge, i), epochs,
+                      epochs ? epochs->at_end(gimple_phi_arg_edge(merge, i)->src) : 0, merges))
         return false;
   return true;
 }
 
-reason judge_address(tree address) {
+/* EPOCHS is null in a function with no young objects. */
+bool is_young(tree address, gimple *marker, const epoch_map *epochs) {
   std::set<gimple *> merges;
-  return auto_var_p(object_of(address))  ? REMOVED_AUTOMATIC
-         : is_in_roots(address, &merges) ? REMOVED_ROOTS
-                                         : NEEDS_BARRIER;
+  return epochs && comes_from(is_young_marker, address, epochs, epochs->at(marker), &merges);
 }
 
-reason judge(const hook_marker &hook, young_objects *young) {
-  const hook_plan &plan = hook.plan();
-  if (reason why = judge_address(hook.address))
+/* The rules that hold for a marker of either form, whatever `elide` is. */
+reason judge_store(tree address, tree operand, bool is_after) {
+  std::set<gimple *> merges;
+  if (auto_var_p(object_of(address)))
+    return REMOVED_AUTOMATIC;
+  if (comes_from(is_roots_marker, address, NULL, 0, &merges))
+    return REMOVED_ROOTS;
+  return is_after && integer_zerop(operand) ? REMOVED_NULL : NEEDS_BARRIER;
+}
+
+reason judge(const hook_marker &hook, const epoch_map *epochs) {
+  bool is_after = !is_before_role(hook.plan().role);
+  if (reason why = judge_store(hook.address, hook.operand, is_after))
     return why;
-  if (!is_before_role(plan.role) && integer_zerop(hook.operand))
-    return REMOVED_NULL;
   /* A young object may have been given an old buffer, whose old values a `before` hook must see. */
-  bool has_young_owner = young && hook.homes == IN_OBJECT && !is_before_role(plan.role) &&
-                         young->contain(hook.home, hook.statement);
-  return has_young_owner || (young && young->contain(hook.address, hook.statement)) ? REMOVED_YOUNG
-                                                                                    : NEEDS_BARRIER;
+  bool has_young_owner =
+      hook.homes == IN_OBJECT && is_after && is_young(hook.home, hook.statement, epochs);
+  return has_young_owner || is_young(hook.address, hook.statement, epochs) ? REMOVED_YOUNG
+                                                                           : NEEDS_BARRIER;
 }
 
-reason judge(const marker &barrier, young_objects *young) {
-  if (reason why = judge_address(barrier.address))
+reason judge(const marker &barrier, const epoch_map *epochs) {
+  reason why = judge_store(barrier.address, barrier.operand, barrier.settings.side == POST_WRITE);
+  if (why || !barrier.settings.elide)
     return why;
-  if (barrier.settings.side == POST_WRITE && integer_zerop(barrier.operand))
-    return REMOVED_NULL;
-  if (!barrier.settings.elide)
-    return NEEDS_BARRIER;
   if (barrier.is_post_slot() && is_outside_heap(barrier.operand, barrier.settings.region_shift))
     return REMOVED_OUTSIDE_HEAP;
-  if (young && young->contain(barrier.address, barrier.call))
-    return REMOVED_YOUNG;
-  return NEEDS_BARRIER;
+  return is_young(barrier.address, barrier.call, epochs) ? REMOVED_YOUNG : NEEDS_BARRIER;
 }
 
 /* Whether STATEMENT sets a whole word to zero; if so, *SLOT is where. */
@@ -129,7 +104,7 @@ typedef std::vector<std::pair<gimple *, reason>> verdicts;
 
 /* It goes backwards, so that in `n->next = a; n->next = b;` it knows at the first marker that the
    slot is written again. */
-void judge_block(basic_block block, young_objects *young, verdicts *needless) {
+void judge_block(basic_block block, const epoch_map *epochs, verdicts *needless) {
   /* With the hook that the later write runs. That is null for a card barrier, and for a NULL. */
   std::set<std::pair<split_address, tree>> written_later;
   auto is_overwritten = [&](tree address, tree hook) {
@@ -144,11 +119,11 @@ void judge_block(basic_block block, young_objects *young, verdicts *needless) {
     reason why = NEEDS_BARRIER;
     bool is_dead = false;
     if (read_marker(gsi_stmt(i), &barrier)) {
-      why = judge(barrier, young);
+      why = judge(barrier, epochs);
       is_dead = barrier.is_post_slot() && barrier.settings.elide && optimize &&
                 is_overwritten(barrier.address, NULL_TREE);
     } else if (read_hook_marker(gsi_stmt(i), &hook)) {
-      why = judge(hook, young);
+      why = judge(hook, epochs);
       is_dead = hook.plan().may_be_overwritten &&
                 is_overwritten(hook.address, hook.plan().slots.hook.decl);
     } else if (could_collect(gsi_stmt(i))) {
@@ -186,11 +161,11 @@ census take_census(function *fun) {
 unsigned prune(function *fun, const census &found) {
   if (!found.has_barriers)
     return 0;
-  std::unique_ptr<young_objects> young(found.has_young_objects ? new young_objects(fun) : NULL);
+  std::unique_ptr<epoch_map> epochs(found.has_young_objects ? new epoch_map(fun) : NULL);
   verdicts needless;
   basic_block block;
   FOR_EACH_BB_FN (block, fun)
-    judge_block(block, young.get(), &needless);
+    judge_block(block, epochs.get(), &needless);
 
   unsigned todo = 0;
   for (const auto &verdict : needless) {
@@ -199,7 +174,7 @@ unsigned prune(function *fun, const census &found) {
     if (read_marker(verdict.first, &barrier))
       retire_marker(barrier, verdict.second);
     else if (read_hook_marker(verdict.first, &hook))
-      retire_hook_marker(hook, verdict.second);
+      retire_marker(hook, verdict.second);
     if (verdict.second == REMOVED_AUTOMATIC)
       todo = TODO_update_address_taken; /* the variable can go back into registers */
   }

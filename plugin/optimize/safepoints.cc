@@ -47,6 +47,25 @@ bool could_collect(gimple *statement) {
   return gimple_has_side_effects(call) || stmt_could_throw_p(cfun, call);
 }
 
+std::vector<gimple *> statements_of_quiet_loop(class loop *loop) {
+  std::vector<gimple *> statements;
+  bool is_quiet = !get_loop_exit_edges(loop).is_empty();
+  basic_block *blocks = get_loop_body(loop);
+  for (unsigned i = 0; i < loop->num_nodes; i++) {
+    /* In a tangle of gotos a block may run twice in one iteration, or both before and after an
+     * exit. */
+    is_quiet &= !bb_has_abnormal_pred(blocks[i]) &&
+                !has_abnormal_or_eh_outgoing_edge_p(blocks[i]) &&
+                !(blocks[i]->flags & BB_IRREDUCIBLE_LOOP);
+    for (gimple_stmt_iterator at = gsi_start_bb(blocks[i]); !gsi_end_p(at); gsi_next(&at))
+      statements.push_back(gsi_stmt(at));
+  }
+  free(blocks);
+  if (!is_quiet || std::any_of(statements.begin(), statements.end(), could_collect))
+    statements.clear();
+  return statements;
+}
+
 /* An epoch's number says where it begins. At the start of block i it is i. After the last statement
    of block i that could collect, it is -1 - i. After an earlier one, it is a fresh number above all
    i. */

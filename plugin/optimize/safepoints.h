@@ -11,6 +11,9 @@ namespace g1wb {
 /* Whether this thread could collect, or let another thread do so, during STATEMENT. */
 bool could_collect(gimple *statement);
 
+/* The statements of LOOP, if a barrier may wait for its end. Otherwise none. */
+std::vector<gimple *> statements_of_quiet_loop(class loop *loop);
+
 /* Gives each point of a function an epoch, a number that changes wherever a collection could
    happen:
 

@@ -112,7 +112,7 @@ void owner_pass::run() {
   for (const hook_site &site : sites)
     if (site.why != NEEDS_BARRIER) {
       function_scope scope(site.fun);
-      retire_hook_marker(site.marker, site.why);
+      retire_marker(site.marker, site.why);
     }
   for (function *fun : functions_in_ssa()) {
     function_scope scope(fun);

@@ -2,6 +2,7 @@
 /* Looks at the one statement that defines a pointer. What it does not know has an unknown home. */
 #include "owners/steps.h"
 
+#include "base/pointer-steps.h"
 #include "mark/marker.h"
 #include "owners/helpers.h"
 
@@ -16,11 +17,7 @@ std::map<tree, step> known_steps;
 std::map<function *, step> known_results;
 
 step step_of_place(tree lvalue) {
-  tree object = NULL_TREE, base = lvalue;
-  while (handled_component_p(base)) {
-    base = TREE_OPERAND(base, 0);
-    object = is_object_type(TREE_TYPE(base)) ? base : object;
-  }
+  tree object = enclosing_object(lvalue), base = whole_of(lvalue);
   if (auto_var_p(base) || TREE_CODE(base) == RESULT_DECL)
     return fixed_step(IN_AUTOMATIC);
   if (is_member_of_roots(lvalue))
@@ -36,34 +33,31 @@ step step_of_load(tree lvalue) {
   return is_annotated_place(lvalue, ATTR_OWNED) ? step_of_buffer(lvalue) : fixed_step(IN_UNKNOWN);
 }
 
-bool stays_in_place(const gassign *assignment) {
-  tree left = gimple_assign_rhs1(assignment), right = gimple_assign_rhs2(assignment);
-  bool is_constant = right && TREE_CODE(right) == INTEGER_CST;
+/* `word + 8`, `word | 1` and `word & ~7`. */
+bool is_arithmetic_in_place(const gassign *assignment) {
+  tree right = gimple_assign_rhs2(assignment);
+  if (!right || TREE_CODE(right) != INTEGER_CST)
+    return false;
   switch (gimple_assign_rhs_code(assignment)) {
-  case POINTER_PLUS_EXPR:
-    return true;
-  CASE_CONVERT:
-    return can_be_reference(TREE_TYPE(left)) &&
-           can_be_reference(TREE_TYPE(gimple_assign_lhs(assignment)));
   case PLUS_EXPR:
   case MINUS_EXPR:
-    return is_constant;
+    return true;
   case BIT_IOR_EXPR:
   case BIT_XOR_EXPR:
-    return is_constant && wi::leu_p(wi::to_wide(right), TAG_BITS);
+    return wi::leu_p(wi::to_wide(right), TAG_BITS);
   case BIT_AND_EXPR:
-    return is_constant && wi::leu_p(~wi::to_wide(right), TAG_BITS);
+    return wi::leu_p(~wi::to_wide(right), TAG_BITS);
   default:
-    return is_gimple_val(left) && gimple_assign_single_p(assignment);
+    return false;
   }
 }
 
 step step_of_assignment(const gassign *assignment) {
   tree source = gimple_assign_rhs1(assignment);
-  if (stays_in_place(assignment))
-    return {SAME, source, 0};
-  if (TREE_CODE(source) == ADDR_EXPR && gimple_assign_single_p(assignment))
+  if (gimple_assign_rhs_code(assignment) == ADDR_EXPR && !is_gimple_val(source))
     return step_of_place(TREE_OPERAND(source, 0));
+  if (pointer_source(assignment) || is_arithmetic_in_place(assignment))
+    return {SAME, source, 0};
   return gimple_assign_single_p(assignment) ? step_of_load(source) : fixed_step(IN_UNKNOWN);
 }
 

@@ -148,6 +148,14 @@ std::string roots_symbol(tree type) {
   return symbol;
 }
 
+tree enclosing_object(tree lvalue) {
+  tree object = NULL_TREE;
+  while (handled_component_p(lvalue))
+    if (is_object_type(TREE_TYPE(lvalue = TREE_OPERAND(lvalue, 0))))
+      object = lvalue;
+  return object;
+}
+
 bool is_member_of_roots(tree lvalue) {
   for (; handled_component_p(lvalue); lvalue = TREE_OPERAND(lvalue, 0))
     if (TREE_CODE(lvalue) == COMPONENT_REF && is_roots_type(TREE_TYPE(TREE_OPERAND(lvalue, 0))))

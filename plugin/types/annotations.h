@@ -98,6 +98,9 @@ std::string hook_set_of(const_tree slot_type);
 /* Whether TYPE is a G1WB_OBJECT, or a struct whose first member is its header and is one. */
 bool is_object_type(tree type);
 
+/* The outermost such object that LVALUE is a part of, as `*t` is for `t->fields[i]`; or null. */
+tree enclosing_object(tree lvalue);
+
 bool is_state_pointer(tree type);
 
 /* Whether TYPE is a G1WB_ROOTS struct, or an array of them. */
