@@ -131,7 +131,7 @@ shared_files() {
   for file in runtime/include/*.h runtime/include/g1wb/*.h; do
     echo "644 $file $include/${file#runtime/include/}"
   done
-  for file in runtime/descriptions/{,insert/}*.h; do
+  for file in runtime/descriptions/*.h; do
     echo "644 $file $descriptions/${file#runtime/descriptions/}"
   done
   echo "755 tools/g1wb-audit $prefix/bin/g1wb-audit"
@@ -197,7 +197,7 @@ uninstall() {
       rm -f -- "$root$path"
     done < <(shared_files)
   fi
-  for path in "$libdir"/{g1wb/"$compiler",g1wb,cmake/g1wb} "$include/g1wb" "$descriptions"{/insert,} \
+  for path in "$libdir"/{g1wb/"$compiler",g1wb,cmake/g1wb} "$include/g1wb" "$descriptions" \
     "$prefix"/share/doc/g1wb{/examples{/workloads,/tinyscheme,/checking,},}; do
     [[ ! -d $root$path ]] || rmdir --ignore-fail-on-non-empty -- "$root$path"
   done

@@ -324,7 +324,7 @@ void register_with_gcc(const char *plugin) {
   register_callback(plugin, PLUGIN_REGISTER_GGC_ROOTS, NULL,
                     const_cast<ggc_root_tab *>(external_roots));
   register_callback(plugin, PLUGIN_ATTRIBUTES, register_annotations, NULL);
-  register_callback(plugin, PLUGIN_ATTRIBUTES, register_description_attributes, NULL);
+  register_callback(plugin, PLUGIN_ATTRIBUTES, register_observer_attributes, NULL);
   register_callback(plugin, PLUGIN_ATTRIBUTES, register_naming_attribute, NULL);
   register_callback(plugin, PLUGIN_INCLUDE_FILE, watch_includes, NULL);
   register_callback(plugin, PLUGIN_START_UNIT, on_unit_start, NULL);

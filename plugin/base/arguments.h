@@ -14,7 +14,7 @@ enum tune_choice { TUNE_DEFAULT, TUNE_FAST };
 enum earlyret_choice { EARLYRET_ANNOTATED, EARLYRET_ALL, EARLYRET_OFF };
 enum keep_alive_choice { KEEP_ALIVE_OFF, KEEP_ALIVE_CALLS, KEEP_ALIVE_ON, KEEP_ALIVE_AUTO };
 
-/* Each member is read in the one place that is named here. Other code asks there. */
+/* Each member is read in the place that is named here. Other code asks there. */
 struct plugin_options {
   /* kinds/ */
   int region_shift, card_shift, region_filter, heap_check, satb, slow_path, tune, plain_members;
@@ -23,8 +23,8 @@ struct plugin_options {
   int tag;                 /* types/annotations */
   int untyped_copies;      /* front/destinations */
   const char *report;      /* report/report */
-  const char *description; /* types/description, front/description-file and plugin.cc */
-  const char *annotations; /* front/description-file and front/named-annotations */
+  const char *description; /* wherever the checker differs */
+  const char *annotations; /* wherever a description that inserts barriers does */
   int step_lines;          /* lower/cfg-builder */
   int keep_alive;          /* keep/setting; it is never KEEP_ALIVE_AUTO there */
   int earlyret;            /* earlyret/eligibility */

@@ -47,10 +47,8 @@ bool ends_with_file(const std::string &path, const std::string &name) {
 
 class description_file {
 public:
-  /* If it names no header, it follows OWN_HEADER, which has its macros. */
-  description_file(const char *path, const char *own_header)
-      : m_path(path), m_own_header(own_header),
-        m_headers(path ? read_header_names(path) : std::vector<std::string>()) {}
+  explicit description_file(const char *path)
+      : m_path(path), m_headers(path ? read_header_names(path) : std::vector<std::string>()) {}
 
   bool names_header(const std::string &path) const {
     return !m_headers.empty() && ends_with_file(path, m_headers[0]);
@@ -62,7 +60,10 @@ public:
   /* In a circle of includes the header first ends at its guard, inside itself. */
   bool is_due_after(const std::string &ended) const {
     auto is_awaited = [&](const std::string &path) {
-      return m_headers.empty() ? ends_with_file(path, m_own_header) : names_header(path);
+      /* If it names no header, it follows ours, which have its macros. */
+      return m_headers.empty()
+                 ? ends_with_file(path, "g1wb/describe.h") || ends_with_file(path, "g1wb/check.h")
+                 : names_header(path);
     };
     return m_path && is_awaited(ended) && !is_included() &&
            std::none_of(open_files.begin(), open_files.end(), is_awaited);
@@ -79,20 +80,20 @@ public:
 
 private:
   std::string fact() const {
-    return std::string("included after ") + m_own_header;
+    return std::string("included ") + (m_path ? m_path : "");
   }
 
-  const char *m_path, *m_own_header;
+  const char *m_path;
   std::vector<std::string> m_headers; /* the one to wait for, then others beside it that it needs */
 };
 
 const description_file &for_checking() {
-  static const description_file file(options.description, "g1wb/check.h");
+  static const description_file file(options.description);
   return file;
 }
 
 const description_file &for_inserting() {
-  static const description_file file(options.annotations, "g1wb/describe.h");
+  static const description_file file(options.annotations);
   return file;
 }
 
@@ -117,7 +118,7 @@ void on_file_change(cpp_reader *reader, const line_map_ordinary *map) {
   }
   if (checks)
     for_checking().include(reader, ended);
-  if (inserts)
+  if (inserts && !for_inserting().is_included()) /* it may be the same file */
     for_inserting().include(reader, ended);
 }
 
@@ -136,8 +137,13 @@ bool are_annotations_included() {
   return for_inserting().is_included();
 }
 
-bool is_awaited_by_annotations(const std::string &path) {
-  return for_inserting().names_header(path);
+bool is_description(const char *path) {
+  return (options.description && strcmp(path, options.description) == 0) ||
+         (options.annotations && strcmp(path, options.annotations) == 0);
+}
+
+bool is_awaited_header(const std::string &path) {
+  return (options.annotations ? for_inserting() : for_checking()).names_header(path);
 }
 
 } // namespace g1wb

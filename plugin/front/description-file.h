@@ -10,10 +10,12 @@ namespace g1wb {
 /* For PLUGIN_INCLUDE_FILE, the only event that GCC sends under -E too. */
 void watch_includes(void *, void *);
 
-/* For the file of `annotations=`: whether this unit has included it, and whether PATH is the header
-   of the runtime that it follows. */
+/* Whether this unit has included the file of `annotations=`. */
 bool are_annotations_included();
-bool is_awaited_by_annotations(const std::string &path);
+
+/* Whether PATH is one of the two files; and whether it is the header that they follow. */
+bool is_description(const char *path);
+bool is_awaited_header(const std::string &path);
 
 } // namespace g1wb
 

@@ -10,6 +10,7 @@
 #include "front/retyping.h"
 #include "front/unit-files.h"
 #include "types/annotations.h"
+#include "types/description.h"
 
 namespace g1wb {
 
@@ -20,6 +21,9 @@ namespace {
 const char ATTR_DESCRIBE[] = "g1wb_describe_";
 enum { KIND, NAME, PART, ANNOTATION };
 const char ENTRIES[] = "named annotations";
+
+/* In the place of an annotation, in the lines that speak only to the checker. */
+const char COVERED[] = "g1wb_covered_", IGNORED[] = "g1wb_ignored_";
 
 struct entry {
   tree member;
@@ -63,10 +67,25 @@ location_t location_of(tree member) {
                                   LRK_MACRO_EXPANSION_POINT, NULL);
 }
 
+bool says(tree member, const char *annotation) {
+  return has_prefix(argument_of(member, ANNOTATION), annotation);
+}
+
+/* A description that is given only to the checker annotates nothing. */
+bool is_annotating(tree member) {
+  return says(member, "G1WB_") && (options.annotations || !options.description);
+}
+
+bool is_for_checker(const entry &one) {
+  bool can_be_reference = one.named.kind == "type" || one.named.kind == "member";
+  return options.description && (says(one.member, COVERED) || says(one.member, IGNORED) ||
+                                 (says(one.member, "G1WB_REF") && can_be_reference));
+}
+
 /* Brought up to date from the kept list, which a precompiled header may have filled. */
 std::vector<entry> &all_entries() {
   static std::vector<entry> entries;
-  static std::string section;
+  static std::string section, file_of_section;
   static tree latest;
   std::vector<tree> added;
   for (tree link = kept_list(ENTRIES); link && link != latest; link = TREE_CHAIN(link))
@@ -75,13 +94,18 @@ std::vector<entry> &all_entries() {
   for (auto member = added.rbegin(); member != added.rend(); ++member) {
     named_annotation named = {location_of(*member), argument_of(*member, KIND),
                               argument_of(*member, NAME), argument_of(*member, PART)};
-    std::string file = section;
+    /* With two descriptions, the last G1WB_DESCRIBE_IN of one does not reach into the other. */
+    const char *own_file = LOCATION_FILE(named.location);
+    bool is_other = is_description(own_file) && is_description(file_of_section.c_str()) &&
+                    own_file != file_of_section;
+    std::string file = is_other ? "" : section;
     if (named.kind == "in" || named.kind == "file")
       file = named.name.empty() ? "" : described_file(named.location, named.name);
+    entry one = {*member, named, file, false};
     if (named.kind == "in")
-      section = file;
-    else
-      entries.push_back({*member, named, file, false});
+      section = file, file_of_section = own_file;
+    else if (is_annotating(*member) || is_for_checker(one))
+      entries.push_back(one);
   }
   return entries;
 }
@@ -103,7 +127,8 @@ tree handle_describe(tree *member, tree name, tree arguments, int, bool *no_add)
     }
   DECL_ATTRIBUTES(*member) = tree_cons(name, arguments, DECL_ATTRIBUTES(*member));
   const char *text = argument_of(*member, ANNOTATION);
-  if (strcmp(argument_of(*member, KIND), "in") == 0 || parse_annotation(location_of(*member), text))
+  if (strcmp(argument_of(*member, KIND), "in") == 0 || says(*member, COVERED) ||
+      says(*member, IGNORED) || parse_annotation(location_of(*member), text))
     add_to_kept_list(ENTRIES, *member);
   return NULL_TREE;
 }
@@ -111,9 +136,16 @@ tree handle_describe(tree *member, tree name, tree arguments, int, bool *no_add)
 const attribute_spec describe_spec = {ATTR_DESCRIBE,   4,   4, true, false, false, false,
                                       handle_describe, NULL};
 
+/* No declaration has this one. <g1wb/describe.h> tests `__has_attribute(g1wb_inserting)`. */
+const attribute_spec inserting_spec = {
+    "g1wb_inserting", 0, 0, false, false, false, false, NULL, NULL};
+
 void report_unmatched(const entry &one) {
   auto_diagnostic_group group;
   const named_annotation &named = one.named;
+  if (says(one.member, COVERED) && named.name.back() == '*' &&
+      has_prefix(named.name.c_str(), "struct "))
+    return; /* C lets one name a pointer to a struct that was never declared */
   if (one.was_declared) {
     error_at(named.location,
              "g1wb: the description names the parameter %qs, which %qs does not have in %qs",
@@ -129,16 +161,15 @@ void report_unmatched(const entry &one) {
 
 bool names_references() {
   return unit_has_references() ||
-         std::any_of(all_entries().begin(), all_entries().end(), [](const entry &one) {
-           return has_prefix(argument_of(one.member, ANNOTATION), "G1WB_REF");
-         });
+         std::any_of(all_entries().begin(), all_entries().end(),
+                     [](const entry &one) { return says(one.member, "G1WB_REF"); });
 }
 
 /* Those of every unit, since this one may only point to a struct that another defines. */
 std::set<std::string> described_object_names() {
   std::set<std::string> names;
   for (const entry &one : all_entries())
-    if (one.named.kind == "type" && has_prefix(argument_of(one.member, ANNOTATION), "G1WB_OBJECT"))
+    if (one.named.kind == "type" && says(one.member, "G1WB_OBJECT"))
       names.insert(one.named.name.substr(one.named.name.rfind(' ') + 1));
   return names;
 }
@@ -147,15 +178,23 @@ std::set<std::string> described_object_names() {
 
 void register_naming_attribute(void *, void *) {
   register_attribute(&describe_spec);
+  if (options.annotations)
+    register_attribute(&inserting_spec);
 }
 
 void apply_named_annotations() {
   if (!kept_list(ENTRIES))
     return;
   for (entry &one : all_entries())
-    if (one.named.kind != "file" && is_due(one) && is_declared(one.named)) {
+    if (one.named.kind == "file name" && is_due(one)) {
+      note_ignored_files(one.named.name);
+      TREE_USED(one.member) = true;
+    } else if (one.named.kind != "file" && is_due(one) && is_declared(one.named)) {
       one.was_declared = true;
-      TREE_USED(one.member) = annotate_named(one.named, attribute_of(one));
+      if (is_for_checker(one))
+        tell_checker(one.named, says(one.member, IGNORED));
+      TREE_USED(one.member) =
+          !is_annotating(one.member) || annotate_named(one.named, attribute_of(one));
     }
 }
 
@@ -175,6 +214,9 @@ void finish_named_annotations(const std::vector<tree> &functions) {
       if (is_same_file(DECL_SOURCE_FILE(functions[i]), one.file))
         annotate_declaration(one.named, functions[i], attribute_of(one));
   }
+  if (std::none_of(all_entries().begin(), all_entries().end(),
+                   [](const entry &one) { return is_annotating(one.member); }))
+    return;
   annotate_omitted_members(described_object_names(), functions);
   for (tree function : functions)
     retype_members_in(function);

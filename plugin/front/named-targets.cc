@@ -3,6 +3,7 @@
 #include "front/named-targets.h"
 
 #include "types/attributes.h"
+#include "types/description.h"
 #include "types/hook-table.h"
 #include "types/slots.h"
 
@@ -21,6 +22,7 @@ struct type_name {
 };
 
 type_name parse_type_name(std::string text) {
+  text.erase(0, has_prefix(text.c_str(), "const ") ? strlen("const ") : 0);
   type_name name = {has_prefix(text.c_str(), "struct ")  ? RECORD_TYPE
                     : has_prefix(text.c_str(), "union ") ? UNION_TYPE
                                                          : ERROR_MARK,
@@ -150,12 +152,20 @@ void annotate_typedef(const named_annotation &named, tree type, tree attribute) 
   }
 }
 
-void annotate_member(const named_annotation &named, tree type, tree attribute) {
+/* Null after an error. */
+tree named_member(const named_annotation &named, tree type) {
   tree member = find_member(type, named.part);
   if (!member)
     error_at(named.location, "g1wb: the description names the member %qs, which %qT does not have",
              named.part.c_str(), type);
-  else if (DECL_BIT_FIELD_TYPE(member))
+  return member;
+}
+
+void annotate_member(const named_annotation &named, tree type, tree attribute) {
+  tree member = named_member(named, type);
+  if (!member)
+    return;
+  if (DECL_BIT_FIELD_TYPE(member))
     error_at(named.location, "g1wb: %qD is a bit-field, and cannot be annotated", member);
   else if (check_applies(named, attribute, "a member",
                          {ATTR_REF, ATTR_OWNED, ATTR_ROOTS, ATTR_BORROWED}) &&
@@ -201,6 +211,21 @@ bool is_declared(const named_annotation &named) {
     return look_up(named.name, FUNCTION_DECL);
   tree type = look_up_type(parse_type_name(named.name));
   return type && (named.kind == "type" || COMPLETE_TYPE_P(type));
+}
+
+void tell_checker(const named_annotation &named, bool is_ignored) {
+  type_name name = parse_type_name(named.name);
+  tree type = look_up_type(name);
+  bool is_struct = RECORD_OR_UNION_TYPE_P(type);
+  if (!named.part.empty()) {
+    if (tree member = named_member(named, type))
+      (is_ignored ? note_ignored : note_covered)(member);
+  } else if (is_ignored ? !is_struct || name.is_pointer : !is_struct && name.is_pointer) {
+    error_at(named.location, "g1wb: %qs is no %s", named.name.c_str(),
+             is_ignored ? "struct" : "typedef, struct or pointer to a struct");
+  } else {
+    (is_ignored ? note_ignored : note_covered)(name.is_pointer ? build_pointer_type(type) : type);
+  }
 }
 
 void annotate_declaration(const named_annotation &named, tree decl, tree attribute) {

@@ -9,7 +9,7 @@ namespace g1wb {
 
 struct named_annotation {
   location_t location;
-  std::string kind; /* "type", "member", "parameter", "function" or "file" */
+  std::string kind; /* "type", "member", "parameter", "function", "file" or "file name" */
   std::string name; /* "struct table", "struct table *", "value" or "table_put" */
   std::string part; /* "as.heap.items", or the name of a parameter */
 };
@@ -20,6 +20,9 @@ bool is_declared(const named_annotation &named);
 /* For a name that is declared. False if a later declaration may yet have the parameter. True if
    that is done, or has given an error. */
 bool annotate_named(const named_annotation &named, tree attribute);
+
+/* For a type or a member that is declared. It is ignored, or else covered. */
+void tell_checker(const named_annotation &named, bool is_ignored);
 
 void annotate_declaration(const named_annotation &named, tree decl, tree attribute);
 

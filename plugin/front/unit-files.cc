@@ -30,7 +30,7 @@ bool exists(const std::string &path) {
 const line_map_ordinary *map_of_awaited_header() {
   for (unsigned i = 0; i < LINEMAPS_ORDINARY_USED(line_table); i++) {
     const line_map_ordinary *map = LINEMAPS_ORDINARY_MAP_AT(line_table, i);
-    if (is_awaited_by_annotations(ORDINARY_MAP_FILE_NAME(map)))
+    if (is_awaited_header(ORDINARY_MAP_FILE_NAME(map)))
       return map;
   }
   return NULL;

@@ -56,7 +56,7 @@ bool is_reference_store(const write &store) {
   tree type = is_gimple_call(store.where.statement) ? store.slots.type : TREE_TYPE(store.lvalue);
   if (VOID_TYPE_P(type) || (store.value && CONSTANT_CLASS_P(store.value)))
     return false;
-  return holds_named_reference(type);
+  return holds_named_reference(type) || is_covered_member(store.lvalue);
 }
 
 class check_kind : public barrier_kind {

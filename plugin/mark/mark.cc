@@ -133,6 +133,8 @@ void mark_young_result(gimple_stmt_iterator *position) {
 
 void mark_pass::mark_statement(gimple_stmt_iterator *position) {
   if (gcall *call = dyn_cast<gcall *>(gsi_stmt(*position))) {
+    if (drop_call_of_checker(position))
+      return;
     tree result = gimple_call_lhs(call);
     /* In `heap->pair = make_pair()` the callee writes its result straight into the heap, and could
        then collect before the barrier has run. So the result goes through a temporary. */

@@ -2,6 +2,7 @@
 /* Checks each observer's parameters against the call, and passes it the call's operands. */
 #include "mark/observers.h"
 
+#include "base/arguments.h"
 #include "base/calls.h"
 #include "base/insertion.h"
 #include "base/runtime-symbols.h"
@@ -74,6 +75,19 @@ void add_observers(gimple_stmt_iterator position) {
     }
   if (around)
     around->commit(position, &position);
+}
+
+bool drop_call_of_checker(gimple_stmt_iterator *position) {
+  gcall *call = as_a<gcall *>(gsi_stmt(*position));
+  tree callee = gimple_call_fndecl(call), result = gimple_call_lhs(call);
+  if (options.description || !options.annotations || !callee ||
+      !has_prefix(name_of(callee), "g1wb_check_") || DECL_INITIAL(callee))
+    return false;
+  gsi_replace(position,
+              result ? gimple_build_assign(result, build_zero_cst(TREE_TYPE(result)))
+                     : gimple_build_nop(),
+              false);
+  return true;
 }
 
 bool is_check_of_write(const gimple *statement) {

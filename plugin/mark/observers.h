@@ -11,6 +11,10 @@ namespace g1wb {
 /* POSITION is at a call, and stays there. */
 void add_observers(gimple_stmt_iterator position);
 
+/* POSITION is at a call. If that is a description's call of the checker, in a build that only
+   inserts barriers, this removes it and says so. */
+bool drop_call_of_checker(gimple_stmt_iterator *position);
+
 /* The calls that the checker adds. It must see the barriers that there are without it, so the first
    kind hinders no removal, and neither kind makes an owner uncertain. */
 bool is_check_of_write(const gimple *statement);

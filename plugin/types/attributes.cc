@@ -151,7 +151,11 @@ tree handle_function(tree *node, tree name, tree arguments, int, bool *no_add) {
   bool declares_hook = is_attribute_p(ATTR_HOOK, name) || is_attribute_p(ATTR_FALLBACK, name);
   if (declares_hook && !check_hook_role(location, build_tree_list(name, arguments)))
     return NULL_TREE;
-  if (declares_hook && !chosen_barrier().calls_hooks() && !chosen_barrier().is_off())
+  /* The checker's description may have hooks too, for the builds that insert barriers. */
+  bool is_for_other_builds =
+      options.description && strcmp(DECL_SOURCE_FILE(decl), options.description) == 0;
+  if (declares_hook && !chosen_barrier().calls_hooks() && !chosen_barrier().is_off() &&
+      !is_for_other_builds)
     warning_at(location, 0,
                "g1wb: hook %qD will not run without %<-fplugin-arg-g1wb-barrier=hook%>", decl);
   *no_add = false;

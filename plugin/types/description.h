@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* What a description of a runtime says about declarations that it does not own. These are the
-   attributes behind the macros of <g1wb/check.h>. */
+/* What a description tells the checker about the runtime's types and functions. */
 #ifndef G1WB_TYPES_DESCRIPTION_H
 #define G1WB_TYPES_DESCRIPTION_H
 
@@ -8,7 +7,15 @@
 
 namespace g1wb {
 
-void register_description_attributes(void *, void *);
+void register_observer_attributes(void *, void *);
+
+/* Coverage is to list the stores to this type or member. */
+void note_covered(tree type_or_member);
+
+/* Stores are not to be checked: to this member, or to each member of this struct; in these files.
+ */
+void note_ignored(tree member_or_struct);
+void note_ignored_files(const std::string &name);
 
 /* The functions that are to run on this SIDE of each call of CALLEE. */
 std::vector<tree> observers_of(tree callee, barrier_side side);
@@ -17,13 +24,13 @@ bool is_observer(tree function);
 /* Whether FUNCTION is the description's own code, or that of <g1wb/check.h>. */
 bool is_of_description(tree function);
 
-/* Right after parsing: notes whether FUNCTION is of the description, or of a file that is ignored.
- */
+/* Right after parsing: ignores FUNCTION if it is of the description or of an ignored file. */
 void apply_ignored_files(tree function);
 bool is_ignored_function(tree function);
 
-/* Whether LVALUE is, or is part of, a member that is ignored. */
+/* Whether LVALUE is, or is part of, such a member. */
 bool is_ignored_member(tree lvalue);
+bool is_covered_member(tree lvalue);
 
 /* Whether TYPE is or holds one of the named types of reference. True if none are named. */
 bool holds_named_reference(tree type);
