@@ -33,9 +33,13 @@ median() {
   awk "{ print \$$1 }" "$work/runs" | median_and_spread "$2" | cut -d' ' -f1
 }
 
-# cell COLUMN FORMAT: "OURS / LIBGC'S = RATIO (LOWEST to HIGHEST)"
+equal_heap() {
+  printf '%s\n' "$(median 2 %.0f)" "$(median 5 %.0f)" | sort -n | tail -1
+}
+
+# cell COLUMN FORMAT: "OURS/LIBGC'S = RATIO (LOWEST to HIGHEST)"
 cell() {
-  echo "$(median "$1" "$2") / $(median $(($1 + 3)) "$2") =" \
+  echo "$(median "$1" "$2")/$(median $(($1 + 3)) "$2") =" \
     "$(awk -v n="$1" '{ print $n / $(n + 3) }' "$work/runs" | median_and_spread %.2f)"
 }
 
@@ -43,7 +47,7 @@ cat <<EOF
 ## The collector
 
 \`bench/collector.sh\` builds one source for libg1wb-gc and for libgc $(pkg-config --modversion bdw-gc), on x86-64 at -O2.
-Each cell is ours / libgc's, and the median and range of that ratio in $rounds rounds. Time is processor time, with
+Each cell is ours/libgc's, and the median and range of that ratio in $rounds rounds. Time is processor time, with
 the kernel's and that of all threads. A pause is wall time, as each collector reports it. The programs have one
 thread, so libgc marks with one too.
 
@@ -57,7 +61,7 @@ while read -r name size title; do
   build "$name" "$root/examples/workloads/$name.c"
   compare "$name" "$size"
   echo "| $title | defaults | $(cell 1 %.2f) | $(cell 3 %.1f) | $(cell 2 %.0f) |"
-  heap=$(printf '%s\n' "$(median 2 %.0f)" "$(median 5 %.0f)" | sort -n | tail -1)
+  heap=$(equal_heap)
   compare "$name" "$size" "$heap"
   echo "| | $heap MiB | $(cell 1 %.2f) | $(cell 3 %.1f) | $(cell 2 %.0f) |"
 done <<'EOF'
@@ -83,8 +87,8 @@ TinyScheme runs `examples/tinyscheme/workloads.scm`, with the same edits for bot
 share is of the instructions outside the collector, by callgrind, against a build that has none and never
 collects. It is counted at the size in brackets.
 
-| program | time, s | resident, MiB | barriers |
-|---|---|---|---:|
+| program | heap | time, s | resident, MiB | barriers |
+|---|---|---|---|---:|
 EOF
 while read -r name size small_size; do
   echo "(display ($name $size))" >large.scm
@@ -92,8 +96,11 @@ while read -r name size small_size; do
   compare scheme "$root/examples/tinyscheme/workloads.scm" large.scm
   with=$(mutator_instructions "$work/scheme.g1wb" "$root/examples/tinyscheme/workloads.scm" small.scm)
   without=$(mutator_instructions "$work/scheme.none" "$root/examples/tinyscheme/workloads.scm" small.scm)
-  echo "| $name $size ($small_size) | $(cell 1 %.2f) | $(cell 2 %.0f) |" \
+  echo "| $name $size ($small_size) | defaults | $(cell 1 %.2f) | $(cell 2 %.0f) |" \
     "$(ratio $((100 * (with - without))) "$with" %.1f%%) |"
+  heap=$(equal_heap)
+  GC_INITIAL_HEAP_SIZE=${heap}M compare scheme "$root/examples/tinyscheme/workloads.scm" large.scm
+  echo "| | $heap MiB | $(cell 1 %.2f) | $(cell 2 %.0f) | |"
 done <<'EOF'
 calls 27 21
 trees 16 13

@@ -61,30 +61,28 @@ INLINE bool hand_fence(const uint8_t *card) {
   return false;
 }
 
-INLINE void hand_barrier(void *slot, void *value) {
-#ifndef HAND_CARD
-  if (((uintptr_t)slot ^ (uintptr_t)value) >> REGION_SHIFT == 0)
-    return;
-  __asm__ volatile(""); /* or GCC computes both conditions, and branches once */
-  if (!LIKELY(value))
-    return;
+INLINE bool hand_in_one_region(const void *one, const void *other) {
+#ifdef HAND_CARD
+  return (void)one, (void)other, false;
+#else
+  return ((uintptr_t)one ^ (uintptr_t)other) >> REGION_SHIFT == 0;
 #endif
-  (void)value;
-  uintptr_t offset = (uintptr_t)slot - g1wb_card_table.heap_begin;
-  if (!LIKELY(offset < g1wb_card_table.heap_size))
-    return;
-  uint8_t *card = g1wb_card_table.cards + (offset >> CARD_SHIFT);
+}
+
+/* An expert writes a barrier only where the slot is in the heap, so there is no heap check. */
+INLINE uint8_t *hand_card_of(const void *slot) {
+  return (uint8_t *)(g1wb_card_table.biased_cards + ((uintptr_t)slot >> CARD_SHIFT));
+}
+
+INLINE void hand_log_slot(void *slot) {
+  uint8_t *card = hand_card_of(slot);
   if (!hand_fence(card))
     hand_log(card);
 }
 
-/* For the bytes of one object. It has no filter. */
+/* For the bytes of one object, of which there is at least one. It has no filter. */
 INLINE void hand_range_barrier(void *begin, size_t size) {
-  uintptr_t offset = (uintptr_t)begin - g1wb_card_table.heap_begin;
-  if (!LIKELY(size && offset < g1wb_card_table.heap_size))
-    return;
-  uint8_t *card = g1wb_card_table.cards + (offset >> CARD_SHIFT);
-  uint8_t *last = g1wb_card_table.cards + ((offset + size - 1) >> CARD_SHIFT);
+  uint8_t *card = hand_card_of(begin), *last = hand_card_of((char *)begin + size - 1);
   if (hand_fence(card))
     return;
   do
@@ -101,8 +99,22 @@ G1WB_HOOK(default, before) static inline void hand_pre_hook(void *slot, void *ol
     g1wb_pre_slot(slot);
 }
 
+/* Here a value may be NULL, and a slot may be in a node on the stack. */
 G1WB_HOOK(default, after) static inline void hand_hook(void *slot, void *value) {
-  hand_barrier(slot, value);
+#ifndef HAND_CARD
+  if (hand_in_one_region(slot, value))
+    return;
+  __asm__ volatile(""); /* or GCC computes both conditions, and branches once */
+  if (!LIKELY(value))
+    return;
+#endif
+  (void)value;
+  uintptr_t offset = (uintptr_t)slot - g1wb_card_table.heap_begin;
+  if (!LIKELY(offset < g1wb_card_table.heap_size))
+    return;
+  uint8_t *card = g1wb_card_table.cards + (offset >> CARD_SHIFT);
+  if (!hand_fence(card))
+    hand_log(card);
 }
 #endif
 

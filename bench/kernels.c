@@ -42,12 +42,9 @@ void kernel_relink(struct world *world) {
   for (size_t i = 0; i < world->count; i++) {
     struct node *node = world->old[world->order[i]];
     struct node *before = node->left, *next = node->right, *after = next->right;
-    STORE(before->right, next);
-    STORE(next->left, before);
-    STORE(next->right, node);
-    STORE(node->left, next);
-    STORE(node->right, after);
-    STORE(after->left, node);
+    LINK(before, next);
+    LINK(next, node);
+    LINK(node, after);
   }
 }
 
@@ -108,12 +105,14 @@ void kernel_hash_table(struct world *world) {
 
 /* Insertion sort of runs of 16: short loops with two exits. */
 void kernel_sort(struct world *world) {
-  for (ref *run = world->source; run < world->source + world->count; run += 16)
+  for (ref *run = world->source; run < world->source + world->count; run += 16) {
     for (size_t i = 1; i < 16; i++) {
       ref moved = run[i];
       size_t place = i;
       for (; place > 0 && run[place - 1]->key > moved->key; place--)
-        STORE(run[place], run[place - 1]);
-      STORE(run[place], moved);
+        run[place] = run[place - 1];
+      run[place] = moved;
     }
+    WRITTEN(run, 16);
+  }
 }

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
-/* Store-heavy kernels. STORE is a plain assignment, or one followed by a hand-written barrier. An
-   expert has none where a new object is filled, and one for all that a loop has WRITTEN. */
+/* Store-heavy kernels. STORE and LINK are plain assignments, or have hand-written barriers. An
+   expert has none where a new object is filled, and one for all that a loop has WRITTEN. The expert
+   knows that no value is NULL, and that no node lies across two regions. */
 #ifndef KERNELS_H
 #define KERNELS_H
 
@@ -13,12 +14,20 @@ typedef struct node *ref;
   do {                                                                                             \
     ref *slot_ = &(slot), value_ = (value);                                                        \
     *slot_ = value_;                                                                               \
-    hand_barrier(slot_, value_);                                                                   \
+    if (!hand_in_one_region(slot_, value_))                                                        \
+      hand_log_slot(slot_);                                                                        \
+  } while (0)
+#define LINK(first, second)                                                                        \
+  do {                                                                                             \
+    (first)->right = (second), (second)->left = (first);                                           \
+    if (!hand_in_one_region(first, second))                                                        \
+      hand_log_slot(&(first)->right), hand_log_slot(&(second)->left);                              \
   } while (0)
 #define WRITTEN(slots, count) hand_range_barrier(slots, (count) * sizeof(ref))
 #else
 typedef struct node *G1WB_REF ref;
 #define STORE(slot, value) ((slot) = (value))
+#define LINK(first, second) ((first)->right = (second), (second)->left = (first))
 #define WRITTEN(slots, count) (void)0
 #endif
 

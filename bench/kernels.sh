@@ -8,6 +8,8 @@ kernels=(young-tree random-stores relink copy fill search-tree hash-table sort)
 counted_size=2048 timed_size=65536 timed_runs=7
 # The others take a few microseconds, or wait for memory, and their times are noise.
 timed_kernels=(relink sort)
+variants+=(unchecked)
+flags_of[unchecked]=-fplugin-arg-g1wb-heap-check=off
 read -ra targets <<<"${TARGETS:-${targets[*]}}"
 
 # instructions TARGET VARIANT KERNEL: those of one round, with all that the kernel calls.
@@ -32,11 +34,12 @@ build() {
 declare -A count size
 for target in "${targets[@]}"; do
   for variant in "${variants[@]}"; do
-    [[ $target == x86-64 || ($variant != fenced && $variant != card) ]] || continue
+    [[ $target == x86-64 || $variant =~ none|expert|plugin|fast ]] || continue
     build "$target" "$variant" "$work/$target-$variant"
     size[$target-$variant]=$(code_size "$work/$target-$variant.o")
     total=0
     for kernel in "${kernels[@]}"; do
+      "${emulator_of[$target]}" "$work/$target-$variant" "$kernel" $counted_size 1 >/dev/null # it checks itself
       count[$target-$variant-$kernel]=$(instructions "$target" "$variant" "$kernel")
       total=$((total + count[$target-$variant-$kernel]))
     done
@@ -58,19 +61,19 @@ cells() {
 cat <<EOF
 ## Kernels
 
-\`bench/kernels.sh\`, at -O2 -fno-pie, for $counted_size elements. Instructions are by callgrind on x86-64, and from a qemu trace
-elsewhere.
+\`bench/kernels.sh\`, at -O2 -fno-pie, for $counted_size elements, counted by callgrind on x86-64 and by qemu elsewhere.
 
-"Expert" is the same barrier as inline C, with the same table, queue and stub. It is left out of initialising stores, and a
-copy or fill has one inline range barrier, with no filter. "Fenced" is the expert's with JDK 8's fence, and "card" is
-an unconditional card mark after a heap check, with no queue. "Fast" is the plugin with \`tune=fast\`.
+"Expert" is the same barrier in inline C, with the same table, queue and stub. It has no heap check, no NULL check, and no
+barrier in a constructor. Two nodes that are linked share one filter, and a copy, a fill or a sorted run has one range barrier.
+"Fenced" adds JDK 8's fence to that, and "card" only marks the card. "Fast" and "unchecked" are the plugin with \`tune=fast\`
+and with \`heap-check=off\`.
 
 ![Instructions with each barrier, as a ratio to the expert's](kernels.svg)
 
 Instructions on x86-64: all of them with no barrier, and those that each barrier adds.
 
-| kernel | none | expert | fenced | card | plugin | fast |
-|---|---:|---:|---:|---:|---:|---:|
+| kernel | none | expert | fenced | card | plugin | fast | unchecked |
+|---|---:|---:|---:|---:|---:|---:|---:|
 EOF
 added_here() { added x86-64 "$1" "$kernel"; }
 for kernel in "${kernels[@]}" all; do
@@ -81,7 +84,7 @@ awk -F'|' -f "$root/bench/chart.awk" "$work/instructions" >"$work/../kernels.svg
 
 cat <<EOF
 
-The plugin as a ratio to the expert, by default / with \`tune=fast\`. A kernel's row is of its whole count.
+The plugin's count divided by the expert's, by default/with \`tune=fast\`. A kernel's row compares all its instructions.
 
 | |$(cells echo "${targets[@]}")
 |---|$(printf -- '---:|%.0s' "${targets[@]}")
@@ -93,7 +96,7 @@ of_size() { ratio "${size[$1-$2]}" "${size[$1-expert]}"; }
 # both_tunings MEASURE: the cells of a row, for each target.
 both_tunings() {
   local target
-  for target in "${targets[@]}"; do printf ' %s / %s |' "$($1 "$target" plugin)" "$($1 "$target" fast)"; done
+  for target in "${targets[@]}"; do printf ' %s/%s |' "$($1 "$target" plugin)" "$($1 "$target" fast)"; done
 }
 for kernel in "${kernels[@]}"; do
   echo "| $kernel |$(both_tunings of_whole)"
@@ -108,8 +111,8 @@ On x86-64 the kernels have ${size[x86-64-none]} bytes of code with no barrier, a
 Time there as a ratio to no barrier, for $timed_size elements and with -falign-loops=64: the best of $timed_runs runs of 20 rounds,
 which take the variants in turn.
 
-| kernel | expert | fenced | card | plugin | fast |
-|---|---:|---:|---:|---:|---:|
+| kernel | expert | fenced | card | plugin | fast | unchecked |
+|---|---:|---:|---:|---:|---:|---:|
 EOF
 for variant in "${variants[@]}"; do
   build x86-64 "$variant" "$work/timed-$variant" -falign-loops=64

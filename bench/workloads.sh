@@ -22,8 +22,8 @@ splay_seconds() {
 cat <<'EOF'
 ## Barriers in the collector's workloads
 
-`bench/workloads.sh`, on x86-64 at -O2, with regions of 1 MiB and the pre-write barrier. The barriers are those of
-the kernels. Instructions are the mutator's, by callgrind, and are shown as what each barrier adds to none.
+`bench/workloads.sh`, on x86-64 at -O2, with regions of 1 MiB and the pre-write barrier. Here the hand-written barriers
+need their heap and NULL checks. Instructions are those outside the collector, by callgrind.
 
 | workload | barrier | mutator instructions | bytes of code |
 |---|---|---:|---:|
