@@ -2,7 +2,7 @@
 /* The static and the shared runtime, as pkg-config gives them, with and without LTO. */
 // RUN: %each("" -flto -fPIC "-fno-pie -no-pie" -fvisibility=hidden "-fPIC %arg-tune=fast") pkg-config --cflags --libs g1wb | xargs %plain-cc -O2 $flag %s -o %t && readelf -d %t | grep libg1wb.so.%release && %run-dynamic %t
 // RUN: %each("" -flto) pkg-config --static --cflags --libs g1wb | xargs %plain-cc -O2 -static $flag %s -o %t && %run %t
-// RUN: %cc -O2 %arg-barrier=none %s -o %t && ! %run %t
+// RUN: %cc -O2 %arg-barrier=none %s -o %t && { %run %t; test $? = 1; }
 #include <g1wb.h>
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 /* The slow path stays within the stack that the manual asks for. */
 // REQUIRES: native
 // RUN: %each(-O2 "-O2 -static") %cc $flag %s -o %t && %run %t
-// RUN: %cc -O2 %arg-barrier=none %s -o %t && ! %run %t
+// RUN: %cc -O2 %arg-barrier=none %s -o %t && { %run %t; test $? = 1; }
 #include <g1wb.h>
 
 #include <stdio.h>

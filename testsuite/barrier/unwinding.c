@@ -3,7 +3,7 @@
    and through one with a frame. */
 // REQUIRES: gdb, stubs
 // RUN: %each(-O0 -O2 "-O2 %arg-tune=fast") %cc $flag -g -fasynchronous-unwind-tables %s -static -Wl,--wrap=g1_wb_post -o %t && %run %t && %support/debug %qemu %t -ex 'break stop_here' -ex continue -ex bt -ex continue -ex bt -ex kill | FileCheck %s
-// RUN: %cc -O2 %arg-barrier=none %s -static -Wl,--wrap=g1_wb_post -o %t && ! %run %t
+// RUN: %cc -O2 %arg-barrier=none %s -static -Wl,--wrap=g1_wb_post -o %t && { %run %t; test $? = 1; }
 
 // CHECK: in g1_wb_post_stub_code
 // CHECK-NEXT: in leaf_setter

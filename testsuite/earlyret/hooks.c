@@ -2,7 +2,7 @@
 /* A request waits while a hook runs, so the bookkeeping after a store is never cut short. */
 // RUN: %each(-O0 -O2) %cc $flag %arg-barrier=hook %arg-earlyret=all %s -o %t && %run %t
 // RUN: %cc -O2 %arg-barrier=hook -DFORCIBLE=G1WB_EARLYRET %s -o %t && %run %t
-// RUN: %cc -O2 %arg-barrier=none %arg-earlyret=all %s -o %t && ! %run %t
+// RUN: %cc -O2 %arg-barrier=none %arg-earlyret=all %s -o %t && { %run %t; test $? = 1; }
 #include <g1wb.h>
 
 #include <setjmp.h>
