@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Loads the plugin, and places its work in GCC's pipeline. Each folder includes only those above
-   it. docs/architecture.md follows one store through them.
+   it. docs/internals/architecture.md follows a store.
 
      base/      GCC's API, the arguments, the runtime's symbols, the interface of a kind of barrier
      types/     which types hold references, and which library functions write
@@ -108,7 +108,7 @@ const pass_place pass_places[] = {
     {"g1wb_repeated_checks", remove_repeated_checks, may_have_many_checks, "ccp",
      PASS_POS_INSERT_BEFORE, 0},
     /* Inlining is over, and the main optimisations should see the allocators' results. */
-    {"g1wb_young", settle_young_objects, may_have_markers, "pre", PASS_POS_INSERT_BEFORE, 1},
+    {"g1wb_young", finish_pruning, may_have_markers, "pre", PASS_POS_INSERT_BEFORE, 1},
     /* Ahead of the passes that make memmove and vector code. */
     {"g1wb_loops", merge_loop_markers, may_have_markers, "ldist", PASS_POS_INSERT_BEFORE, 1},
     /* As late as can be while tail calls are still found and dead code is still removed. */
@@ -220,7 +220,7 @@ void parse_and_examine() {
     check_pointer_parameters(function);
   if (seen_error())
     return;
-  /* These keep their first answer, which must be had before GCC frees unused identifiers. */
+  /* These cache facts of unit-facts.h, which must be read before GCC frees unused identifiers. */
   unit_has_roots();
   unit_has_misaligned_slots();
 

@@ -36,8 +36,8 @@ asm_recipe arch_fresh_address(bool) {
   return {};
 }
 
-/* Left alone, GCC stores first and then adds the offset in the object's own register. The store
-   cannot fill the delay slot of step 1 then. */
+/* Otherwise GCC stores first, and then adds the offset in the object's own register. The store then
+   cannot fill the delay slot of the region filter's branch. */
 asm_recipe arch_address_for_store() {
   return {"", "=r", {"0"}, {}};
 }

@@ -30,16 +30,16 @@ asm_recipe arch_restore_reserved() {
   return {};
 }
 
-/* Step 1's xor destroys the slot's address, which step 3 needs again. Left alone, GCC computes it
-   once and copies it, which costs the shortest path an instruction. */
+/* The region filter's xor destroys the slot's address, which the heap check needs again. Left
+   alone, GCC computes it once and copies it, which costs the shortest path an instruction. */
 asm_recipe arch_fresh_address(bool indexed) {
   if (indexed) /* "l" is any register that can be an index */
     return {"lea\t{%c2(%1,%3,%c4), %0|%0, [%1+%3*%c4+%c2]}", "=r", {"r", "n", "l", "n"}, {}};
   return {"lea\t{%c2(%1), %0|%0, [%1+%c2]}", "=r", {"r", "n"}, {}};
 }
 
-/* GCC would load a volatile word into a register first, and compare that. The low half takes a
-   byte less. */
+/* GCC would load a volatile word into a register first, and compare that. Comparing only the low 32
+   bits saves a byte. */
 asm_recipe arch_poll_word() {
   return {"cmp{l}\t{$0, %1|%k1, 0}", "=@ccne", {"m"}, {}};
 }

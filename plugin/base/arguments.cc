@@ -199,8 +199,8 @@ const barrier_kind &chosen_barrier() {
   return *all_barrier_kinds()[barrier_index];
 }
 
-const barrier_kind *checker_beside() {
-  /* barrier=none is the control for hooks, but with tag=words it is that for barrier=check. */
+const barrier_kind *checker_of_hooks() {
+  /* barrier=none stands in for barrier=hook in tests, but for barrier=check under tag=words. */
   bool is_control = chosen_barrier().is_off() && parsed.tag != TAG_WORDS;
   if (!parsed.description || !(chosen_barrier().calls_hooks() || is_control))
     return NULL;
@@ -217,7 +217,7 @@ bool parse_options(const plugin_name_args *plugin) {
     parsed.slow_path = SLOW_PATH_CALL;
 
   bool valid = apply_command_line(plugin->base_name);
-  /* satb=on is all that tells a unit of libg1wb-gc's programs from others. */
+  /* libg1wb-gc needs keep-alive, and satb=on is the only sign that a unit is built for it. */
   if (parsed.keep_alive == KEEP_ALIVE_AUTO)
     parsed.keep_alive = parsed.satb ? KEEP_ALIVE_CALLS : KEEP_ALIVE_OFF;
   if (valid && !arch_has_stubs && parsed.slow_path == SLOW_PATH_STUB) {
@@ -225,7 +225,7 @@ bool parse_options(const plugin_name_args *plugin) {
     valid = false;
   }
   const barrier_kind &kind = chosen_barrier();
-  if (valid && !kind.is_off() && !checker_beside() &&
+  if (valid && !kind.is_off() && !checker_of_hooks() &&
       kind.takes_description() != (parsed.description != NULL)) {
     error("g1wb: %<barrier=%s%> %s %<description=%>; %<g1wb-gcc --check-barriers=NAME%> gives all "
           "the arguments for checking",

@@ -3,7 +3,7 @@
    what it needs, and none of them tests for a name.
 
    A kind is one file in plugin/kinds/, which derives a class and defines one object of it. That
-   object registers itself. docs/architecture.md has a whole example. */
+   object registers itself. docs/internals/architecture.md has a whole example. */
 #ifndef G1WB_BASE_BARRIER_KIND_H
 #define G1WB_BASE_BARRIER_KIND_H
 

@@ -48,7 +48,7 @@ tree declare_external_variable(const char *name, tree type) {
   return variable;
 }
 
-tree keep_from_gcc(tree node) {
+tree protect_from_ggc(tree node) {
   kept = tree_cons(NULL_TREE, node, kept);
   return node;
 }

@@ -18,10 +18,10 @@ tree declare_external_variable(const char *name, tree type);
 /* A word type that no type of the program aliases. There is one for each NAME. */
 tree private_word_type(const char *name);
 
-/* Returns NODE, which then lasts as long as the unit. */
-tree keep_from_gcc(tree node);
+/* Keeps GCC's garbage collector from freeing NODE, and returns it. */
+tree protect_from_ggc(tree node);
 
-/* Keeps all these from GCC's garbage collector. */
+/* The roots through which GCC's garbage collector sees all of the above. */
 extern const ggc_root_tab external_roots[];
 
 } // namespace g1wb

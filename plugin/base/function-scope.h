@@ -19,10 +19,9 @@ public:
   function_scope(const function_scope &) = delete;
 };
 
-/* Once BLOCK no longer ends in the call that could throw, or lead to a longjmp. */
+/* Call it after removing the call that ended BLOCK, which could throw or lead to a longjmp. */
 inline void remove_edges_of_call(basic_block block) {
-  free_dominance_info(
-      CDI_DOMINATORS); /* or blocks would go at once, which the caller still needs */
+  free_dominance_info(CDI_DOMINATORS); /* or purging would delete blocks that are still in use */
   gimple_purge_dead_eh_edges(block);
   gimple_purge_dead_abnormal_call_edges(block);
 }

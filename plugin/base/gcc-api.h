@@ -174,7 +174,7 @@ inline HOST_WIDE_INT word_size() {
   return int_size_in_bytes(ptr_type_node);
 }
 
-/* GCC's own list is null for a block that has never had such an edge. */
+/* The edges into BLOCK. `block->preds` itself is null if there has never been one. */
 inline std::vector<edge> edges_into(basic_block block) {
   if (!block->preds)
     return {};

@@ -53,8 +53,7 @@ void insertion::commit(gimple_stmt_iterator first, gimple_stmt_iterator *last) {
   gimple_bind_set_body(m_scope, gimplified(m_before));
   gsi_insert_before(&first, m_scope, GSI_SAME_STMT);
 
-  /* Only a library's function or an allocator gets code after it, and those end a chain of calls.
-   */
+  /* Code is added only after a library function or an allocator, so no recursion needs musttail. */
   if (gcall *call = m_after.empty() ? NULL : dyn_cast<gcall *>(gsi_stmt(*last)))
     gimple_call_set_must_tail(call, false);
 

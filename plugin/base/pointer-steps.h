@@ -24,7 +24,7 @@ tree pointer_source(const gimple *step);
 /* `*p` for `p->items[2].key`. */
 tree whole_of(tree lvalue);
 
-/* Where an lvalue lies in its whole. With `items[i]` it may be anywhere in the array. */
+/* Where an lvalue lies in whole_of(lvalue). With `items[i]` it may be anywhere in the array. */
 struct byte_range {
   HOST_WIDE_INT begin, size; /* the size is -1 if there is no bound */
   bool is_exact;

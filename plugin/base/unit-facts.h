@@ -18,7 +18,7 @@ inline bool is_fact(const std::string &fact) {
   return maybe_get_identifier(("g1wb: " + fact).c_str());
 }
 
-/* A TREE_LIST that is kept in the same way, the latest entry first. It lasts while GCC parses. */
+/* A TREE_LIST that hangs on such an identifier, latest entry first. It lasts while GCC parses. */
 inline tree kept_list(const char *name) {
   tree identifier = maybe_get_identifier(("g1wb: " + std::string(name)).c_str());
   return identifier ? TREE_TYPE(identifier) : NULL_TREE;

@@ -36,7 +36,7 @@ private:
   std::set<const gimple *> m_tail_calls;
   std::map<tree, gimple_stmt_iterator> m_passed_labels;
   bool m_has_annotated_loops;
-  bool m_test_has_call = false; /* its check is owed on the way out of the annotated loop */
+  bool m_test_has_call = false; /* so the pragma's loop needs a check at its exit */
 };
 
 tree find_loop_annotation(gimple_stmt_iterator *position, bool *handled, walk_stmt_info *) {
@@ -177,9 +177,9 @@ bool check_inserter::is_in_annotated_loop_test(gimple_stmt_iterator position) co
              gimple_label_label(as_a<glabel *>(gsi_stmt(position)));
 }
 
-/* `static inline int f(x) { return g(x, 0); }`. The check after the call of f follows g too. An
-   endless chain of tail calls keeps a check, since g is no such wrapper: those are static, so
-   this unit would see it. */
+/* The tail call in `static inline int f(x) { return g(x, 0); }` needs no check: f's caller has one
+   right after it. An endless chain of tail calls still has a check, since g is not inline, and so
+   is no such wrapper. */
 bool is_call_of_wrapper(const gcall *call) {
   tree callee = gimple_call_fndecl(call);
   return DECL_DECLARED_INLINE_P(cfun->decl) && !TREE_PUBLIC(cfun->decl) && callee &&

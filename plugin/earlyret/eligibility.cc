@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* The obstacles to a forced return, and the labels that keep checks out of an acquisition. */
+/* What rules out a forced return, and the labels that keep checks out of `T x CLEANUP = f();`. */
 #include "earlyret/eligibility.h"
 
 #include "../../runtime/abi/abi.h"

@@ -16,7 +16,7 @@ int accepted_requests(tree type);
 /* Whether CALL is more than inline code, and returns. */
 bool is_real_call(const gcall *call);
 
-/* What the `earlyret` argument says: not `off`, and `all`. */
+/* Whether the `earlyret` argument is other than `off`, and whether it is `all`. */
 bool earlyret_is_on();
 bool earlyret_is_for_all();
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Removes a check if every way to it has had one, with no call and no loop's start since. */
+/* Removes a check if every path to it has had one, with no call or loop header since. */
 #include "earlyret/repeated-checks.h"
 
 #include "base/runtime-symbols.h"
@@ -40,7 +40,7 @@ bool may_wait_or_request(gimple *statement) {
 unsigned remove_repeated_checks(function *fun) {
   std::vector<int> order(n_basic_blocks_for_fn(fun));
   order.resize(pre_and_rev_post_order_compute_fn(fun, NULL, order.data(), false));
-  /* In this order, the entry and the source of a back edge are still false when they are read. */
+  /* In reverse postorder, the entry block and the source of a back edge read as unchecked. */
   std::vector<bool> ends_checked(last_basic_block_for_fn(fun));
   unsigned todo = 0;
   for (int index : order) {

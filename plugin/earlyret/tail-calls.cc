@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Follows each way from a call to the function's end, through jumps and copies of its result. */
+/* Follows each path from a call to the function's end, through jumps and copies of its result. */
 #include "earlyret/tail-calls.h"
 
 namespace g1wb {
 
 namespace {
 
-/* A way from a call towards the end of its function. */
+/* How far the search has got, from a call towards the end of its function. */
 struct path {
   size_t next;
   tree value; /* what holds the call's result, if it has one */

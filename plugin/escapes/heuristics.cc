@@ -48,7 +48,7 @@ private:
                        : bytes.end > 0;
   }
 
-  /* `ref inner = (ref)&n->next` is a value for the collector, and no way to write. */
+  /* `ref inner = (ref)&n->next` makes a reference, which is not used to write the slot. */
   bool becomes_reference() const {
     return reference_annotation(m_place.type);
   }
@@ -59,7 +59,7 @@ private:
   bool m_is_struct;          /* FROM has slots, and is not one */
   bool m_is_indexed;         /* &slots[k] or slots + 1, in any spelling */
   bool m_index_varies;       /* it may be the array's end */
-  bool m_is_behind;          /* n + 1 */
+  bool m_is_past_struct;     /* n + 1 */
   bool m_is_root;            /* &local or &roots->member, whose slots would get no barrier anyway */
   tree m_object = NULL_TREE; /* x, if the pointer is &x */
 };
@@ -69,8 +69,8 @@ reference_pointer::reference_pointer(tree pointer, tree from, displacement shift
       m_is_struct(!can_be_reference(from)) {
   m_is_indexed = shift.bytes > 0 || shift.varies;
   m_index_varies = shift.varies;
-  m_is_behind = TREE_CODE(pointer) == POINTER_PLUS_EXPR &&
-                tree_int_cst_equal(TREE_OPERAND(pointer, 1), TYPE_SIZE_UNIT(from));
+  m_is_past_struct = TREE_CODE(pointer) == POINTER_PLUS_EXPR &&
+                     tree_int_cst_equal(TREE_OPERAND(pointer, 1), TYPE_SIZE_UNIT(from));
   for (; CONVERT_EXPR_P(pointer) || TREE_CODE(pointer) == POINTER_PLUS_EXPR;
        pointer = TREE_OPERAND(pointer, 0)) {
     m_is_indexed |= TREE_CODE(pointer) == POINTER_PLUS_EXPR;
@@ -179,7 +179,7 @@ bool reference_pointer::harms_struct(const use &found, const use &bytes) const {
     return overlaps(bytes) ||
            (is_pointer && POINTER_TYPE_P(m_to) && bytes.begin >= int_size_in_bytes(m_from));
   /* `((char *)(n + 1))[i] = text[i]` fills a payload. */
-  if (m_is_behind && is_byte(found.type))
+  if (m_is_past_struct && is_byte(found.type))
     return false;
   /* `((char *)n)[8] = from[8]` copies part of a slot. A constant, a computed number or a double is
      taken for other data, and so is what goes to `(char *)n + k`. */

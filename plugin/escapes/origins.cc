@@ -73,7 +73,7 @@ hazard trace(tree pointer, displacement shift, const sink &place, const use_find
      pointed to says nothing about it. */
   if (shows_references && BINARY_CLASS_P(pointer) && !can_be_reference(from))
     return NO_HAZARD;
-  /* In `library(n->next = (ref)slots)` the address has become a value for the collector. */
+  /* In `library(n->next = (ref)slots)` the address has become a reference, which is harmless. */
   if (TREE_CODE(pointer) == MODIFY_EXPR && reference_annotation(TREE_TYPE(pointer)))
     return NO_HAZARD;
   for (tree source : pointer_sources(pointer))

@@ -65,7 +65,7 @@ bool is_exposed(tree variable) {
   return TREE_ADDRESSABLE(variable) || DECL_NONLOCAL(variable) || TREE_PUBLIC(variable);
 }
 
-/* Whether a use that was FOUND behind PLACE is to be blamed on the pointers that flow into it. */
+/* Whether the use FOUND, of a pointer that has reached PLACE, counts against its origins. */
 bool counts_at(const sink &place, const use &found) {
   /* After `struct node *n = p;` a `library((long *)n)` gets its own warning, at that cast. What
      remains is `n->name = s` or `n->next = v`, which are wrong if p is of another type. */

@@ -8,7 +8,7 @@ namespace {
 
 const unsigned OBJECT_ALIGNMENT = 16;
 
-/* Also the call of a function that returns nothing else. */
+/* Whether VALUE is a call of g1wb_gc_alloc or its like, or of a wrapper that only returns one. */
 bool is_new_object(tree value, int depth = 0);
 
 struct returns {

@@ -9,7 +9,7 @@ namespace g1wb {
 
 bool needs_more_alignment_than_objects(tree type);
 
-/* Where the allocation can be seen. exposures.h leaves the others to the runtime. */
+/* Refuses the allocations that can be seen. exposures.h has the rest checked at run time. */
 void check_alignment_of_objects(tree function);
 
 } // namespace g1wb

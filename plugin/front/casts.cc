@@ -65,7 +65,7 @@ public:
   void note(tree type, tree value) {
     if (m_casts.size() == MOST_CASTS)
       m_casts.erase(m_casts.begin());
-    m_casts.push_back({root_of(value), TREE_TYPE(type)});
+    m_casts.push_back({base_of(value), TREE_TYPE(type)});
   }
 
   /* The slot type, if converting VALUE to TYPE passes such an argument; otherwise null. */
@@ -74,10 +74,10 @@ public:
         !POINTER_TYPE_P(TREE_TYPE(value)) ||
         TREE_CODE(TREE_TYPE(TREE_TYPE(value))) != INTEGER_TYPE || !comes_from_cast(value))
       return NULL_TREE;
-    tree root = root_of(value);
+    tree base = base_of(value);
     for (auto cast = m_casts.rbegin(); cast != m_casts.rend(); ++cast)
-      if (cast->first == root ||
-          (EXPR_HAS_LOCATION(root) && EXPR_LOCATION(root) == EXPR_LOCATION(cast->first)))
+      if (cast->first == base ||
+          (EXPR_HAS_LOCATION(base) && EXPR_LOCATION(base) == EXPR_LOCATION(cast->first)))
         return is_slot_type(cast->second) ? cast->second : NULL_TREE;
     return NULL_TREE;
   }
@@ -85,9 +85,9 @@ public:
 private:
   static const size_t MOST_CASTS = 32;
 
-  static tree root_of(tree pointer) {
+  static tree base_of(tree pointer) {
     std::vector<tree> sources = pointer_sources(pointer);
-    return sources.empty() ? pointer : root_of(sources[0]);
+    return sources.empty() ? pointer : base_of(sources[0]);
   }
 
   /* The operand, and the type that it was cast to point to. */

@@ -17,7 +17,7 @@ void check_declaration(tree decl);
 /* For each mention of a struct or union. */
 void check_record(tree type);
 
-/* The part of that which depends on the annotations of other types. */
+/* The part of check_record that depends on the annotations of other types. */
 void check_layout(tree type);
 
 } // namespace g1wb

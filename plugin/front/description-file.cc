@@ -57,10 +57,10 @@ public:
     return is_fact(fact());
   }
 
-  /* In a circle of includes the header first ends at its guard, inside itself. */
+  /* If the header includes itself indirectly, the inner copy ends first, and does not count. */
   bool is_due_after(const std::string &ended) const {
     auto is_awaited = [&](const std::string &path) {
-      /* If it names no header, it follows ours, which have its macros. */
+      /* With no G1WB_AFTER_HEADER, it follows our own header, which defines its macros. */
       return m_headers.empty()
                  ? ends_with_file(path, "g1wb/describe.h") || ends_with_file(path, "g1wb/check.h")
                  : names_header(path);

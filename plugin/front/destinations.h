@@ -23,8 +23,9 @@ struct destination {
   bool opted_out;    /* by G1WB_UNCHECKED or untyped-copies=off */
   bool is_uncovered; /* references may be written, and no barrier will follow */
 
-  /* For an address that is lent to other code: see lent-addresses.h. */
-  bool is_lent, is_kept, is_doubted;
+  /* For an address that is lent to other code; see lent-addresses.h. The callee may keep it and
+     write later, and may itself have been built with barriers. */
+  bool is_lent, is_kept, may_have_barriers;
   HOST_WIDE_INT lent_bytes;
 };
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Finds those pointers in GENERIC, and passes each through a call. */
+/* Finds the pointers to expose in GENERIC, and passes each through a call. */
 #include "front/exposures.h"
 
 #include "base/arguments.h"
@@ -25,7 +25,7 @@ struct exposure {
 
 struct finder {
   std::vector<exposure> found;
-  std::set<tree> written; /* lvalues that are not read where they stand */
+  std::set<tree> written; /* lvalues that are assigned, or whose address is taken */
 
   void add(tree *operand, cause why, tree subject);
   void examine_conversion(tree conversion);
@@ -133,7 +133,7 @@ tree examine(tree *node, int *, void *data) {
     if (element->index && TREE_CODE(element->index) == FIELD_DECL)
       all->examine_store(element->index, &element->value);
   }
-  /* A union converts too. */
+  /* Reading a union's member may convert a pointer, as a cast does. */
   if (code == COMPONENT_REF && leads_to_roots(TREE_TYPE(*node)) &&
       TREE_CODE(TREE_TYPE(TREE_OPERAND(*node, 0))) == UNION_TYPE)
     all->add(node, ROOTS, TREE_TYPE(TREE_TYPE(*node)));
@@ -156,7 +156,7 @@ tree if_marked_as_roots(tree type, tree call) {
                 call, NULL_TREE);
 }
 
-/* Null if the barrier has none. */
+/* The call that exposes VALUE, or null if the chosen kind of barrier has none. */
 tree call_for(const exposure &one, tree value) {
   const barrier_kind &kind = chosen_barrier();
   switch (one.why) {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Tells the collector of memory that it must treat specially, where a pointer shows that first:
+/* Adds a call that *exposes* memory, so that the collector treats it specially, for each of:
 
      struct vm *vm = allocate(size);      if that is a G1WB_ROOTS struct, whose stores have no
    barrier part.iov_base = pair;                since a library will find it in a struct of its own

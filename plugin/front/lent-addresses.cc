@@ -82,7 +82,7 @@ destination examine(tree call, int index) {
   if (use == NEVER_WRITES || (is_builtin && VOID_TYPE_P(parameter) && !annotation(type, "format")))
     return {};
 
-  /* Another function is taken to have barriers if it is given slots as slots. */
+  /* A non-system function is taken to have barriers if its parameter's type shows the slots. */
   bool is_system = callee && (use == WRITES_AT_ONCE || is_of_system(callee));
   bool is_array = chosen_barrier().takes_any_bytes() &&
                   is_slot_type(TREE_TYPE(TREE_TYPE(strip_casts(pointer))));
@@ -99,7 +99,7 @@ destination examine(tree call, int index) {
   found.slots = find_references_at(pointer, size_int(found.lent_bytes));
   found.is_kept = use == MAY_WRITE_LATER;
   /* A library whose header has annotations may have been built with the plugin, or without. */
-  found.is_doubted = !is_system || (slots_need_annotation() && holds_references(parameter));
+  found.may_have_barriers = !is_system || (slots_need_annotation() && holds_references(parameter));
   if (chosen_barrier().takes_any_bytes()) {
     found.is_lent = found.slots.type || may_lead_to_anything(pointer);
     if (!names_one_slot(pointer) || found.lent_bytes != word_size()) {
@@ -138,7 +138,7 @@ void record_lent_addresses(tree function) {
 
 bool is_fully_covered(tree call, int index) {
   destination found = examine(call, index);
-  return found.is_lent && !found.is_doubted && !found.from_text &&
+  return found.is_lent && !found.may_have_barriers && !found.from_text &&
          (!found.is_kept ||
           (chosen_barrier().takes_exposures() && names_one_slot(CALL_EXPR_ARG(call, index))));
 }

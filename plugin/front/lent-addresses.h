@@ -4,7 +4,7 @@
      strtol(text, &parser->at, 10)         the call gets both barriers, as a store to `at` would
      open_memstream(&log->text, &size)     the collector is also told that it may be written later
 
-   What is found travels to mark/ as the destinations of copies do. */
+   What is found reaches mark/ through record_destination, in destinations.h. */
 #ifndef G1WB_FRONT_LENT_ADDRESSES_H
 #define G1WB_FRONT_LENT_ADDRESSES_H
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Looks at the arguments of a system's functions, and at what its structs are filled with. */
+/* Looks for allocators in the arguments of system functions and the members of system structs. */
 #include "front/lent-allocators.h"
 
 #include "base/calls.h"

@@ -16,13 +16,13 @@ namespace g1wb {
 
 namespace {
 
-/* It stands on a dummy member, with these strings as its arguments. The list holds those members,
-   and TREE_USED says that one has been dealt with. */
+/* Each line of a description puts this attribute on a dummy struct member, with the strings below
+   as its arguments. The list ENTRIES holds those members; TREE_USED marks the finished ones. */
 const char ATTR_DESCRIBE[] = "g1wb_describe_";
 enum { KIND, NAME, PART, ANNOTATION };
 const char ENTRIES[] = "named annotations";
 
-/* In the place of an annotation, in the lines that speak only to the checker. */
+/* What the G1WB_CHECK_* lines of a description give as their annotation. */
 const char COVERED[] = "g1wb_covered_", IGNORED[] = "g1wb_ignored_";
 
 struct entry {
@@ -136,7 +136,7 @@ tree handle_describe(tree *member, tree name, tree arguments, int, bool *no_add)
 const attribute_spec describe_spec = {ATTR_DESCRIBE,   4,   4, true, false, false, false,
                                       handle_describe, NULL};
 
-/* No declaration has this one. <g1wb/describe.h> tests `__has_attribute(g1wb_inserting)`. */
+/* Registered only so that <g1wb/describe.h> can test `__has_attribute(g1wb_inserting)`. */
 const attribute_spec inserting_spec = {
     "g1wb_inserting", 0, 0, false, false, false, false, NULL, NULL};
 
@@ -165,7 +165,7 @@ bool names_references() {
                      [](const entry &one) { return says(one.member, "G1WB_REF"); });
 }
 
-/* Those of every unit, since this one may only point to a struct that another defines. */
+/* The G1WB_OBJECT names of all units: this one may point to a struct that another defines. */
 std::set<std::string> described_object_names() {
   std::set<std::string> names;
   for (const entry &one : all_entries())

@@ -42,7 +42,7 @@ tree look_up(const std::string &name, tree_code code) {
                                                                                   : NULL_TREE;
 }
 
-/* Without its `*`. */
+/* The type that NAME spells, leaving out any `*`. Null if it is not declared. */
 tree look_up_type(const type_name &name) {
   tree found = look_up(name.identifier, name.tag_kind ? name.tag_kind : TYPE_DECL);
   return found && DECL_P(found) ? TREE_TYPE(found) : found;
@@ -128,8 +128,8 @@ bool is_spelled_with(tree type, tree typedef_decl) {
   return false;
 }
 
-/* The members and variables that have been declared with it keep their types, so those types are
-   changed in place. */
+/* The members and variables that were declared with the typedef keep their types, so those types
+   are changed in place. */
 void annotate_typedef(const named_annotation &named, tree type, tree attribute) {
   if (!check_applies(named, attribute, "this type",
                      {ATTR_REF, ATTR_OWNED, ATTR_ROOTS, ATTR_BORROWED}))

@@ -17,11 +17,11 @@ struct named_annotation {
 /* Whether the name is declared at file scope by now. A member's struct must be complete. */
 bool is_declared(const named_annotation &named);
 
-/* For a name that is declared. False if a later declaration may yet have the parameter. True if
-   that is done, or has given an error. */
+/* The name must be declared. Returns false to be tried again, if a later declaration may yet have
+   the parameter. Otherwise it has annotated it, or given an error. */
 bool annotate_named(const named_annotation &named, tree attribute);
 
-/* For a type or a member that is declared. It is ignored, or else covered. */
+/* Has the checker ignore the stores to a declared type or member, or else list them in coverage. */
 void tell_checker(const named_annotation &named, bool is_ignored);
 
 void annotate_declaration(const named_annotation &named, tree decl, tree attribute);

@@ -69,7 +69,7 @@ pointee at_object(tree object, tree size) {
   return {container ? container : stated, NEAR, 0, stated, false};
 }
 
-/* Whether POINTER was cast from one to a type with misaligned slots. */
+/* Whether POINTER points to a type with misaligned slots, or was made from a pointer that does. */
 bool comes_from_packed_type(tree pointer) {
   tree type = TREE_TYPE(pointer);
   std::vector<tree> sources = pointer_sources(pointer);

@@ -36,8 +36,7 @@ bool is_plain_data(tree pointer, tree size);
 /* The same for the array of a sort, as in qsort(ints, n, sizeof *ints, compare). */
 bool is_plain_array(tree pointer, tree element_size);
 
-/* Whether the type of POINTER says nothing against references: it is `void *`, or they may come in
-   pieces. */
+/* Whether POINTER may lead to references despite its type: it is `void *`, or tag=bytes is on. */
 bool may_lead_to_anything(tree pointer);
 
 } // namespace g1wb

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Reads the line table as it grows. */
+/* Finds the unit's files in GCC's line table, which grows while the unit is parsed. */
 #include "front/unit-files.h"
 
 #include "front/description-file.h"

@@ -37,7 +37,7 @@ tree note_cast(tree *node, int *, void *) {
   if (std::none_of(known.first, known.second, [&](const std::pair<const unsigned, tree> &cast) {
         return cast.second == from;
       }))
-    cast_sources.insert({key_of(to), keep_from_gcc(from)});
+    cast_sources.insert({key_of(to), protect_from_ggc(from)});
   return NULL_TREE;
 }
 
@@ -66,7 +66,7 @@ void note_types_with_slots(const std::vector<tree> &records) {
   for (tree type : records)
     if (chosen_barrier().has_pre_write_barrier() && holds_references(type) &&
         !is_roots_type(type) && !variably_modified_type_p(type, NULL_TREE))
-      types_with_slots.push_back(keep_from_gcc(type));
+      types_with_slots.push_back(protect_from_ggc(type));
 }
 
 void note_views(tree function) {
@@ -80,7 +80,7 @@ tree overwritten_type(tree lvalue, bool is_element, bool *was_cast) {
   if (TREE_CODE(whole) != MEM_REF || !RECORD_OR_UNION_TYPE_P(view) || is_roots_type(view))
     return NULL_TREE;
   byte_range place = place_in_whole(lvalue);
-  /* The barrier of such a copy logs all its words. */
+  /* A copy of this many slots gets a range barrier, which logs all its words anyway. */
   if (layout_of(TREE_TYPE(lvalue)).count >= MANY_SLOTS)
     return NULL_TREE;
   auto is_overwritten = [&](tree type) {

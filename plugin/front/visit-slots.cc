@@ -13,8 +13,7 @@ namespace {
 const char PLACEHOLDER[] = "g1wb_visit_slots_needs_the_plugin_";
 enum { OBJECT, VISIT, DATA, POINTER_TO_TYPE, ARGUMENT_COUNT };
 
-/* It holds for `union { struct { ref left, right; }; ref child[2]; }`. Only a few slots are
- * compared. */
+/* True for `union { struct { ref left, right; }; ref child[2]; }`. False with MANY_SLOTS. */
 bool members_have_same_slots(tree type) {
   HOST_WIDE_INT size = int_size_in_bytes(type);
   size_t count = slots_within(type, 0, size).size();

@@ -8,7 +8,7 @@ namespace g1wb {
 
 namespace {
 
-/* GCC allows an asm statement 30. */
+/* GCC allows an asm statement 30 operands. */
 const size_t MOST_OPERANDS = 24;
 
 /* 32 KiB of stack. The elements of a larger local share these words. */
@@ -21,7 +21,7 @@ tree as_operand(tree expression, gimple_seq *code) {
   return operand;
 }
 
-/* Nothing may come before such a call in its block. Null if BLOCK has none. */
+/* The call of setjmp or its like that begins BLOCK, or null. Nothing may be put before it. */
 gimple *setjmp_in(basic_block block) {
   gimple *first = block ? gsi_stmt(gsi_start_nondebug_after_labels_bb(block)) : NULL;
   return first && is_gimple_call(first) && gimple_call_flags(first) & ECF_RETURNS_TWICE ? first
@@ -58,7 +58,7 @@ tree anchor_words::word_of(const anchor &one) {
     return word;
   }
 
-  /* Each way sets a variable, and update_ssa makes the PHI. That works for a computed goto too. */
+  /* Each edge sets a variable, and update_ssa makes the PHI. That works for a computed goto too. */
   tree variable = create_tmp_reg(ptr_type_node, "anchor");
   word = make_ssa_name(ptr_type_node);
   m_at_block_starts.push_back(
@@ -67,14 +67,14 @@ tree anchor_words::word_of(const anchor &one) {
   return word;
 }
 
-/* The names of one variable must not be live at once if a longjmp or a computed goto joins them.
-   Nor should they be without optimisation, where the debugger expects them in one place. */
+/* NAME, or a copy if its life must not be lengthened: a longjmp or a computed goto joins it to
+   other names of its variable, or at -O0 the debugger expects them all in one place. */
 tree anchor_words::copy_of(tree name) {
   if (!SSA_NAME_OCCURS_IN_ABNORMAL_PHI(name) && (optimize || !SSA_NAME_VAR(name)))
     return name;
   gimple *definition = SSA_NAME_DEF_STMT(name);
   gimple *call = is_a<gphi *>(definition) ? setjmp_in(gimple_bb(definition)) : NULL;
-  /* A copy after setjmp is not on every way from there, so it needs a variable. */
+  /* A copy after setjmp is not on every path from there, so it needs a variable. */
   tree copy = call ? create_tmp_reg(TREE_TYPE(name), "anchor") : make_ssa_name(TREE_TYPE(name));
   gimple *code = gimple_build_assign(copy, name);
   if (call)
@@ -88,7 +88,7 @@ tree anchor_words::copy_of(tree name) {
   return copy;
 }
 
-void anchor_words::put_on_way(edge way, gimple *code) {
+void anchor_words::put_on_edge(edge way, gimple *code) {
   gimple *last = gsi_stmt(gsi_last_bb(way->src));
   if (!(way->flags & EDGE_COMPLEX))
     m_on_edges.push_back({way, code});
@@ -119,7 +119,7 @@ void anchor_words::give_inputs(const anchor &one, tree variable) {
     return choose_input(one, variable);
   for (edge way : edges_into(gimple_bb(SSA_NAME_DEF_STMT(one.name)))) {
     anchor input = m_map.input(one, way);
-    put_on_way(way, assign_word(variable, input.name ? word_of(input) : null_pointer_node));
+    put_on_edge(way, assign_word(variable, input.name ? word_of(input) : null_pointer_node));
   }
 }
 
@@ -160,12 +160,12 @@ void anchor_words::store_before(gimple *statement, const anchors &kept, tree loc
   }
 }
 
-void anchor_words::store_on_way(edge way, const anchors &kept) {
+void anchor_words::store_on_edge(edge way, const anchors &kept) {
   for (const anchor &one : kept) {
-    tree word = word_of(one), &place = m_words_for_ways[one];
+    tree word = word_of(one), &place = m_words_for_edges[one];
     if (!place)
       place = new_stack_word(TREE_TYPE(word), NULL_TREE);
-    put_on_way(way, gimple_build_assign(place, word));
+    put_on_edge(way, gimple_build_assign(place, word));
   }
 }
 

@@ -12,21 +12,21 @@ class anchor_words {
 public:
   explicit anchor_words(const anchor_map &map) : m_map(map) {}
 
-  /* `asm volatile("" : : "g"(anchor))`, which is no instruction. If it ORDERS_LOADS, none that
-     comes before it is moved behind it. */
+  /* Adds `asm volatile("" : : "g"(anchor))`, which emits no instruction. With ORDERS_LOADS it
+     clobbers memory too, so that GCC moves no earlier load past it. */
   void use_before(gimple *statement, const anchors &kept, bool orders_loads);
   void use_after(gimple *statement, const anchors &kept, bool orders_loads = false);
 
   /* Stores each anchor into a stack word of its own. That is cleared when LOCAL, if there is one,
      goes out of scope. */
   void store_before(gimple *statement, const anchors &kept, tree local);
-  void store_on_way(edge way, const anchors &kept);
+  void store_on_edge(edge way, const anchors &kept);
 
-  /* For a STATEMENT that writes another ELEMENT of LOCAL in each turn of a loop: the words are
-     those of an array beside LOCAL, at that element's place. */
+  /* For `local[i] = blob->buffer` in a loop, where each ELEMENT needs its own anchors: stores them
+     at the same index of a *shadow* array, which is made beside LOCAL. */
   void store_beside(gimple *statement, const anchors &kept, tree local, tree element);
 
-  /* A local's words stay if a value from it does. */
+  /* Clears a local's stack words at its CLOBBER, unless a value that was read from it lives on. */
   void end_scope(gimple *clobber);
   void never_clear(const std::vector<tree> &locals) {
     m_never_cleared.insert(locals.begin(), locals.end());
@@ -52,7 +52,7 @@ private:
   tree copy_of(tree name);
   tree new_stack_word(tree type, tree local);
   shadow new_shadow(tree local, HOST_WIDE_INT stride);
-  void put_on_way(edge way, gimple *code);
+  void put_on_edge(edge way, gimple *code);
   void choose_input(const anchor &one, tree word);
   void give_inputs(const anchor &one, tree variable);
   void use(gimple *statement, bool is_after, const anchors &kept, bool orders_loads);
@@ -65,8 +65,8 @@ private:
   std::vector<std::pair<edge, gimple *>> m_on_edges;
   std::multimap<tree, tree> m_stack_words; /* by their locals */
   std::map<std::tuple<tree, HOST_WIDE_INT, size_t>, shadow>
-      m_shadows; /* by local, stride and rank */
-  std::map<anchor, tree> m_words_for_ways;
+      m_shadows; /* by local, stride and anchor's index */
+  std::map<anchor, tree> m_words_for_edges;
   std::set<tree> m_never_cleared;
   std::vector<gimple *> m_clobbers;
 };

@@ -18,13 +18,13 @@ const size_t MOST_INTEGER_TERMS = 12;
 /* `a->b->c->d->e->f` keeps e, d, c and b. */
 const size_t MOST_HOLDERS = 4;
 
-/* In `for (...) sum += *p++` each turn brings another anchor. So many of the latest are kept. */
+/* In `for (...) sum += *p++` each iteration adds an anchor. This many of the latest are kept. */
 const size_t MOST_FROM_LAST_TURN[TIE_COUNT] = {4, 0, 1};
 
 /* A value that is put into many objects is followed into the first ones. */
 const size_t MOST_STORES = 4;
 
-/* Each loop in a nest takes two or three. */
+/* Each loop in a nest takes two or three rounds. */
 const int MOST_ROUNDS = 200;
 
 bool contains(const anchors &all, const anchor &one) {
@@ -222,7 +222,7 @@ anchors anchor_map::of_arithmetic(gimple *statement, tie how) const {
   /* In a loop, `least = MIN (least, file->descriptor)` could otherwise keep only the latest file.
    */
   std::vector<tree> choices = how == READ_FROM ? choices_of(statement) : std::vector<tree>();
-  /* The word is chosen after the result, where names that a longjmp joins must not both be live. */
+  /* The new word is set after the result, so it would lengthen lives that a longjmp joins. */
   if (!choices.empty() && !SSA_NAME_OCCURS_IN_ABNORMAL_PHI(result) &&
       (INTEGRAL_TYPE_P(TREE_TYPE(result)) || POINTER_TYPE_P(TREE_TYPE(result)))) {
     anchors left = of(choices[0], how, statement), right = of(choices[1], how, statement);
@@ -294,7 +294,7 @@ anchors anchor_map::of_merge(gphi *phi, tie how) {
   if (how != READ_FROM && is_word(name) && m_derivations.is_unchanged(name)) {
     bool is_address = m_derivations.is_address(name);
     for (edge way : ways)
-      is_address = is_address || !on_way(phi, way, MADE_FROM_ADDRESS).empty();
+      is_address = is_address || !on_edge(phi, way, MADE_FROM_ADDRESS).empty();
     return is_address == (how == MADE_FROM_ADDRESS) ? anchors{whole(name)} : anchors();
   }
 
@@ -302,7 +302,7 @@ anchors anchor_map::of_merge(gphi *phi, tie how) {
   anchors entering;
   for (edge way : ways)
     if (!leads_back(way))
-      add_anchors(&entering, on_way(phi, way, how));
+      add_anchors(&entering, on_edge(phi, way, how));
   merge fresh, &past = is_loop ? m_merges[{name, how}] : fresh;
   if (is_loop && past.entering != entering) {
     past = {entering, {}, 0};
@@ -312,17 +312,17 @@ anchors anchor_map::of_merge(gphi *phi, tie how) {
   bool has_new_words = can_have_new_words(block);
   std::vector<anchors> inputs;
   for (edge way : ways) {
-    inputs.push_back(on_way(phi, way, how));
+    inputs.push_back(on_edge(phi, way, how));
     for (const anchor &one : entering)
       if (has_new_words && (!inputs.back().empty() || starts_anew(phi, way, how)) &&
           !contains(inputs.back(), one))
-        add_anchors(&past.not_on_every_way, {one});
+        add_anchors(&past.not_on_every_edge, {one});
   }
   anchors common, found;
   for (size_t i = 0; i < ways.size(); i++) {
     size_t others = 0;
     for (const anchor &one : inputs[i])
-      if (is_defined_above(one.name, block) && !contains(past.not_on_every_way, one))
+      if (is_defined_above(one.name, block) && !contains(past.not_on_every_edge, one))
         add_anchors(&common, {one});
       else if (has_new_words && (!leads_back(ways[i]) || others < MOST_FROM_LAST_TURN[how]) &&
                others++ == found.size())
@@ -341,7 +341,7 @@ anchors anchor_map::of_merge(gphi *phi, tie how) {
 anchor anchor_map::input(const anchor &word, edge way) const {
   const anchors &merged = m_known[SSA_NAME_VERSION(word.name) * TIE_COUNT + word.place_tie];
   int place = 0;
-  for (const anchor &one : on_way(as_a<gphi *>(SSA_NAME_DEF_STMT(word.name)), way, word.place_tie))
+  for (const anchor &one : on_edge(as_a<gphi *>(SSA_NAME_DEF_STMT(word.name)), way, word.place_tie))
     if ((one.name == word.name || !contains(merged, one)) && place++ == word.place)
       return one;
   return {};
@@ -355,20 +355,20 @@ anchor anchor_map::input(const anchor &word, tree value) const {
 anchors anchor_map::lost_on(gphi *phi, edge way) const {
   const anchors &merged = m_known[SSA_NAME_VERSION(gimple_phi_result(phi)) * TIE_COUNT + READ_FROM];
   anchors lost;
-  for (const anchor &one : can_have_new_words(way->dest) ? anchors() : on_way(phi, way, READ_FROM))
+  for (const anchor &one : can_have_new_words(way->dest) ? anchors() : on_edge(phi, way, READ_FROM))
     if (!contains(merged, one))
       lost.push_back(one);
   return lost;
 }
 
-/* After a turn of `sum += node->value` the sum is no value of any node. If it kept the first, it
-   would keep the whole list. */
+/* Whether PHI drops its anchors on this back edge. After `sum += node->value` the sum depends on no
+   node, and keeping the first one would keep the whole list. */
 bool anchor_map::starts_anew(gphi *phi, edge way, tie how) const {
   return how == READ_FROM && is_back_edge(way) && m_running_sums.count(phi) &&
          m_known[SSA_NAME_VERSION(gimple_phi_result(phi)) * TIE_COUNT + MADE_FROM_ADDRESS].empty();
 }
 
-anchors anchor_map::on_way(gphi *phi, edge way, tie how) const {
+anchors anchor_map::on_edge(gphi *phi, edge way, tie how) const {
   return starts_anew(phi, way, how) ? anchors()
                                     : at(PHI_ARG_DEF_FROM_EDGE(phi, way), how, way->src, NULL);
 }

@@ -5,8 +5,7 @@
      biased = table - 8 * first;     `table` is an anchor of `biased`
      buffer = blob->buffer;          `blob` is one of `buffer`
 
-   Where ways meet that bring different anchors, a new word is needed, which is given the anchor of
-   the way that was taken. */
+   After `p = c ? a + 8 : b + 8` the anchor is a *new word*, which the plugin adds: `c ? a : b`. */
 #ifndef G1WB_KEEP_ANCHORS_H
 #define G1WB_KEEP_ANCHORS_H
 
@@ -24,13 +23,13 @@ enum tie {
 
 struct anchor {
   tree name;
-  /* With no place it is NAME itself. With one it is that new word of the PHI, or of the choice
-     such as MIN, that defines NAME. */
+  /* With NO_PLACE the anchor is NAME itself. Otherwise NAME is the result of a PHI, or of a choice
+     such as MIN, and the anchor is the new word with this index among those for `place_tie`. */
   static const int NO_PLACE = -1;
   int place;
   tie place_tie;
-  /* For READ_FROM: the member that was read, by a number of its own. What a REFERENCE_MEMBER leads
-     to is an object of its own, and no part of the holder. */
+  /* For READ_FROM: the member that was read, as member_number gives it. What a REFERENCE_MEMBER
+     leads to is an object of its own, and no part of the holder. */
   static const HOST_WIDE_INT REFERENCE_MEMBER = HOST_WIDE_INT_MAX;
   HOST_WIDE_INT member;
 
@@ -66,14 +65,14 @@ public:
   /* The same for what CALL returns. */
   anchors of_result(gcall *call) const;
 
-  /* The READ_FROM anchors that come to PHI on a WAY, and that it cannot have. */
+  /* The READ_FROM anchors that reach PHI on the edge WAY, if its block can have no new words. */
   anchors lost_on(gphi *phi, edge way) const;
 
   const derivations &words() const {
     return m_derivations;
   }
 
-  /* What a new word is given on one WAY into its block. It has no name if that is nothing. */
+  /* The value of a new WORD on the edge WAY into its block. Its name is null if there is none. */
   anchor input(const anchor &word, edge way) const;
 
   /* The same for the word of a choice, if that picks VALUE. */
@@ -83,7 +82,7 @@ private:
   /* What earlier rounds have decided for a PHI. It holds until other anchors enter its loop. */
   struct merge {
     anchors entering;
-    anchors not_on_every_way;
+    anchors not_on_every_edge;
     size_t places = 0;
   };
 
@@ -96,7 +95,7 @@ private:
   anchors of_arithmetic(gimple *statement, tie how) const;
   anchors of_merge(gphi *phi, tie how);
   bool starts_anew(gphi *phi, edge way, tie how) const;
-  anchors on_way(gphi *phi, edge way, tie how) const;
+  anchors on_edge(gphi *phi, edge way, tie how) const;
   anchors at(tree value, tie how, basic_block block, gimple *user) const;
   void note_store(gimple *statement);
   bool is_back_edge(edge way) const {
@@ -108,7 +107,7 @@ private:
   std::vector<anchors> m_known;
   std::map<std::pair<tree, tie>, merge> m_merges;
   std::set<gphi *> m_running_sums;
-  std::map<tree, std::vector<gimple *>> m_stores; /* of a value, into objects */
+  std::map<tree, std::vector<gimple *>> m_stores; /* the stores of each value into objects */
 };
 
 } // namespace g1wb

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Passes each through an empty volatile asm. */
+/* Passes each decoded pointer through an empty volatile asm, which GCC does not move. */
 #include "keep/decoded.h"
 
 #include "base/asm-builder.h"
@@ -10,11 +10,11 @@ namespace g1wb {
 
 namespace {
 
-/* A later kind decides over an earlier one. */
+/* How an integer was computed. Of several operands, the one that is latest in this list counts. */
 enum encoding {
   CONSTANT,
   SCALED, /* `word >> 3 << 3`; or a small integer, as in `(value)(n << 1 | 1)` */
-  PLAIN,  /* a word that is in it as it was, apart from an offset or a tag */
+  PLAIN,  /* a load or a parameter, unchanged but for an offset or a tag */
   HIDDEN  /* `~word`, `word ^ key` */
 };
 

@@ -79,7 +79,7 @@ std::vector<tree> sources_of(std::vector<tree> values) {
 }
 
 bool is_running_sum(gphi *phi) {
-  std::vector<std::pair<gimple *, bool>> steps = {{phi, false}}; /* and if one joins values */
+  std::vector<std::pair<gimple *, bool>> steps = {{phi, false}}; /* and if any step joins_values */
   for (size_t i = 0; i < steps.size() && i < MOST_STEPS; i++)
     for (tree operand : operands_of(steps[i].first)) {
       std::pair<gimple *, bool> next = {definition_of(operand),

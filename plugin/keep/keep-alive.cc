@@ -118,7 +118,7 @@ private:
   std::vector<std::pair<gcall *, tree>> m_tail_calls_from_locals;
   std::vector<gimple *> m_scope_ends;
 
-  /* They wait for the next call or the block's end, so that GCC can still combine instructions. */
+  /* Anchors whose uses wait for the next call or the block's end, so GCC can still combine code. */
   anchors m_pending;
   bool m_has_pending_load = false;
 };
@@ -196,8 +196,8 @@ void keeper::add_store_to_local(gimple *statement) {
   }
 }
 
-/* Functions that walk a list by `return odd(n->next, sum + n->value)` would overflow the stack
-   otherwise. */
+/* Whether CALL is like `return odd(n->next, sum + n->value)`. That must stay a tail call, or
+   walking a long list would overflow the stack. */
 bool keeper::passes_only_links(gcall *call) const {
   bool has_link = false;
   for (unsigned i = 0; i < gimple_call_num_args(call); i++) {
@@ -213,8 +213,8 @@ bool keeper::passes_only_links(gcall *call) const {
   return has_link;
 }
 
-/* A threaded interpreter's `return code[1].run(vm, code + 1)` would overflow the stack otherwise.
-   Its callee is given the objects. */
+/* A threaded interpreter's `return code[1].run(vm, code + 1)` must stay a tail call, or the stack
+   would overflow. That is safe if the arguments lead into all the NEEDED objects. */
 bool keeper::may_stay_tail_call(gcall *call, const anchors &needed) const {
   if (gimple_call_must_tail_p(call) || passes_only_links(call))
     return true;
@@ -269,7 +269,8 @@ void keeper::add_access(tree lvalue, gimple *statement) {
     add_anchors(&needed, m_map.of_place(lvalue, MADE_FROM_ADDRESS, statement));
   add_anchors(&m_pending, needed);
 
-  /* GCC may move a load into the test that uses it. Anchors from before the loop live there. */
+  /* GCC may sink a load into the test that uses it. An anchor from before the loop is live
+     there. */
   class loop *loop = gimple_bb(statement)->loop_father;
   for (const anchor &one : lvalue == gimple_get_lhs(statement) ? anchors() : needed) {
     basic_block home = gimple_bb(SSA_NAME_DEF_STMT(one.name));
@@ -288,7 +289,7 @@ void keeper::add_operands(gimple *statement) {
       add_anchors(&m_pending, m_map.of(input, READ_FROM, statement));
     if (is_a<gcond *>(statement) || hides_nothing(input))
       continue;
-    /* An address that is passed on is the program's own, once it has been computed. */
+    /* A computed address that is passed on keeps itself too, besides the words it was made from. */
     anchors needed = m_map.of(input, MADE_FROM_ADDRESS, statement);
     if (!needed.empty() && !is_gimple_assign(statement) && TREE_CODE(input) == SSA_NAME &&
         is_word(input))
@@ -312,7 +313,7 @@ void keeper::add_block(basic_block block) {
   for (gphi_iterator i = gsi_start_nonvirtual_phis(block); !gsi_end_p(i);
        gsi_next_nonvirtual_phi(&i))
     for (edge way : edges_into(block))
-      m_words.store_on_way(way, m_map.lost_on(i.phi(), way));
+      m_words.store_on_edge(way, m_map.lost_on(i.phi(), way));
   gimple *last = NULL;
   for (gimple_stmt_iterator i = gsi_start_nondebug_after_labels_bb(block); !gsi_end_p(i);
        gsi_next_nondebug(&i)) {

@@ -7,7 +7,7 @@
 
 namespace g1wb {
 
-/* Barriers have been lowered by now, so their calls are among the others. */
+/* Barriers have been lowered by now, so their calls must be told from the program's by name. */
 bool is_call_of_barrier(const gcall *call);
 bool is_call_that_could_collect(gimple *statement);
 
@@ -19,8 +19,7 @@ public:
   /* Only the names that are added are looked at. */
   void add(tree name);
 
-  /* Those that are defined before CALL and used after it. It may also be the end of a variable's
-     scope. */
+  /* The names that are defined before CALL and used after it. CALL may also be a clobber. */
   const std::vector<tree> &across(gimple *call) {
     return m_across[call];
   }

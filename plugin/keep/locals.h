@@ -10,10 +10,10 @@ namespace g1wb {
 
 bool is_lvalue(tree operand);
 
-/* Also where a pointer leads there, as loop optimisation makes one for `parts[i]`. */
+/* The locals that LVALUE may lie in, also through a pointer, as GCC makes one for `parts[i]`. */
 std::vector<tree> locals_at(tree lvalue);
 
-/* Those that VALUE, a register or an lvalue, may have been read from. */
+/* The locals that VALUE, a register or an lvalue, may have been read from. */
 std::vector<tree> locals_read_for(tree value);
 
 } // namespace g1wb

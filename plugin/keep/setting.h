@@ -15,7 +15,7 @@ void record_keep_alive();
 /* At link time: gives every function the strictest setting, since any may be inlined into it. */
 void spread_keep_alive();
 
-/* Before any other assembler text. It answers the test that record_keep_alive leaves. */
+/* Before any other assembler text. Defines the symbol that record_keep_alive's `.ifndef` tests. */
 void note_plugin_in_assembly();
 
 } // namespace g1wb

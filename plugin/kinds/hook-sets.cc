@@ -51,7 +51,7 @@ hook_plan plan_for(const write &store, const std::string &set, hook_role role) {
   plan.may_be_overwritten = plan.role == ROLE_AFTER && !has_hook_on(set, PRE_WRITE);
   /* Under tag=all the collector is conservative, and may stop a thread inside the loop. */
   if (plan.may_be_overwritten && slots_need_annotation() && !store.misaligned)
-    plan.of_a_loop = choose_hooks(set, ROLE_AFTER_RANGE);
+    plan.loop_range = choose_hooks(set, ROLE_AFTER_RANGE);
   return plan;
 }
 
@@ -72,8 +72,7 @@ void add_marker(barrier_builder *builder, const std::string &set, hook_role role
   builder->add(build_hook_marker(marker));
 }
 
-/* In `union { ref one; ref *G1WB_OWNED many; }`, a store to `many` overwrites a slot of another
- * set. */
+/* In `union { ref one; ref *G1WB_OWNED many; }`, storing `many` overwrites another set's slot. */
 std::set<std::string> other_sets_overwritten(const write &store, barrier_side side) {
   tree around = side == PRE_WRITE && !store.untyped ? overlapped_union(store.lvalue) : NULL_TREE;
   std::set<std::string> sets = around ? sets_in(around) : std::set<std::string>();

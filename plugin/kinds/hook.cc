@@ -53,7 +53,7 @@ tree keep_reachable(tree pointer) {
   return use;
 }
 
-/* The writes that only a hook can do without. A card barrier on them costs too little to matter. */
+/* Writes that need no hook. A card barrier on them is too cheap to be worth removing. */
 reason reason_for_no_hook(const barrier_builder &builder) {
   const write &store = builder.store;
   if (builder.side == PRE_WRITE || is_gimple_call(store.where.statement))
@@ -99,7 +99,7 @@ public:
     return some_set_has_hook(ROLE_BEFORE) || some_set_has_hook(ROLE_BEFORE_RANGE);
   }
 
-  /* A hook may follow each word that it is given, unless tag=all has told it to expect anything. */
+  /* A hook may dereference each word that it is given, unless `tag=` makes plain pointers slots. */
   bool takes_any_bytes() const override {
     return !slots_need_annotation();
   }

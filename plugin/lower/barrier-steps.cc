@@ -43,7 +43,7 @@ tree step_emitter::fresh(tree address, const char *step, tree addend) {
   return m_code.assemble(recipe, pointer_sized_int_node, operands);
 }
 
-/* The shift is shorter. But x86 runs a comparison and its branch as one, which shows in a loop. */
+/* A shift is shorter. But x86 fuses a comparison with its branch, which is faster in a loop. */
 void step_emitter::skip_if_same_region(tree difference, basic_block skip) {
   if (m_held && arch_fuses_comparisons())
     m_code.branch_if(LT_EXPR, difference, word(HOST_WIDE_INT_1 << m_settings.region_shift),

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* The steps of the barriers, written once for every target. docs/barrier.md numbers them.
+/* The steps of the barriers, written once for every target. docs/reference/barrier.md numbers them.
    slot-barriers and range-barriers put them together. */
 #ifndef G1WB_LOWER_BARRIER_STEPS_H
 #define G1WB_LOWER_BARRIER_STEPS_H
@@ -14,8 +14,8 @@ namespace g1wb {
 struct planned_barrier {
   marker source;
   HOST_WIDE_INT offset;    /* of its slot, from an address that the whole group shares */
-  bool non_null;           /* the value is, so step 2 is left out */
-  bool value_dies;         /* nothing needs it after step 1, which may then destroy it */
+  bool non_null;           /* the value is not NULL, so step 2 is left out */
+  bool value_dies;         /* nothing needs the value after step 1, which may destroy it */
   bool is_only_a_call;     /* since its function has too many barriers */
   const held_table *table; /* or null */
 };

@@ -23,7 +23,7 @@ namespace {
 const unsigned ALL_HOMES = ~0U;
 const int LIKELY = 800, EVEN = 500; /* permille */
 
-/* Inlining has often decided what a hidden parameter left open. */
+/* The homes that the home_word HOME may stand for. Inlining has often made it a constant. */
 unsigned homes_of_word(tree home, std::set<tree> *seen) {
   if (TREE_CODE(home) == INTEGER_CST)
     return compare_tree_int(home, HOME_NEW_BUFFER) > 0    ? IN_OBJECT
@@ -141,7 +141,7 @@ void lower_all(const std::vector<hook_marker> &markers) {
   mark_virtual_operands_for_renaming(cfun);
 }
 
-void give_second_form(const hook_marker &marker) {
+void turn_into_asm(const hook_marker &marker) {
   gasm *second = build_hook_marker_asm(marker);
   gimple_move_vops(second, marker.statement);
   gimple_stmt_iterator position = gsi_for_stmt(marker.statement);
@@ -161,7 +161,7 @@ void prepare_hook_markers() {
           !gimple_call_nothrow_p(as_a<gcall *>(marker.statement)))
         at_once.push_back(marker);
       else
-        give_second_form(marker);
+        turn_into_asm(marker);
     lower_all(at_once);
     finish_changes();
   }
@@ -172,7 +172,7 @@ void lower_hook_markers() {
     if (!has_markers(fun))
       continue;
     function_scope scope(fun);
-    unsigned todo = settle_young_objects(fun);
+    unsigned todo = finish_pruning(fun);
     if (merge_hook_loops(fun))
       update_ssa(TODO_update_ssa);
     lower_all(hook_markers_in(fun));

@@ -5,8 +5,8 @@
 
 namespace g1wb {
 
-/* These two run over the whole unit. The first comes before GCC's early optimisations. It gives the
-   markers their second form, or lowers them at once where nothing would come of waiting. */
+/* These two run over the whole unit. The first comes before GCC's early optimisations. It turns
+   each marker from a call into an asm, or lowers it at once if it cannot be optimised. */
 void prepare_hook_markers();
 
 /* After those optimisations: has optimize/ remove and merge markers, and lowers the rest. */

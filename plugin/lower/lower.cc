@@ -18,12 +18,12 @@ namespace {
 /* A group keeps its values in registers until its last store. */
 const size_t LARGEST_GROUP = 8;
 
-/* Each inline barrier is several blocks, and GCC's time grows with the square of those. So many
-   of a function's slots are inline: the most frequent in its loops, and in the rest of it. The
+/* Each inline barrier is several blocks, and GCC's time grows with the square of those. So only a
+   function's most frequent barriers are inline: this many in its loops, and this many outside. The
    first limit is above what a large interpreter has in its main loop. */
 const size_t MOST_INLINE_IN_LOOPS = 1000, MOST_INLINE_ELSEWHERE = 64;
 
-/* An inline range has the blocks of about so many slots. */
+/* An inline range barrier has about as many blocks as this many slot barriers. */
 const size_t SLOTS_LIKE_A_RANGE = 2;
 
 /* Past this, the search for a value's last use gives up. */
@@ -106,7 +106,7 @@ private:
            !contains_abnormal_ssa_name_p(barrier.operand);
   }
 
-  /* Slots that are further apart than a quarter of a card are too often on two. */
+  /* Slots that are more than a quarter of a card apart are too often on different cards. */
   static bool can_join(const group &members, const planned_barrier &barrier) {
     HOST_WIDE_INT reach = (HOST_WIDE_INT_1 << barrier.source.settings.card_shift) / 4;
     return members.size() < LARGEST_GROUP &&
@@ -238,7 +238,7 @@ void emit_barriers(const group &members) {
 } // namespace
 
 unsigned lower_markers(function *fun) {
-  settle_young_objects(fun);
+  finish_pruning(fun);
   std::vector<group> plan = plan_barriers(fun);
   if (plan.empty())
     return 0;
@@ -250,7 +250,7 @@ unsigned lower_markers(function *fun) {
     hold_table_in_loops(&holder, &plan);
     loop_optimizer_finalize();
   } else {
-    limit_inline_barriers(fun, &plan); /* by the loops as last seen: finding them moves code */
+    limit_inline_barriers(fun, &plan); /* with stale loops: finding them anew moves code */
   }
 
   for (group &members : plan)

@@ -11,7 +11,7 @@ namespace {
 const int MOST_INLINE_CARDS = 3;
 const int MOST_INLINE_SLOTS = 6;
 
-/* In a thousand. */
+/* How often each branch is taken, in a thousand. */
 enum { IS_EMPTY = 20, IS_AT_END = 700, IS_LONG = 100 };
 
 class range_emitter : step_emitter {

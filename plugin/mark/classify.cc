@@ -29,7 +29,7 @@ bool is_within_roots(const write &store) {
 } // namespace
 
 reason classify_function() {
-  if (has_barriers_off(cfun->decl) || (is_ignored_function(cfun->decl) && !checker_beside()))
+  if (has_barriers_off(cfun->decl) || (is_ignored_function(cfun->decl) && !checker_of_hooks()))
     return SUPPRESSED_FUNCTION;
   return chosen_barrier().is_off() ? SUPPRESSED_BARRIER_NONE : NEEDS_BARRIER;
 }

@@ -15,7 +15,7 @@ reason classify(const write &store, barrier_side side, bool raw, const source_vi
 /* Whether the function that is being compiled gets barriers at all; NEEDS_BARRIER if so. */
 reason classify_function();
 
-/* For the checker beside hooks. It does not trust the annotations that remove barriers. */
+/* Like classify, for checker_of_hooks(). It does not trust the annotations that remove barriers. */
 bool is_to_be_checked(const write &store, barrier_side side, const source_view &source);
 
 } // namespace g1wb

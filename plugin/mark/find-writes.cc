@@ -132,7 +132,7 @@ void add_lent_addresses(gcall *call, const source_view &source, std::vector<writ
     found.is_lent = true;
     found.is_kept = target.is_kept;
     found.is_move = !target.is_kept;
-    found.doubted = target.is_doubted ? gimple_call_fn(call) : NULL_TREE;
+    found.unsure_callee = target.may_have_barriers ? gimple_call_fn(call) : NULL_TREE;
     writes->push_back(found);
   }
 }

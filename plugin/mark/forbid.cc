@@ -43,8 +43,8 @@ location_t location_of(const cgraph_edge *call) {
                          : DECL_SOURCE_LOCATION(call->caller->decl);
 }
 
-/* ROOT may be a signal handler. A marker can be made safe for that, and a hook cannot. */
-void allow_untyped_copy(cgraph_node *root, const cgraph_edge *call) {
+/* FORBIDDER may be a signal handler. A marker can be made safe for that, and a hook cannot. */
+void allow_untyped_copy(cgraph_node *forbidder, const cgraph_edge *call) {
   marker barrier;
   if (!call->call_stmt)
     return;
@@ -60,15 +60,15 @@ void allow_untyped_copy(cgraph_node *root, const cgraph_edge *call) {
   if (warning_at(
           location_of(call), 0,
           "g1wb: this copy runs hook %qD, and is reached from %<G1WB_FORBID_BARRIER%> function %qD",
-          callee, root->decl))
+          callee, forbidder->decl))
     inform(location_of(call),
            "if it writes no reference into the heap, wrap its destination in %<G1WB_UNCHECKED%>");
 }
 
-/* The shortest chain of calls from ROOT to a barrier, or none. */
-std::vector<cgraph_edge *> chain_to_barrier(cgraph_node *root) {
-  std::map<cgraph_node *, cgraph_edge *> reached_by = {{root, NULL}};
-  std::vector<cgraph_node *> queue = {root};
+/* The shortest chain of calls from the G1WB_FORBID_BARRIER function to a barrier, or none. */
+std::vector<cgraph_edge *> chain_to_barrier(cgraph_node *forbidder) {
+  std::map<cgraph_node *, cgraph_edge *> reached_by = {{forbidder, NULL}};
+  std::vector<cgraph_node *> queue = {forbidder};
   for (size_t i = 0; i < queue.size(); i++)
     for (cgraph_edge *call = queue[i]->callees; call; call = call->next_callee) {
       cgraph_node *callee = call->callee->ultimate_alias_target();
@@ -80,7 +80,7 @@ std::vector<cgraph_edge *> chain_to_barrier(cgraph_node *root) {
         return chain;
       }
       if (use == FOR_UNTYPED_COPY)
-        allow_untyped_copy(root, call);
+        allow_untyped_copy(forbidder, call);
       else if (reached_by.emplace(callee, call).second)
         queue.push_back(callee);
     }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Makes untyped writes of them. */
+/* Describes each hidden write as an untyped `write`. */
 #include "mark/hidden-writes.h"
 
 #include "base/arguments.h"
@@ -67,7 +67,7 @@ void add_overwrite(tree lvalue, const source_view &source, std::vector<write> *w
     writes->push_back(overwrite(lvalue, before));
 }
 
-/* A flag is not where a program keeps a part of an address. */
+/* Under tag=bytes: no program keeps part of an address in a bool, an enum or a small bit-field. */
 bool may_hold_piece(tree type) {
   return TREE_CODE(type) != BOOLEAN_TYPE && TREE_CODE(type) != ENUMERAL_TYPE &&
          !POINTER_TYPE_P(type) && !(INTEGRAL_TYPE_P(type) && TYPE_PRECISION(type) < BITS_PER_UNIT);

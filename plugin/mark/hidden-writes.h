@@ -12,11 +12,11 @@
 
 namespace g1wb {
 
-/* WRITES has those that the type of LVALUE does show. VALUE is null if there is no such operand. */
+/* Appends to WRITES, which has the writes that LVALUE's type shows. VALUE may be null. */
 void add_hidden_write(tree lvalue, tree value, const source_view &source,
                       std::vector<write> *writes);
 
-/* Those that CALL may make through its arguments, apart from WRITES. */
+/* Appends the hidden writes that CALL may make through arguments that WRITES does not cover. */
 void add_hidden_writes_of_call(gcall *call, const source_view &source, std::vector<write> *writes);
 
 } // namespace g1wb

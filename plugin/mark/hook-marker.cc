@@ -23,7 +23,7 @@ std::vector<std::unique_ptr<hook_plan>> plans;
 
 std::set<tree> functions_of(const hook_plan &plan, std::vector<tree> *addresses) {
   std::set<tree> functions;
-  for (const hook_choice &choice : {plan.slots, plan.of_a_loop})
+  for (const hook_choice &choice : {plan.slots, plan.loop_range})
     for (const hook_function &one :
          {choice.hook, choice.fallback, choice.owner_lookup, choice.state_lookup})
       if (one.decl && functions.insert(one.decl).second)
@@ -86,8 +86,8 @@ bool is_hook_marker_function(tree function) {
 }
 
 bool is_hook_marker(const gimple *statement) {
-  if (const gasm *second_form = dyn_cast<const gasm *>(statement))
-    return strcmp(gimple_asm_string(second_form), MARKER_TEXT) == 0;
+  if (const gasm *as_asm = dyn_cast<const gasm *>(statement))
+    return strcmp(gimple_asm_string(as_asm), MARKER_TEXT) == 0;
   return is_gimple_call(statement) && is_hook_marker_function(gimple_call_fndecl(statement));
 }
 

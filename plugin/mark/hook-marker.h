@@ -33,10 +33,10 @@ enum home_word { HOME_UNKNOWN, HOME_SCANNED /* automatic, or roots */, HOME_NEW_
 struct hook_plan {
   std::string set;
   hook_role role;
-  hook_choice slots;     /* for the role */
-  hook_choice of_a_loop; /* for a range, if such markers may be merged; else it has no hook */
+  hook_choice slots;      /* the functions to call for `role` */
+  hook_choice loop_range; /* those for a whole loop; no hook if markers may not be merged */
   bool may_be_overwritten;
-  bool is_certain; /* the destination's own type has slots of the set, so a lack is an error */
+  bool is_certain; /* the destination's type has slots of the set, so a missing hook is an error */
   bool untyped;
   bool merged; /* made from the markers of a loop, which were reported then */
 };
@@ -59,10 +59,10 @@ struct hook_marker {
 
 unsigned add_hook_plan(const hook_plan &plan);
 
-/* The first form, in GENERIC. */
+/* The marker as a call, in GENERIC. */
 tree build_hook_marker(const hook_marker &operands);
 
-/* The second form. The operands must be GIMPLE values. */
+/* The marker as an asm. The operands must be GIMPLE values. */
 gasm *build_hook_marker_asm(const hook_marker &operands);
 
 /* Whether STATEMENT is a marker of either form; if so, *FOUND describes it. */
@@ -72,7 +72,7 @@ bool is_hook_marker_function(tree function);
 
 std::vector<hook_marker> hook_markers_in(function *fun);
 
-/* Writes the home, the homes and the state back into a marker of the first form. */
+/* Writes the home, the homes and the state back into a marker that is still a call. */
 void update_hook_marker(const hook_marker &changed);
 
 inline void retire_marker(const hook_marker &done, reason why) {

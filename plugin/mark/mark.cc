@@ -92,7 +92,7 @@ void mark_pass::add_barriers(gimple_stmt_iterator first, gimple_stmt_iterator *l
           around.reset(new insertion(store.where.statement));
         barrier_builder builder(store, side, source, around.get());
         if (store.is_kept && side == POST_WRITE)
-          builder.add_before(kind.exposure(builder.address(), store.size, store.doubted));
+          builder.add_before(kind.exposure(builder.address(), store.size, store.unsure_callee));
         if (side == PRE_WRITE || !store.is_lent ||
             !gimple_call_noreturn_p(as_a<gcall *>(store.where.statement)))
           kind.add_barrier(&builder);
@@ -104,7 +104,7 @@ void mark_pass::add_barriers(gimple_stmt_iterator first, gimple_stmt_iterator *l
 
 /* For a program whose hooks are checked: tells the checker of each word that is written. */
 void mark_pass::add_checks(gimple_stmt_iterator position) {
-  const barrier_kind &checker = *checker_beside();
+  const barrier_kind &checker = *checker_of_hooks();
   viewing_slots view(ALL_WORDS);
   std::unique_ptr<insertion> around;
   for (const write &store : writes_of(gsi_stmt(position), source))
@@ -156,7 +156,7 @@ void mark_pass::mark_statement(gimple_stmt_iterator *position) {
     replace_sort(position, &writes[0], source);
   gimple_stmt_iterator at_statement = *position;
   add_barriers(*position, position, writes);
-  if (checker_beside())
+  if (checker_of_hooks())
     add_checks(at_statement);
 }
 

@@ -21,7 +21,7 @@ enum { ADDRESS_ARG, OPERAND_ARG, NONZERO_ARG, SETTINGS_ARG, SITE_ARG, STRIDE_ARG
 /* The inliner estimates the size of a call from its arguments. With only the five above it would
    think a barrier a third of its real size, and inline too much. So a marker gets this many zeros
    too. */
-const int BALLAST_ARGUMENTS = 6;
+const int PADDING_ARGUMENTS = 6;
 
 static_assert(sizeof(marker_settings) == sizeof(unsigned), "the settings travel as one integer");
 
@@ -96,7 +96,7 @@ tree build_marker(marker_settings settings, tree address, tree operand, tree sit
   std::vector<tree> arguments = {fold_convert(address_type, address), operand,
                                  nonzero ? nonzero : boolean_false_node, pack(settings), site};
   if (is_slot && !optimize_size)
-    arguments.insert(arguments.end(), BALLAST_ARGUMENTS, integer_zero_node);
+    arguments.insert(arguments.end(), PADDING_ARGUMENTS, integer_zero_node);
   return build_call_expr_loc_array(input_location, function, arguments.size(), arguments.data());
 }
 

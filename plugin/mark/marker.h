@@ -81,7 +81,7 @@ bool is_untyped_marker_function(tree function);
 /* Writes the settings of BARRIER back into its call. */
 void update_settings(const marker &barrier);
 
-/* Removes a marker of either form, and reports what became of it if SITE is not null. */
+/* Removes a card or hook marker, and reports what became of it if SITE is not null. */
 void retire_marker(gimple *statement, tree site, reason why);
 
 inline void retire_marker(const marker &done, reason why) {

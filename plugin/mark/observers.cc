@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Checks each observer's parameters against the call, and passes it the call's operands. */
+/* An observer is a G1WB_BEFORE or G1WB_AFTER function. This checks its parameters, and calls it. */
 #include "mark/observers.h"
 
 #include "base/arguments.h"

@@ -15,8 +15,8 @@ void add_observers(gimple_stmt_iterator position);
    inserts barriers, this removes it and says so. */
 bool drop_call_of_checker(gimple_stmt_iterator *position);
 
-/* The calls that the checker adds. It must see the barriers that there are without it, so the first
-   kind hinders no removal, and neither kind makes an owner uncertain. */
+/* The calls that are added for the checker. It must see the same barriers as a build without it, so
+   is_check_of_write's calls hinder no removal, and neither kind makes an owner uncertain. */
 bool is_check_of_write(const gimple *statement);
 bool is_call_of_observer(const gcall *call);
 

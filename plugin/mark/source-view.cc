@@ -15,7 +15,7 @@ const int DEEPEST_TEXT = 24;
 /* An offset that depends on more variables is taken to be made of addresses. */
 const size_t MOST_OFFSET_PARTS = 32;
 
-/* A pointer is followed back through about so many assignments. */
+/* A pointer is followed back through about this many assignments. */
 const size_t MOST_POINTEES = 64;
 
 bool is_temporary(tree variable) {
@@ -131,7 +131,7 @@ bool source_view::is_automatic(tree lvalue) const {
   }
 }
 
-/* By any assignment in the function, since their order is not known yet. */
+/* It looks at every assignment in the function, since their order is not known yet. */
 bool source_view::may_be_made_of_addresses(tree number, std::set<tree> *seen) const {
   if (POINTER_TYPE_P(TREE_TYPE(number)) || seen->size() > MOST_OFFSET_PARTS)
     return true;

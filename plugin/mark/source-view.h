@@ -15,7 +15,7 @@ public:
   /* The object that POINTER was made to point at or into, as an lvalue. */
   tree pointee(tree pointer) const;
 
-  /* That, and what the function ever assigns to it, if POINTER is made from a variable. */
+  /* pointee(POINTER), and all else that its variable is pointed at anywhere in the function. */
   std::vector<tree> possible_pointees(tree pointer) const;
 
   /* Whether LVALUE is part of a variable on the stack or in a register. */

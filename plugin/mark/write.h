@@ -36,8 +36,8 @@ struct write {
   /* `strtol(text, &n->next, 10)`: the address is lent to code that may have no barriers. That need
      not write at all, and the address may be null. */
   bool is_lent;
-  bool is_kept; /* that code may also write there after it has returned */
-  tree doubted; /* its address, if only the runtime can tell whether it has barriers; or null */
+  bool is_kept;       /* that code may also write there after it has returned */
+  tree unsure_callee; /* that code, if only the runtime can tell whether it has barriers */
 
   /* For `copy(to, from, n)` through a pointer: that pointer. It is a write only if the pointer
      turns out to be memcpy or memmove. Otherwise null. */

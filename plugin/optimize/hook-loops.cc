@@ -33,9 +33,9 @@ struct hook_run {
 /* Whether the range hook needs nothing that the marker was not given for its slot hook. */
 bool can_merge(const hook_marker &marker) {
   const hook_plan &plan = marker.plan();
-  if (!plan.of_a_loop.hook.decl || plan.of_a_loop.hook.takes_owner != plan.slots.hook.takes_owner)
+  if (!plan.loop_range.hook.decl || plan.loop_range.hook.takes_owner != plan.slots.hook.takes_owner)
     return false;
-  for (const hook_function &called : functions_called(plan.of_a_loop, marker.homes))
+  for (const hook_function &called : functions_called(plan.loop_range, marker.homes))
     if (!called.decl || called.wrong_signature ||
         (called.takes_state && (!marker.has_state() ||
                                 !same_pointee(TREE_TYPE(marker.state),
@@ -48,7 +48,7 @@ class hook_loop {
 public:
   explicit hook_loop(class loop *loop);
 
-  /* Those that cover every word which they pass. None if anything in the loop could collect. */
+  /* The runs whose slots leave no gap. None if anything in the loop could collect. */
   std::vector<hook_run> dense_runs() const;
 
 private:
@@ -200,7 +200,7 @@ void merge_run(class loop *loop, const hook_run &run) {
   hook_marker range = run.markers.back();
   hook_plan plan = range.plan();
   plan.role = ROLE_AFTER_RANGE;
-  plan.slots = std::exchange(plan.of_a_loop, {});
+  plan.slots = std::exchange(plan.loop_range, {});
   plan.merged = true;
   range.plan_number = add_hook_plan(plan);
 

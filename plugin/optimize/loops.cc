@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Finds the markers whose slots advance with a loop, and puts one range at each exit in their
- * place. */
+/* Replaces the markers whose slots advance with a loop by one range marker at each exit. */
 #include "optimize/loops.h"
 
 #include "mark/marker.h"
@@ -29,7 +28,7 @@ const size_t MOST_STRIDED_RANGES = 2;
 struct run {
   tree base;
   HOST_WIDE_INT step;
-  std::vector<bool> is_before_exit; /* for each exit: they run in the iteration that leaves there */
+  std::vector<bool> is_before_exit; /* for each exit: whether the markers run before its test */
   std::vector<marker> markers;
   std::set<HOST_WIDE_INT> offsets;
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* The removal rules. docs/performance.md has an example of each, and docs/soundness.md says why
-   they are safe. */
+/* The removal rules. docs/reference/barrier.md has an example of each, and
+   docs/internals/soundness.md says why they are safe. */
 #include "optimize/prune.h"
 
 #include "mark/hook-marker.h"
@@ -58,7 +58,7 @@ bool is_young(tree address, gimple *marker, const epoch_map *epochs) {
   return epochs && comes_from(is_young_marker, address, epochs, epochs->at(marker), &merges);
 }
 
-/* The rules that hold for a marker of either form, whatever `elide` is. */
+/* The rules that hold for card and hook markers alike, whatever `elide` is. */
 reason judge_store(tree address, tree operand, bool is_after) {
   std::set<gimple *> merges;
   if (auto_var_p(object_of(address)))
@@ -105,7 +105,7 @@ typedef std::vector<std::pair<gimple *, reason>> verdicts;
 /* It goes backwards, so that in `n->next = a; n->next = b;` it knows at the first marker that the
    slot is written again. */
 void judge_block(basic_block block, const epoch_map *epochs, verdicts *needless) {
-  /* With the hook that the later write runs. That is null for a card barrier, and for a NULL. */
+  /* Each slot that is written later, with the hook that then runs: null for a card or a NULL. */
   std::set<std::pair<split_address, tree>> written_later;
   auto is_overwritten = [&](tree address, tree hook) {
     split_address slot = split(address);
@@ -192,7 +192,7 @@ unsigned prune_markers(function *fun) {
   return prune(fun, take_census(fun));
 }
 
-unsigned settle_young_objects(function *fun) {
+unsigned finish_pruning(function *fun) {
   census found = take_census(fun);
   unsigned todo = prune(fun, found);
   for (gcall *call : found.wrappers) {

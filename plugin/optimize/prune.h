@@ -10,12 +10,12 @@ namespace g1wb {
 
 unsigned prune_markers(function *fun);
 
-/* Of any kind. */
+/* Whether FUN has card or hook markers, or young(...) or roots(...). */
 bool has_markers(function *fun);
 
 /* Prunes for the last time. It then removes the young(...) and roots(...) markers, which hide
    addresses from GCC. */
-unsigned settle_young_objects(function *fun);
+unsigned finish_pruning(function *fun);
 
 } // namespace g1wb
 

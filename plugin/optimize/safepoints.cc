@@ -52,8 +52,7 @@ std::vector<gimple *> statements_of_quiet_loop(class loop *loop) {
   bool is_quiet = !get_loop_exit_edges(loop).is_empty();
   basic_block *blocks = get_loop_body(loop);
   for (unsigned i = 0; i < loop->num_nodes; i++) {
-    /* In a tangle of gotos a block may run twice in one iteration, or both before and after an
-     * exit. */
+    /* In an irreducible loop a block may run twice in an iteration, or on both sides of an exit. */
     is_quiet &= !bb_has_abnormal_pred(blocks[i]) &&
                 !has_abnormal_or_eh_outgoing_edge_p(blocks[i]) &&
                 !(blocks[i]->flags & BB_IRREDUCIBLE_LOOP);

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Where a collection could happen. Barriers are removed, merged or delayed only between two such
-   points; docs/soundness.md states the contract that this puts on a collector. */
+   points; docs/internals/soundness.md states the contract that this puts on a collector. */
 #ifndef G1WB_OPTIMIZE_SAFEPOINTS_H
 #define G1WB_OPTIMIZE_SAFEPOINTS_H
 
@@ -22,8 +22,8 @@ std::vector<gimple *> statements_of_quiet_loop(class loop *loop);
      print(a);
      p->right = b;         // epoch 2
 
-   If one point dominates another and both have the same epoch, no way between them
-   could collect. */
+   If one point dominates another and both have the same epoch, no path between them could
+   collect. */
 class epoch_map {
 public:
   explicit epoch_map(function *fun);
@@ -41,7 +41,7 @@ public:
 private:
   std::vector<int> m_start;
   std::vector<bool> m_collects;
-  std::map<gimple *, int> m_after_collection; /* markers that follow one in their own block */
+  std::map<gimple *, int> m_after_collection; /* markers after a safepoint in their block */
 };
 
 } // namespace g1wb

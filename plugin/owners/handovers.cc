@@ -12,13 +12,13 @@ namespace g1wb {
 
 namespace {
 
-enum effect_bits : unsigned { EXPOSES = 1, GIVES = 2, LOSES = 4 };
+enum effect_bits : unsigned { ESCAPES = 1, GIVEN_TO_OBJECT = 2, STORED_UNSEEN = 4 };
 
 struct event {
   gimple *statement;
   unsigned order;
   unsigned effects;
-  tree parameter; /* for a call whose callee can be seen: its name there. It adds its effects. */
+  tree parameter; /* for a visible callee: the pointer's SSA name there, whose effects count too */
 };
 
 struct family {
@@ -89,7 +89,7 @@ private:
     } else if (is_a<greturn *>(user)) {
       m_family->is_returned = true;
     } else if (is_a<gasm *>(user)) {
-      note(user, EXPOSES);
+      note(user, ESCAPES);
     } else if (is_gimple_assign(user) && !is_derived) {
       visit_assignment(as_a<gassign *>(user), member);
     }
@@ -100,15 +100,15 @@ private:
     tree_code code = gimple_assign_rhs_code(assignment);
     if (!gimple_assign_single_p(assignment)) {
       if (code != POINTER_DIFF_EXPR && TREE_CODE_CLASS(code) != tcc_comparison)
-        note(assignment, EXPOSES);
+        note(assignment, ESCAPES);
     } else if (gimple_assign_rhs1(assignment) != member) {
       return; /* it is only read or written through */
     } else if (is_annotated_place(target, ATTR_OWNED)) {
-      note(assignment, EXPOSES | GIVES);
+      note(assignment, ESCAPES | GIVEN_TO_OBJECT);
     } else {
       bool is_scanned =
           auto_var_p(get_base_address(target)) || is_annotated_place(target, ATTR_ROOTS);
-      note(assignment, is_scanned ? EXPOSES : EXPOSES | LOSES);
+      note(assignment, is_scanned ? ESCAPES : ESCAPES | STORED_UNSEEN);
     }
   }
 
@@ -121,16 +121,16 @@ private:
       bool is_atomic =
           has_prefix(name_of(callee), "__atomic") || has_prefix(name_of(callee), "__sync");
       if (is_atomic && index > 0)
-        note(call, EXPOSES | GIVES | LOSES);
+        note(call, ESCAPES | GIVEN_TO_OBJECT | STORED_UNSEEN);
       else if (gimple_call_lhs(call) && POINTER_TYPE_P(TREE_TYPE(gimple_call_lhs(call))) &&
                !is_result_followed)
-        note(call, EXPOSES);
+        note(call, ESCAPES);
       return;
     }
     function *body = body_of_callee(call);
     tree parameter = body ? chain_index(index, DECL_ARGUMENTS(body->decl)) : NULL_TREE;
     if (!parameter || !is_gimple_reg(parameter))
-      note(call, EXPOSES);
+      note(call, ESCAPES);
     else if (tree name = ssa_default_def(body, parameter))
       note(call, 0, name);
   }
@@ -148,7 +148,7 @@ family &family_of(tree name) {
   return *families.at(name);
 }
 
-/* With those of the callees, at any depth. */
+/* The effects of FIRST, and of what its callees do with the pointer, at any depth. */
 unsigned all_effects(const event &first) {
   unsigned effects = 0;
   std::set<const family *> seen;
@@ -162,7 +162,7 @@ unsigned all_effects(const event &first) {
     const family &callee = family_of(next.parameter);
     tree result = gimple_call_lhs(next.statement);
     if (callee.is_returned && result && step_of(result).kind != SAME)
-      effects |= EXPOSES;
+      effects |= ESCAPES;
     if (callee.is_complete)
       effects |= callee.effects;
     else if (seen.insert(&callee).second)
@@ -189,13 +189,13 @@ const family &completed(tree name) {
   return found;
 }
 
-/* On each way from the definition of ROOT to USE, the latest statement with EFFECT. Null stands for
-   a way that has none. */
-std::set<gimple *> latest_with(unsigned effect, tree root, program_point use) {
-  if (TREE_CODE(root) != SSA_NAME || !(completed(root).effects & effect))
+/* On each path from the definition of BASE to USE, the latest statement with EFFECT. Null stands
+   for a path that has none. */
+std::set<gimple *> latest_with(unsigned effect, tree base, program_point use) {
+  if (TREE_CODE(base) != SSA_NAME || !(completed(base).effects & effect))
     return {NULL};
-  const family &pointers = completed(root);
-  gimple *definition = SSA_NAME_DEF_STMT(root);
+  const family &pointers = completed(base);
+  gimple *definition = SSA_NAME_DEF_STMT(base);
   std::set<gimple *> found;
   std::set<basic_block> seen;
   for (std::vector<program_point> pending = {use}; !pending.empty();) {
@@ -222,7 +222,7 @@ std::set<gimple *> latest_with(unsigned effect, tree root, program_point use) {
 
 } // namespace
 
-/* A statement's own effect has the next order, and that of a second argument the one before. */
+/* Leaves gaps: a statement's effect is at order + 1, or order - 1 for a call's second pointer. */
 program_point before(const gimple *statement) {
   return {gimple_bb(statement), 4 * gimple_uid(statement) + 2};
 }
@@ -231,21 +231,22 @@ program_point end_of(basic_block block) {
   return {block, UINT_MAX};
 }
 
-handover latest_handover(tree root, program_point use) {
-  std::set<gimple *> gifts = latest_with(GIVES, root, use);
-  if (gifts.size() == 1 && !*gifts.begin())
+handover latest_handover(tree base, program_point use) {
+  std::set<gimple *> giving_stores = latest_with(GIVEN_TO_OBJECT, base, use);
+  if (giving_stores.size() == 1 && !*giving_stores.begin())
     return {false, NULL};
-  gassign *gift = gifts.size() == 1 ? dyn_cast<gassign *>(*gifts.begin()) : NULL;
-  bool is_certain = gift && root_of(gimple_assign_rhs1(gift)) == root;
-  return {!is_certain, is_certain ? gift : NULL};
+  gassign *giving_store =
+      giving_stores.size() == 1 ? dyn_cast<gassign *>(*giving_stores.begin()) : NULL;
+  bool is_certain = giving_store && base_of(gimple_assign_rhs1(giving_store)) == base;
+  return {!is_certain, is_certain ? giving_store : NULL};
 }
 
-bool is_exposed(tree root, program_point use) {
-  return latest_with(EXPOSES, root, use) != std::set<gimple *>{NULL};
+bool has_escaped(tree base, program_point use) {
+  return latest_with(ESCAPES, base, use) != std::set<gimple *>{NULL};
 }
 
-bool is_ever_lost(tree root) {
-  return TREE_CODE(root) == SSA_NAME && completed(root).effects & LOSES;
+bool is_stored_unseen(tree base) {
+  return TREE_CODE(base) == SSA_NAME && completed(base).effects & STORED_UNSEEN;
 }
 
 void forget_handovers() {

@@ -23,18 +23,18 @@ program_point before(const gimple *statement);
 program_point end_of(basic_block block);
 
 struct handover {
-  bool is_in_doubt; /* the buffer may have been given to an object, but not certainly to one */
-  gassign *gift;    /* `t->items = p`, if that is the latest on every way here */
+  bool is_in_doubt;      /* the buffer may have been given to an object, but not certainly to one */
+  gassign *giving_store; /* `t->items = p`, if it is the latest on every path here */
 };
 
-/* ROOT is from root_of. */
-handover latest_handover(tree root, program_point use);
+/* Whether the buffer that BASE, from base_of, leads into was given to an object before USE. */
+handover latest_handover(tree base, program_point use);
 
 /* Whether code that is not followed may have got the pointer, and given it to an object. */
-bool is_exposed(tree root, program_point use);
+bool has_escaped(tree base, program_point use);
 
 /* Whether the pointer is ever stored into a member with no annotation, where no hook sees it. */
-bool is_ever_lost(tree root);
+bool is_stored_unseen(tree base);
 
 void forget_handovers();
 

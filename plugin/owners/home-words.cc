@@ -56,7 +56,7 @@ bool is_abnormal_merge(const home_node &node) {
 
 } // namespace
 
-/* In GENERIC. */
+/* The home_word at USE, as a GENERIC expression. */
 tree home_words::word_of(const home_use &use) {
   if (tree constant = constant_word(use.homes()))
     return constant;

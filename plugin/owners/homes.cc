@@ -34,8 +34,8 @@ unsigned homes_from_inputs(const home_node &node) {
                ? unsigned(IN_UNKNOWN)
                : homes;
   default:
-    return node.made.homes == IN_NEW_BUFFER && is_ever_lost(node.root) ? unsigned(IN_UNKNOWN)
-                                                                       : node.made.homes;
+    return node.made.homes == IN_NEW_BUFFER && is_stored_unseen(node.base) ? unsigned(IN_UNKNOWN)
+                                                                           : node.made.homes;
   }
 }
 
@@ -44,16 +44,16 @@ unsigned homes_from_inputs(const home_node &node) {
 bool home_use::ends_newness() const {
   if (!(source->homes & IN_NEW_BUFFER))
     return false;
-  if (m_is_exposed < 0)
-    m_is_exposed = is_exposed(root, point);
-  return m_is_exposed;
+  if (m_has_escaped < 0)
+    m_has_escaped = has_escaped(base, point);
+  return m_has_escaped;
 }
 
 bool home_use::ends_ownership() const {
   if (!(source->homes & IN_OBJECT))
     return false;
   if (m_has_moved < 0)
-    m_has_moved = may_have_moved(source->fun, root, gift, point);
+    m_has_moved = may_have_moved(source->fun, base, giving_store, point);
   return m_has_moved;
 }
 
@@ -73,23 +73,23 @@ home_graph::~home_graph() {
   forget_moves();
 }
 
-home_node *home_graph::node_for(function *fun, tree root, const handover &latest) {
-  bool is_name = TREE_CODE(root) == SSA_NAME;
+home_node *home_graph::node_for(function *fun, tree base, const handover &latest) {
+  bool is_name = TREE_CODE(base) == SSA_NAME;
   /* A constant may be shared between functions, so each use of one has a node of its own. */
-  const void *key = latest.gift ? static_cast<const void *>(latest.gift) : root;
+  const void *key = latest.giving_store ? static_cast<const void *>(latest.giving_store) : base;
   bool is_shared = is_name && !latest.is_in_doubt;
   if (is_shared && m_known.count(key))
     return m_known[key];
 
-  home_node *node = new home_node{fun, step_of(root), root, NULL, false, {}, 0};
+  home_node *node = new home_node{fun, step_of(base), base, NULL, false, {}, 0};
   m_nodes.emplace_back(node);
-  if (is_name && !SSA_NAME_IS_DEFAULT_DEF(root))
-    node->statement = SSA_NAME_DEF_STMT(root);
+  if (is_name && !SSA_NAME_IS_DEFAULT_DEF(base))
+    node->statement = SSA_NAME_DEF_STMT(base);
   if (latest.is_in_doubt)
     node->made = fixed_step(IN_UNKNOWN);
-  if (latest.gift) {
-    node->made = step_of_buffer(gimple_assign_lhs(latest.gift));
-    node->statement = latest.gift;
+  if (latest.giving_store) {
+    node->made = step_of_buffer(gimple_assign_lhs(latest.giving_store));
+    node->statement = latest.giving_store;
   }
   if (is_shared)
     m_known[key] = node;
@@ -98,13 +98,13 @@ home_node *home_graph::node_for(function *fun, tree root, const handover &latest
 
 home_use home_graph::use_of(function *fun, tree pointer, program_point point) {
   home_use use = {};
-  use.root = root_of(pointer);
+  use.base = base_of(pointer);
   use.point = point;
   /* Roots stay roots, even if an object points into them as a closure does into a stack. */
-  bool can_move = step_of(use.root).homes != IN_ROOTS;
-  handover latest = can_move ? latest_handover(use.root, point) : handover();
-  use.gift = latest.gift;
-  use.source = node_for(fun, use.root, latest);
+  bool can_move = step_of(use.base).homes != IN_ROOTS;
+  handover latest = can_move ? latest_handover(use.base, point) : handover();
+  use.giving_store = latest.giving_store;
+  use.source = node_for(fun, use.base, latest);
   return use;
 }
 
@@ -118,7 +118,7 @@ void home_graph::add_inputs(home_node *node) {
                                     end_of(gimple_phi_arg_edge(merge, i)->src)));
   } else if (node->made.kind == PARAMETER) {
     node->is_of_helper = is_helper(node->fun);
-    unsigned index = parameter_index(node->root);
+    unsigned index = parameter_index(node->base);
     for (const call_site &site : calls_of(node->fun)) {
       node->inputs.push_back(
           use_of(site.caller, gimple_call_arg(site.call, index), before(site.call)));
@@ -129,8 +129,8 @@ void home_graph::add_inputs(home_node *node) {
 
 home_use home_graph::add_use(function *fun, tree pointer, gimple *statement) {
   home_use use = use_of(fun, pointer, before(statement));
-  for (; m_linked < m_nodes.size(); m_linked++)
-    add_inputs(m_nodes[m_linked].get());
+  for (; m_nodes_with_inputs < m_nodes.size(); m_nodes_with_inputs++)
+    add_inputs(m_nodes[m_nodes_with_inputs].get());
   return use;
 }
 
@@ -160,7 +160,7 @@ location_t where_owner_is_lost(const home_use &use) {
     if (node.statement && gimple_has_location(node.statement))
       place = gimple_location(node.statement);
     if (node.made.kind == PARAMETER && !node.is_of_helper)
-      return DECL_SOURCE_LOCATION(SSA_NAME_VAR(node.root));
+      return DECL_SOURCE_LOCATION(SSA_NAME_VAR(node.base));
     for (const home_use &input : node.inputs)
       if (!next && input.homes() & IN_UNKNOWN && !seen.count(input.source))
         next = &input;

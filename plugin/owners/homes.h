@@ -13,29 +13,29 @@ struct home_node;
 /* One use of a pointer. */
 struct home_use {
   home_node *source;
-  tree root;
+  tree base; /* from base_of */
   program_point point;
-  gimple *gift; /* the latest of the root, or null */
-  gcall *call;  /* that passes it to a parameter, or null */
+  gimple *giving_store; /* the `t->items = p` that last gave this buffer to an object, or null */
+  gcall *call;          /* the call, if the use is an argument; else null */
 
   /* The possible homes, once the graph is solved. */
   unsigned homes() const;
 
-  /* Whether a new buffer is new no more here, since it may have been given away. */
+  /* Whether a new buffer may have escaped by now, so that some object may own it. */
   bool ends_newness() const;
 
   /* Whether a buffer of an object may have gone to another one by now. */
   bool ends_ownership() const;
 
 private:
-  mutable int m_is_exposed = -1, m_has_moved = -1; /* not asked yet */
+  mutable int m_has_escaped = -1, m_has_moved = -1; /* -1 until asked */
 };
 
-/* The definition of a pointer, or the gift that changed its home. */
+/* The definition of a pointer, or the store that gave its buffer to an object. */
 struct home_node {
   function *fun;
   step made;
-  tree root;
+  tree base;         /* from base_of */
   gimple *statement; /* that `made` describes; null for a parameter or a constant */
   bool is_of_helper; /* for a PARAMETER */
 
@@ -61,11 +61,11 @@ public:
 
 private:
   home_use use_of(function *fun, tree pointer, program_point point);
-  home_node *node_for(function *fun, tree root, const handover &latest);
+  home_node *node_for(function *fun, tree base, const handover &latest);
   void add_inputs(home_node *node);
 
   std::vector<std::unique_ptr<home_node>> m_nodes;
-  size_t m_linked = 0; /* so many have their inputs */
+  size_t m_nodes_with_inputs = 0;
   std::map<const void *, home_node *> m_known;
 };
 

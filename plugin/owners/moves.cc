@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Each store that gives an object a buffer has a hook marker. Those of new buffers are no moves. */
+/* Finds moves by their `buffer` hook markers. Giving a new buffer to an object is no move. */
 #include "owners/moves.h"
 
 #include "owners/helpers.h"
@@ -15,13 +15,13 @@ typedef std::map<basic_block, std::vector<gimple *>> statement_map;
 std::map<function *, statement_map> known_statements;
 std::map<function *, bool> known_to_move;
 
-/* The root of the buffer that STATEMENT moves, or null if it is no move. */
+/* The base of the pointer to the buffer that STATEMENT moves, or null if it is no move. */
 tree moved_by(gimple *statement) {
   hook_marker marker;
   if (!read_hook_marker(statement, &marker) || marker.plan().role != ROLE_BUFFER)
     return NULL_TREE;
-  tree root = root_of(marker.operand);
-  return step_of(root).kind != FIXED || step_of(root).homes == IN_UNKNOWN ? root : NULL_TREE;
+  tree base = base_of(marker.operand);
+  return step_of(base).kind != FIXED || step_of(base).homes == IN_UNKNOWN ? base : NULL_TREE;
 }
 
 function *callee_of(gimple *statement) {
@@ -44,7 +44,7 @@ const statement_map &statements_of(function *fun) {
   return entry.first->second;
 }
 
-/* With its callees, at any depth. */
+/* Whether FIRST moves a buffer, or one of its callees does, at any depth. */
 bool has_moves(function *first) {
   std::set<function *> seen = {first};
   for (std::vector<function *> pending = {first}; !pending.empty();) {
@@ -67,23 +67,24 @@ bool has_moves(function *first) {
   return false;
 }
 
-/* The marker of ROOT's own gift is no such statement. A second store to that member is. */
-bool may_take_away(gimple *statement, tree root, gimple *gift) {
+/* Whether STATEMENT may take BASE's buffer from its owner. GIVING_STORE's own marker does not. */
+bool may_take_away(gimple *statement, tree base, gimple *giving_store) {
   if (function *callee = callee_of(statement))
     return has_moves(callee);
   if (writes_owned_member(statement))
-    return gift && operand_equal_p(gimple_assign_lhs(statement), gimple_assign_lhs(gift), 0);
-  return !gift || moved_by(statement) != root;
+    return giving_store &&
+           operand_equal_p(gimple_assign_lhs(statement), gimple_assign_lhs(giving_store), 0);
+  return !giving_store || moved_by(statement) != base;
 }
 
 } // namespace
 
-bool may_have_moved(function *fun, tree root, gimple *gift, program_point use) {
-  if (TREE_CODE(root) != SSA_NAME)
+bool may_have_moved(function *fun, tree base, gimple *giving_store, program_point use) {
+  if (TREE_CODE(base) != SSA_NAME)
     return false;
-  gimple *start = gift ? gift : SSA_NAME_DEF_STMT(root);
+  gimple *start = giving_store ? giving_store : SSA_NAME_DEF_STMT(base);
   /* `&t->fields[i]` is in the object itself. */
-  if (!gift && is_gimple_assign(start) && gimple_assign_rhs_code(start) == ADDR_EXPR)
+  if (!giving_store && is_gimple_assign(start) && gimple_assign_rhs_code(start) == ADDR_EXPR)
     return false;
   const statement_map &statements = statements_of(fun);
   std::set<basic_block> seen;
@@ -97,7 +98,7 @@ bool may_have_moved(function *fun, tree root, gimple *gift, program_point use) {
       for (gimple *statement : in_block->second)
         if (before(statement).order < point.order &&
             (!starts_here || before(statement).order > birth) &&
-            may_take_away(statement, root, gift))
+            may_take_away(statement, base, giving_store))
           return true;
     for (edge way : edges_into(point.block))
       if (!starts_here && way->src->index != ENTRY_BLOCK && seen.insert(way->src).second)

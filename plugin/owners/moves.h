@@ -15,9 +15,9 @@
 
 namespace g1wb {
 
-/* Whether a move in FUN, or in a callee that can be seen, may come between the definition of ROOT
-   and USE. If ROOT has been given to an object, only what follows that GIFT counts. */
-bool may_have_moved(function *fun, tree root, gimple *gift, program_point use);
+/* Whether a move in FUN, or in a callee that can be seen, may come between the definition of BASE
+   and USE. If a GIVING_STORE gave the buffer to an object, only what follows that counts. */
+bool may_have_moved(function *fun, tree base, gimple *giving_store, program_point use);
 
 void forget_moves();
 

@@ -7,8 +7,8 @@
 
 namespace g1wb {
 
-/* Those of HOMES for which the HOOK has to run. A hook that takes no owner does not tell an object
-   from unknown memory, and the buffer hook does not make up for it. */
+/* Those of HOMES for which HOOK has to run. One that takes no owner runs for a new buffer too,
+   since the `buffer` hook makes up only for hooks that take one. */
 unsigned homes_with_barrier(const hook_function &hook, unsigned homes);
 
 /* Why none has to run for these HOMES. */
@@ -27,7 +27,7 @@ std::vector<hook_function> functions_called(const hook_choice &choice, unsigned 
    that of its address. */
 bool check_hooks(const hook_marker &marker, const home_use &use);
 
-/* The same for a marker whose state the function OBSTACLE does not have, or has SEVERAL of. */
+/* The same for the state lookup, needed since the function OBSTACLE has no state, or SEVERAL. */
 bool check_state_lookup(const hook_marker &marker, tree obstacle, bool several);
 
 } // namespace g1wb

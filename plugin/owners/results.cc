@@ -39,35 +39,37 @@ public:
   }
 
 private:
-  void follow(tree pointer, program_point use, bool is_holder, bool was_exposed) {
-    tree root = root_of(pointer);
-    handover latest = latest_handover(root, use);
+  void follow(tree pointer, program_point use, bool is_holder, bool had_escaped) {
+    tree base = base_of(pointer);
+    handover latest = latest_handover(base, use);
     if (latest.is_in_doubt)
       return conclude(fixed_step(IN_UNKNOWN));
-    was_exposed = was_exposed || is_exposed(root, use);
-    step made = latest.gift ? step_of_buffer(gimple_assign_lhs(latest.gift)) : step_of(root);
-    if (made.kind != FIXED && may_have_moved(m_fun, root, latest.gift, use))
+    had_escaped = had_escaped || has_escaped(base, use);
+    step made = latest.giving_store ? step_of_buffer(gimple_assign_lhs(latest.giving_store))
+                                    : step_of(base);
+    if (made.kind != FIXED && may_have_moved(m_fun, base, latest.giving_store, use))
       return conclude(fixed_step(IN_UNKNOWN));
     switch (made.kind) {
     case OWNED:
-      return follow(made.from, before(latest.gift ? latest.gift : SSA_NAME_DEF_STMT(root)), true,
-                    false);
+      return follow(made.from,
+                    before(latest.giving_store ? latest.giving_store : SSA_NAME_DEF_STMT(base)),
+                    true, false);
     case MERGE:
-      if (m_merges.insert(std::make_tuple(root, is_holder, was_exposed)).second) {
-        gphi *merge = as_a<gphi *>(SSA_NAME_DEF_STMT(root));
+      if (m_merges.insert(std::make_tuple(base, is_holder, had_escaped)).second) {
+        gphi *merge = as_a<gphi *>(SSA_NAME_DEF_STMT(base));
         for (unsigned i = 0; i < gimple_phi_num_args(merge); i++)
           follow(gimple_phi_arg_def(merge, i), end_of(gimple_phi_arg_edge(merge, i)->src),
-                 is_holder, was_exposed);
+                 is_holder, had_escaped);
       }
       return;
     case PARAMETER: /* the caller sees for itself what the call does to its argument */
-      return conclude({is_holder ? OWNED : SAME, root, 0});
+      return conclude({is_holder ? OWNED : SAME, base, 0});
     case OBJECT:
       made.from = parameter_behind(made.from);
       return conclude(made.from ? made : fixed_step(IN_UNKNOWN));
     default:
       bool is_kept = made.homes == IN_ROOTS ||
-                     (made.homes == IN_NEW_BUFFER && !was_exposed && !is_ever_lost(root));
+                     (made.homes == IN_NEW_BUFFER && !had_escaped && !is_stored_unseen(base));
       if (made.homes != IN_NOTHING)
         conclude(is_kept && !is_holder ? made : fixed_step(IN_UNKNOWN));
     }

@@ -50,14 +50,14 @@ void roots_users::judge() {
                      [](const card_site &site) { return !is_only_roots(site.use.homes()); }),
       m_card_sites.end());
 
-  /* A helper with hook markers has its hidden parameter. */
+  /* Under barrier=hook a helper's hidden parameter already says which arguments are roots. */
   for (const auto &node : m_graph->nodes())
     if (node->made.kind == PARAMETER && !is_only_roots(node->homes) &&
         !(node->is_of_helper && chosen_barrier().calls_hooks()))
       for (const home_use &input : node->inputs)
         if (is_only_roots(input.homes()) && opt_for_fn(input.source->fun->decl, optimize) &&
-            TREE_CODE(gimple_call_arg(input.call, parameter_index(node->root))) == SSA_NAME)
-          m_arguments.push_back({input.source->fun, input.call, parameter_index(node->root)});
+            TREE_CODE(gimple_call_arg(input.call, parameter_index(node->base))) == SSA_NAME)
+          m_arguments.push_back({input.source->fun, input.call, parameter_index(node->base)});
 }
 
 void roots_users::apply() {

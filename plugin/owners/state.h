@@ -17,8 +17,8 @@ public:
   state_finder(tree pointer_type, hidden_parameters *hidden)
       : m_type(pointer_type), m_hidden(hidden) {}
 
-  /* The function that keeps the state from STATEMENT: FUN, or one that calls it. Null if the state
-     can be had. All these questions must come before the functions change. */
+  /* The function that lacks a single state for STATEMENT: FUN, or one that calls it. Null if the
+     state can be had. All these questions must come before the functions change. */
   function *obstacle(function *fun, gimple *statement);
 
   /* Whether FUN has pointers to what may be different states. */

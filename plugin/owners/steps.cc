@@ -127,7 +127,7 @@ step step_of_buffer(tree lvalue) {
   return holder.kind == OBJECT ? holder : fixed_step(IN_UNKNOWN);
 }
 
-tree root_of(tree pointer) {
+tree base_of(tree pointer) {
   for (step last = step_of(pointer); last.kind == SAME; last = step_of(pointer))
     pointer = last.from;
   return pointer;

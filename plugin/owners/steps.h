@@ -29,14 +29,14 @@ inline step fixed_step(unsigned homes) {
 /* For a GIMPLE value. */
 step step_of(tree pointer);
 
-/* What a call of FUN returns. Its `from` is the first value of a parameter, or null. */
+/* What a call of FUN returns. Its `from` is a parameter's default SSA name, or null. */
 void note_result(function *fun, const step &result);
 
 /* For the buffer that the G1WB_OWNED member LVALUE points to. */
 step step_of_buffer(tree lvalue);
 
-/* POINTER without all its SAME steps. */
-tree root_of(tree pointer);
+/* POINTER with its offsets and casts removed: `p` for `(char *)&p->key + 8`. */
+tree base_of(tree pointer);
 
 /* The attribute NAME of the member or the global variable that LVALUE is, or is an element of. */
 bool is_annotated_place(tree lvalue, const char *name);
@@ -44,7 +44,7 @@ bool is_annotated_place(tree lvalue, const char *name);
 /* Whether parameter INDEX of FUNCTION is G1WB_ROOTS, in its definition or in its prototype. */
 bool is_roots_parameter(tree function, unsigned index);
 
-/* The position of the parameter whose first value is the SSA name NAME. */
+/* The position of the parameter whose default SSA name is NAME. */
 unsigned parameter_index(tree name);
 
 /* The SSA names of the unit are about to change. */

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* The words for each reason, and the list of this unit's entries. docs/formats.md has
-   the format. */
+/* The words for each reason, and the list of this unit's entries. docs/reference/formats.md has the
+   format. */
 #include "report/report.h"
 
 #include "base/arguments.h"

@@ -10,7 +10,7 @@ namespace g1wb {
 
 namespace {
 
-/* With the identifier that the code must refer to for the entry to count, or null. */
+/* Each entry, and the symbol that the emitted code must refer to for it to count, or null. */
 std::map<std::string, tree> noted_names;
 
 /* A table of functions leads to code as a function does. Other data runs nothing. */
@@ -39,7 +39,7 @@ void note_name(char kind, tree decl) {
 }
 
 void note_use(char kind, tree decl) {
-  noted_names[kind + link_name(decl)] = keep_from_gcc(get_identifier(symbol_of(decl)));
+  noted_names[kind + link_name(decl)] = protect_from_ggc(get_identifier(symbol_of(decl)));
 }
 
 /* glibc links these into each program, so no shared library shows whose they are. */
@@ -47,7 +47,7 @@ bool is_in_static_part_of_libc(const std::string &name) {
   return name == "atexit" || name == "at_quick_exit" || name == "pthread_atfork";
 }
 
-/* A system's library is dealt with at each call. */
+/* Whether NODE is code that needs barriers. A system's library gets them at each call instead. */
 bool should_be_rebuilt(symtab_node *node) {
   tree decl = node->decl;
   cgraph_node *function = dyn_cast<cgraph_node *>(node);

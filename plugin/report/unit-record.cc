@@ -145,7 +145,7 @@ void prepare_unit_record() {
     return;
   std::string text = settings_text();
   record += settings_note(text);
-  /* Hooks may be linked with no runtime, and only that would notice a record with no release. */
+  /* Old objects have no release guard, and with hooks no runtime may be linked to refuse them. */
   for (const char *key : shared_settings)
     record += link_guard(key, option_value(key) == "hook" ? "hook_of_release_" G1WB_RELEASE
                                                           : option_value(key));

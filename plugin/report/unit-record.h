@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Records in the object file how its unit was built. docs/formats.md describes the record. */
+/* Records in the object file how its unit was built, as docs/reference/formats.md describes. */
 #ifndef G1WB_REPORT_UNIT_RECORD_H
 #define G1WB_REPORT_UNIT_RECORD_H
 

@@ -71,8 +71,8 @@ private:
   slot_view m_before;
 };
 
-/* False unless tag=annotated. Plain pointers are slots there, so a slot may
-   hold anything. */
+/* True under tag=annotated. Under the other tags plain pointers are slots, and may hold
+   anything. */
 bool slots_need_annotation();
 
 /* True under tag=bytes, where a store of any type may put a part of a reference in place. */

@@ -65,8 +65,7 @@ tree handle_ref(tree *node, tree name, tree arguments, int flags, bool *no_add) 
   }
   if (!check_no_contradiction(location, slot, name))
     return NULL_TREE;
-  /* With one of these flags it stands right after a `*`, as in `T **G1WB_REF p`, and is
-     meant so. */
+  /* These flags mean that it follows a `*`, as in `T **G1WB_REF p`, so its level is deliberate. */
   if (decl || !(flags & (ATTR_FLAG_DECL_NEXT | ATTR_FLAG_ARRAY_NEXT | ATTR_FLAG_FUNCTION_NEXT)))
     warn_of_wrong_level(location, slot);
 
@@ -182,7 +181,7 @@ const attribute_spec specs[] = {
     {ATTR_FALLBACK, 2, 2, false, false, false, false, handle_function, NULL},
 };
 
-/* No declaration has this one. <g1wb/annotations.h> tests `__has_attribute(g1wb_hook_mode)`. */
+/* Registered only so that <g1wb/annotations.h> can test `__has_attribute(g1wb_hook_mode)`. */
 const attribute_spec hook_mode = {"g1wb_hook_mode", 0, 0, false, false, false, false, NULL, NULL};
 
 } // namespace

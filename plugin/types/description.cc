@@ -46,7 +46,7 @@ observer_table collect_observers() {
   return observers;
 }
 
-/* It keeps its first answer, which must be had before GCC frees unused identifiers. */
+/* Caches the fact, which must first be read before GCC frees unused identifiers. */
 bool names_reference_types() {
   static const bool answer = is_fact(REFERENCE_NAMED);
   return answer;

@@ -28,7 +28,7 @@ bool is_of_description(tree function);
 void apply_ignored_files(tree function);
 bool is_ignored_function(tree function);
 
-/* Whether LVALUE is, or is part of, such a member. */
+/* Whether LVALUE is, or is part of, a member that was given to note_ignored or note_covered. */
 bool is_ignored_member(tree lvalue);
 bool is_covered_member(tree lvalue);
 

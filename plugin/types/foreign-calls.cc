@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* The library functions that are known to need less than all precautions. */
+/* Lists the library functions that never write a reference, or write only before they return. */
 #include "types/foreign-calls.h"
 
 #include "types/annotations.h"

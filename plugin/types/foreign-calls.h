@@ -24,7 +24,7 @@ address_use use_of_addresses(tree callee);
 /* getopt sorts its `char *const argv[]`. */
 bool writes_in_spite_of_const(tree callee, int index);
 
-/* vsscanf finds its addresses in a va_list. */
+/* Whether FUNCTION writes through addresses that are not its arguments, as vsscanf does. */
 bool writes_unseen(tree function);
 
 /* A call through a pointer gets no barriers for a FUNCTION such as `read` or `strtol`. */

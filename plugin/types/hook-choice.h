@@ -15,7 +15,7 @@ struct hook_function {
 };
 
 struct hook_choice {
-  /* Their role is a range's where that stands in for a slot's or a buffer's. */
+  /* Their `role` is a range role if a range hook stands in for a missing slot or buffer hook. */
   hook_function hook, fallback;
   hook_function owner_lookup, state_lookup;
 };

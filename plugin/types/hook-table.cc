@@ -8,7 +8,7 @@ namespace g1wb {
 
 namespace {
 
-/* From a set and a role. */
+/* The function for each pair of a set's name and a role's. */
 typedef std::map<std::pair<std::string, std::string>, tree> hook_table;
 
 /* KIND is ATTR_HOOK or ATTR_FALLBACK. */

@@ -80,7 +80,7 @@ static void visit_cards(struct batch *batch, const struct g1wb_buffer *buffers) 
     }
 }
 
-/* Clean, then fence every running mutator, then visit: invariant SEEN. */
+/* Clean, fence every running mutator, then visit: invariant SEEN of docs/internals/soundness.md. */
 static int process(struct batch *batch, struct g1wb_buffer *buffers) {
   clean_cards(buffers);
   int error = batch->mutators_running ? membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED) : 0;
@@ -125,7 +125,7 @@ static void close_batch(struct batch *batch) {
   g1wb_notify();
 }
 
-/* Under the lock. Its owner is gone, and may not have visited the cards that it cleaned. */
+/* Under the lock. The batch's thread is gone, and may have cleaned cards without visiting them. */
 static void abandon_batch(struct batch *batch) {
   put_back(batch->buffers);
   put_back(&batch->swept);

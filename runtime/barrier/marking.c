@@ -88,7 +88,7 @@ size_t g1wb_marking_drain(g1wb_value_visitor *visit, void *data) {
 }
 
 void g1_wb_pre(void *value, struct g1wb_thread *thread) {
-  (void)thread; /* the caller may only have had a stand-in to pass */
+  (void)thread; /* it may be null, or the placeholder of a thread with no record */
   if (value && is_marking())
     g1wb_enqueue_slowly(&g1wb_value_backlog, value);
 }

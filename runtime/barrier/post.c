@@ -19,7 +19,7 @@ int g1wb_set_backlog_limit(size_t cards, void (*relieve)(void *data), void *data
 }
 
 void g1_wb_post(uint8_t *card, struct g1wb_thread *thread) {
-  (void)thread; /* the caller may only have had a stand-in to pass */
+  (void)thread; /* it may be null, or the placeholder of a thread with no record */
   if ((uintptr_t)card - (uintptr_t)g1wb_card_table.cards < g1wb_card_count())
     g1wb_enqueue_slowly(&g1wb_card_backlog, card);
 }

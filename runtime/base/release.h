@@ -4,10 +4,10 @@
 #ifndef G1WB_BASE_RELEASE_H
 #define G1WB_BASE_RELEASE_H
 
-/* All that is loaded by now. It also runs by itself, when the library is loaded. */
+/* Checks all that is loaded by now. It also runs by itself, when the library is loaded. */
 void g1wb_refuse_other_releases(void);
 
-/* One unit, which is in the file that PLACE names. */
+/* Checks the RECORD of one unit, which is in the file that PLACE names. */
 void g1wb_refuse_other_release(const char *record, const char *place);
 
 #endif

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* With manual dirty bits, GC_malloc refills its thread's free list one object at a time, and makes
    each object a granule larger. The global free list has neither cost, and takes the same lock. */
-#define GC_THREADS /* or the header takes the two for one */
+#define GC_THREADS /* or libgc's header makes GC_malloc_kind_global an alias */
 #define GC_NO_THREAD_REDIRECTS
 #include "census.h"
 #include "exposed.h"
@@ -9,7 +9,7 @@
 #include <gc/gc.h>
 #include <gc/gc_inline.h>
 
-#pragma weak GC_malloc_kind_global /* a libgc without threads has only the other */
+#pragma weak GC_malloc_kind_global /* a libgc without threads has only GC_malloc_kind */
 
 /* The link asks for this name, so that it takes this file even if libgc came earlier. */
 void *g1wb_boehm_allocate(size_t size, int kind);

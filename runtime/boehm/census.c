@@ -111,8 +111,8 @@ static void check_weak_functions(struct census *census) {
 
 static void do_nothing(void) {}
 
-/* The linker puts between these crtbegin.o's constructor, and those with no priority of the objects
-   that come before this library. */
+/* Between these two entries the linker puts crtbegin.o's constructor, and each constructor with no
+   priority of the objects that come before this library. So their distance counts those. */
 #define CONSTRUCTOR_IN(name) __attribute__((section(name), used))
 static void (*before_constructors)(void) CONSTRUCTOR_IN(".init_array.65534") = do_nothing;
 static void (*after_constructors)(void) CONSTRUCTOR_IN(".init_array") = do_nothing;
@@ -196,7 +196,7 @@ void g1wb_boehm_filter_roots(GC_has_static_roots_func filter) {
   g1wb_boehm_watch_libraries();
 }
 
-/* libc counts as no caller: a thread's function may end in a jump to the allocator. */
+/* A return address in libc is allowed: a thread's function may end in a tail call of GC_malloc. */
 static int check_object_with_code(struct dl_phdr_info *object, size_t size, void *code) {
   (void)size;
   if (!g1wb_object_contains(object, code))

@@ -16,7 +16,7 @@ void g1wb_boehm_watch_libraries(void);
 /* For the return address of an allocation, since a library may have been given the allocator. */
 void g1wb_boehm_check_new_caller(const void *code);
 
-/* The pages of code that have passed, each at its number modulo the table's size. */
+/* The pages of code that were already checked, each at its number modulo the table's size. */
 enum { G1WB_BOEHM_CODE_PAGE = 4096, G1WB_BOEHM_KNOWN_PAGES = 1024 };
 extern _Atomic uintptr_t g1wb_boehm_known_pages[G1WB_BOEHM_KNOWN_PAGES];
 

@@ -16,7 +16,7 @@ void g1wb_boehm_scan_moves(void);
 #pragma GCC visibility push(default)
 
 /* While memmove runs, a pointer may pass from bytes that another thread has yet to mark to bytes
-   that it has marked. So they count as dirty from here until they are made so. */
+   that it has marked. So they are scanned again until g1wb_boehm_dirty_range. */
 void g1wb_boehm_begin_move(void *begin, size_t size);
 
 void g1wb_boehm_dirty_range(void *begin, size_t size);

@@ -3,7 +3,7 @@
 #ifndef G1WB_BOEHM_START_H
 #define G1WB_BOEHM_START_H
 
-/* Before `main`, so that whatever the program sets comes later. */
+/* Sets libgc's limits on pauses. It runs before `main`, so the program's own settings win. */
 void g1wb_boehm_shorten_pauses(void);
 
 /* Each shared object has a copy of this library. The names that are exported, here and in the other

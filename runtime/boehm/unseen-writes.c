@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Hooks into libgc's roots. Its last step of marking is always one with the world stopped. */
+/* Scans from libgc's callback for roots, which runs with the world stopped before marking ends. */
 #include "unseen-writes.h"
 
 #include "exposed.h"

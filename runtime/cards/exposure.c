@@ -58,7 +58,7 @@ void g1wb_expose_roots(void *begin, size_t size) {
   g1wb_expose(begin, size, NULL);
 }
 
-/* It may be aligned by chance, and then must not move. */
+/* An object may have this alignment by chance. It is then exposed, so that it does not move. */
 void g1wb_expose_aligned(void *begin, size_t alignment) {
   if (!handler || !g1wb_in_heap((uintptr_t)begin))
     return;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The card table, and which regions are young. docs/soundness.md states the invariants. */
+/* The card table, and which regions are young. docs/internals/soundness.md has the invariants. */
 #ifndef G1WB_CARDS_TABLE_H
 #define G1WB_CARDS_TABLE_H
 

@@ -13,7 +13,7 @@ size_t block_count;
 static size_t capacity;
 static uint32_t first_free;
 
-/* malloc unmaps no smaller block by itself. */
+/* `free` never unmaps a smaller block than this, so those can always be read. */
 enum { LEAST_UNMAPPED = 64 << 10 };
 
 static uint32_t words_in(const void *address, size_t size) {
@@ -87,7 +87,7 @@ struct block *new_block(void *address, size_t size) {
 }
 
 /* Takes the block out of the shadow, and returns a copy of its first LENGTH entries. */
-static shadow *lift(const struct block *block, size_t length) {
+static shadow *take_shadow(const struct block *block, size_t length) {
   shadow *saved = or_die(malloc(length * sizeof *saved));
   for (size_t i = 0; i < length; i++)
     saved[i] = *shadow_of(block->begin + i);
@@ -95,7 +95,7 @@ static shadow *lift(const struct block *block, size_t length) {
   return saved;
 }
 
-static void put_down(const struct block *block, shadow *saved, size_t length) {
+static void restore_shadow(const struct block *block, shadow *saved, size_t length) {
   claim(block, block->begin, block->begin + block->length);
   for (size_t i = 0; i < length; i++)
     *shadow_of(block->begin + i) = saved[i];
@@ -112,10 +112,10 @@ void move_block(struct block *block, void *address, size_t size) {
     claim(block, begin + kept, begin + length);
     block->length = length;
   } else {
-    shadow *saved = lift(block, kept);
+    shadow *saved = take_shadow(block, kept);
     block->begin = begin;
     block->length = length;
-    put_down(block, saved, kept);
+    restore_shadow(block, saved, kept);
     for (size_t i = 0; i < block->owner_count; i++)
       ownerships(block)[i].links = 0; /* they all dangle now */
   }
@@ -132,12 +132,12 @@ void move_objects(void *(*new_address)(void *object)) {
     struct block *object = &blocks[number];
     word *begin = object->is_object ? new_address(object->begin) : object->begin;
     if (begin != object->begin) {
-      PUSH(moves) = (struct move){object, lift(object, object->length)};
+      PUSH(moves) = (struct move){object, take_shadow(object, object->length)};
       object->begin = begin;
     }
   }
   for (size_t i = 0; i < moves.count; i++)
-    put_down(moves.items[i].object, moves.items[i].saved, moves.items[i].object->length);
+    restore_shadow(moves.items[i].object, moves.items[i].saved, moves.items[i].object->length);
   free(moves.items);
 }
 
@@ -159,14 +159,14 @@ void make_root(struct block *block) {
   set_watched(block, false);
 }
 
-void make_object(struct block *block, const char *kind, uint64_t birth) {
+void make_object(struct block *block, const char *kind, uint64_t birth_stamp) {
   if (block->has_owner_array)
     free(block->owners);
   block->has_owner_array = block->is_root = false;
   block->owner_count = 0;
   block->is_object = true;
   block->kind = kind;
-  block->birth = birth;
+  block->birth_stamp = birth_stamp;
   *shadow_of(block->begin) |= OBJECT_START;
 }
 

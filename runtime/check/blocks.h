@@ -13,10 +13,10 @@ struct handle {
 
 struct ownership {
   struct handle owner;
-  /* The pointers into the block from the owner's other blocks. A pointer that dangles can make this
-     too low, so it never ends the ownership; only a search does. */
+  /* A *link* is a pointer into the block from the owner or its other blocks. A dangling one can
+     make this count too low, so 0 does not end the ownership; only judge.c's search does. */
   uint32_t links : 31;
-  bool is_released : 1; /* an epoch has ended with no link, so the next one gives the block anew */
+  bool is_released : 1; /* an epoch ended with no link, so a new link gives the block anew */
 };
 
 struct block {
@@ -26,7 +26,7 @@ struct block {
   union {
     struct {
       const char *kind;
-      uint64_t birth; /* its thread's `youth` at the time */
+      uint64_t birth_stamp; /* that of its thread's epoch, when it was made */
     };
     struct ownership only_owner, *owners; /* by has_owner_array */
     uint32_t next_free;
@@ -34,7 +34,7 @@ struct block {
   uint8_t owner_count;
   uint8_t found_links; /* during a search */
   bool is_object : 1, is_root : 1, is_immortal : 1, has_owner_array : 1;
-  bool is_watched : 1;                    /* the next two are known only then */
+  bool is_watched : 1;                    /* see WATCHED; the next two are valid only if set */
   bool has_references : 1, has_links : 1; /* at some time; a link is a pointer into another block */
   bool is_reached : 1;                    /* during a search */
 };
@@ -42,7 +42,7 @@ struct block {
 /* A block that is shared more widely keeps its first owner and its latest ones. */
 enum { MOST_OWNERS = 16 };
 
-/* A bigger block is not known. */
+/* The checker ignores bigger blocks. */
 enum { LARGEST_BLOCK = 1 << 30 };
 
 /* A pointer to a record lasts until the next new_block. */
@@ -97,7 +97,7 @@ void move_block(struct block *block, void *address, size_t size);
 /* Gives each object the address that NEW_ADDRESS says, all at once. */
 void move_objects(void *(*new_address)(void *object));
 
-void make_object(struct block *block, const char *kind, uint64_t birth);
+void make_object(struct block *block, const char *kind, uint64_t birth_stamp);
 void make_root(struct block *block);
 void watch_block(struct block *block);
 

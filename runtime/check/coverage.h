@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-/* The list of reference stores that never ran with a reference. docs/formats.md has its files. The
-   functions need the lock. */
+/* The list of reference stores that never ran with a reference. docs/reference/formats.md has its
+   files. The functions need the lock. */
 #ifndef G1WB_CHECK_COVERAGE_H
 #define G1WB_CHECK_COVERAGE_H
 

@@ -21,7 +21,7 @@ static void end_thread(void *data) {
     stop_reason = INTERRUPTED;
   free(epoch->obligations.items);
   free(epoch->unlinked.items);
-  free(epoch->credits.places);
+  free(epoch->exemptions.places);
   free(epoch);
   current_epoch = NULL;
 }
@@ -47,7 +47,7 @@ struct epoch *begin_first_epoch(void) {
   current_epoch = &beginning;
   int saved_errno = errno;
   struct epoch *epoch = or_die(calloc(1, sizeof *epoch));
-  epoch->youth = (uint64_t)++thread_count << 44;
+  epoch->birth_stamp = (uint64_t)++thread_count << 44;
   pthread_setspecific(exit_key, epoch);
   errno = saved_errno;
   return current_epoch = epoch;
@@ -69,10 +69,10 @@ void leave(struct epoch *epoch) {
   epoch->is_busy = false;
 }
 
-bool has_credit(const struct epoch *epoch, const struct block *owner, uintptr_t value) {
-  return has_pair(&epoch->credits, number_of(owner), value) ||
-         has_pair(&epoch->credits, number_of(owner), ANY_VALUE) ||
-         has_pair(&epoch->credits, ANY_OWNER, value);
+bool is_exempt(const struct epoch *epoch, const struct block *owner, uintptr_t value) {
+  return has_pair(&epoch->exemptions, number_of(owner), value) ||
+         has_pair(&epoch->exemptions, number_of(owner), ANY_VALUE) ||
+         has_pair(&epoch->exemptions, ANY_OWNER, value);
 }
 
 /* Null if it has none, or no longer. */
@@ -98,7 +98,7 @@ static bool is_open(const struct epoch *epoch, const struct obligation *obligati
                     const struct block **mapped) {
   const struct block *owner = resolve(obligation->owner), *block = resolve(obligation->block);
   if (!owner || !block || owner->is_root || block->is_root ||
-      has_credit(epoch, owner, obligation->value))
+      is_exempt(epoch, owner, obligation->value))
     return false;
   const word *slot = slot_of(obligation);
   if (!slot || (block != *mapped && !is_mapped(block)))

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* What each thread has done since the collector could last run, and the lock. */
+/* Each thread's *epoch*: what it has done since the collector could last run. Also the lock. */
 #ifndef G1WB_CHECK_EPOCH_H
 #define G1WB_CHECK_EPOCH_H
 
@@ -11,15 +11,15 @@
 struct obligation {
   struct handle owner, block;
   uint32_t index; /* of the word in its block, or SOMEWHERE */
-  bool is_given;  /* the store was that of a pointer to the block */
-  bool is_shared; /* then other owners have held the value, and its slot is not marked OPEN */
+  bool is_given;  /* by `owner->items = block`, where the block held the value already */
+  bool is_shared; /* is_given, and the block has other owners, so the slot is not marked OPEN */
   uintptr_t value;
   site *site;
   struct stack *stack;
 };
 #define SOMEWHERE UINT32_MAX
 
-/* In `credits` and `struct barrier`. */
+/* Wildcards, in `exemptions` and `struct barrier`. */
 enum { ANY_OWNER = 0, ANY_VALUE = 0 };
 
 struct barrier {
@@ -37,28 +37,30 @@ struct unlinked {
   struct handle block, owner;
 };
 
-enum { IDLE_BARRIERS = 64 };
+enum { UNUSED_BARRIERS = 64 };
 
 struct epoch {
-  /* Changes wherever new objects could become old. No two threads share a value. */
-  uint64_t youth;
+  /* An object with this stamp is still new, and needs no barrier. It changes wherever new objects
+     could become old. No two threads share a value. */
+  uint64_t birth_stamp;
 
-  /* Pairs of an owner's number and a value that needs no barrier there: it has had one, or the
-     owner held it when the epoch began. */
-  struct pair_set credits;
+  /* Pairs of an owner's number and a value that needs no barrier in that owner: it has had one, or
+     the owner held it already, as in `v = t->a; t->a = NULL; t->b = v;`. */
+  struct pair_set exemptions;
 
   VECTOR(struct obligation) obligations;
   size_t count_after_pruning;
 
-  /* The blocks that have lost their last link from an owner. The first few have earned it credit.
-   */
+  /* The blocks that have lost their last link from an owner, as by `t->items = bigger`. The owner
+     held their values, so copying those back needs no barrier. The first `exempted_count` of the
+     blocks have had their values added to `exemptions`. */
   VECTOR(struct unlinked) unlinked;
-  size_t credited_count;
+  size_t exempted_count;
 
   /* These only explain findings. */
   struct barrier latest_store, latest_finding;
-  struct barrier idle_barriers[IDLE_BARRIERS]; /* the latest that served no store, of any epoch */
-  size_t idle_count;
+  struct barrier unused_barriers[UNUSED_BARRIERS]; /* the latest that matched no store */
+  size_t unused_count;
 
   bool is_busy; /* it holds the lock, and may be running the description's callbacks */
   int saved_errno;
@@ -91,7 +93,7 @@ static inline struct epoch *this_epoch(void) {
 struct epoch *enter(void);
 void leave(struct epoch *epoch);
 
-bool has_credit(const struct epoch *epoch, const struct block *owner, uintptr_t value);
+bool is_exempt(const struct epoch *epoch, const struct block *owner, uintptr_t value);
 
 /* Marks its slot OPEN, if it has one. */
 void mark_open(const struct obligation *obligation, bool is_open);

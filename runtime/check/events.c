@@ -52,7 +52,7 @@ void g1wb_check_object(void *address, size_t size, const char *kind) {
     die("the %s at %p is not aligned to a word", kind, address);
   struct block *object = known_or_new_block(address, size < sizeof(word) ? sizeof(word) : size);
   if (object) {
-    make_object(object, kind ? kind : "object", epoch->youth);
+    make_object(object, kind ? kind : "object", epoch->birth_stamp);
     note_new_object(epoch, object);
     summary.has_seen_object = true;
   }
@@ -96,7 +96,7 @@ void g1wb_check_resizing(void *address, size_t size) {
 }
 
 void g1wb_check_resized(void *result, void *address, size_t size) {
-  /* With no result the block is free. If `free` has told of that, another thread may have it. */
+  /* With no result the call has failed, or has freed the block, which another thread may have. */
   struct epoch *epoch = result ? enter() : NULL;
   if (!epoch)
     return;
@@ -173,11 +173,11 @@ static void note_barrier(const void *owner, uintptr_t value, void *return_addres
   if (!epoch)
     return;
   epoch->is_busy = true;
-  add_pair(&epoch->credits, barrier.owner, value);
+  add_pair(&epoch->exemptions, barrier.owner, value);
   epoch->is_busy = false;
   if (!owner || covers(&barrier, &epoch->latest_store))
     return;
-  epoch->idle_barriers[epoch->idle_count++ % IDLE_BARRIERS] = barrier;
+  epoch->unused_barriers[epoch->unused_count++ % UNUSED_BARRIERS] = barrier;
   if (covers(&barrier, &epoch->latest_finding) && enter()) {
     report_late_barrier(epoch, &barrier);
     leave(epoch);
@@ -204,7 +204,7 @@ void g1wb_check_barrier_all(const void *owner) {
 void g1wb_check_may_age(void) {
   struct epoch *epoch = this_epoch();
   if (epoch)
-    epoch->youth++;
+    epoch->birth_stamp++;
 }
 
 void g1wb_check_may_collect(void) {

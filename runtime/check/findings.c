@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { TELLING_CALLERS = 3 };
+enum { COMPARED_CALLERS = 3 };
 
 /* Hashes of stacks, and of the lines of what was printed. */
 static struct pair_set known_stacks, known_lines;
@@ -40,10 +40,10 @@ static uint64_t mix_line(uint64_t hash, const struct frame *frame) {
   return mix(mix(hash, frame->file, strlen(frame->file)), &frame->line, sizeof frame->line);
 }
 
-/* Frames with no lines are the host's, and say nothing about which call is at fault. */
+/* Frames with no debug lines, as of a host program, do not show which call is at fault. */
 static uint64_t hash_of_lines(const struct finding *finding) {
   uint64_t hash = mix_line(1, &finding->store);
-  for (size_t i = 0, count = 0; i < finding->callers.count && count < TELLING_CALLERS; i++)
+  for (size_t i = 0, count = 0; i < finding->callers.count && count < COMPARED_CALLERS; i++)
     if (finding->callers.items[i].file) {
       hash = mix_line(hash, &finding->callers.items[i]);
       count++;
@@ -99,7 +99,7 @@ static bool share_function(const frame_list *barrier, const struct finding *find
   for (size_t i = 0; i < barrier->count; i++) {
     if (is_same_function(&barrier->items[i], &finding->store))
       return true;
-    for (size_t j = 0; j < MIN(finding->callers.count, (size_t)TELLING_CALLERS); j++)
+    for (size_t j = 0; j < MIN(finding->callers.count, (size_t)COMPARED_CALLERS); j++)
       if (is_same_function(&barrier->items[i], &finding->callers.items[j]))
         return true;
   }
@@ -108,9 +108,9 @@ static bool share_function(const frame_list *barrier, const struct finding *find
 
 /* A barrier for the whole owner may have been meant for anything, unless it is near the store. */
 static frame_list find_early_barrier(const struct epoch *epoch, const struct finding *finding) {
-  for (size_t age = 1; age <= IDLE_BARRIERS; age++) {
+  for (size_t age = 1; age <= UNUSED_BARRIERS; age++) {
     const struct barrier *barrier =
-        &epoch->idle_barriers[(epoch->idle_count - age) % IDLE_BARRIERS];
+        &epoch->unused_barriers[(epoch->unused_count - age) % UNUSED_BARRIERS];
     if (!covers(barrier, &epoch->latest_finding))
       continue;
     frame_list frames = frames_outside_helpers(&barrier->return_address, 1);

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* Gathers what the user is told of a missing barrier, unless it is suppressed or known. All of this
- * needs the lock. */
+   needs the lock. */
 #ifndef G1WB_CHECK_FINDINGS_H
 #define G1WB_CHECK_FINDINGS_H
 

@@ -10,9 +10,9 @@
 
 #include <stdlib.h>
 
-/* A site whose searches have read this many words more than its stores have earned gets no more for
-   now. That keeps the time linear where each store into a growing container needs a search. */
-enum { MOST_DEBT = 1 << 24 };
+/* Searches are rationed: each store allows its site RATION_PER_STORE words. A site this far over
+   gets no search for now, so time stays linear when each store into a growing table needs one. */
+enum { MOST_OVER_RATION = 1 << 24 };
 
 static struct pair_set immortal_values;
 static VECTOR(const word *) root_variables;
@@ -97,8 +97,8 @@ static void search_blocks(struct block *owner) {
   }
 }
 
-/* A link that was not counted has kept the block with its owner, so no store gave it. */
-static bool was_never_away(struct block *block, const struct block *owner) {
+/* Whether the search found more links than were counted. Then OWNER has had BLOCK all along. */
+static bool has_uncounted_link(struct block *block, const struct block *owner) {
   const struct ownership *ownership = find_ownership(block, owner);
   return ownership && block->found_links > ownership->links;
 }
@@ -112,30 +112,30 @@ static void judge_suspect(struct epoch *epoch, struct block *owner, const struct
     if (!block->is_reached)
       remove_owner(block, owner); /* it has let go of the block */
     else if (is_new_to_owner && (runtime.trace || one->index != SOMEWHERE) &&
-             !is_kept_alive(one->value) && !(one->is_given && was_never_away(block, owner)))
+             !is_kept_alive(one->value) && !(one->is_given && has_uncounted_link(block, owner)))
       report_finding(epoch, one);
   }
 }
 
 static void judge_owner(struct epoch *epoch, const struct obligation *begin,
                         const struct obligation *end) {
-  site *payer = NULL;
-  const struct obligation *unpaid = NULL;
+  site *charged_site = NULL;
+  const struct obligation *over_ration = NULL;
   suspects.count = 0;
   for (const struct obligation *one = begin; one < end; one++) {
     if (one == begin || one->value != one[-1].value)
       PUSH(suspects) = (struct suspect){.value = one->value, .obligations = one};
     suspects.items[suspects.count - 1].count++;
-    if (payer || is_known_finding(one))
+    if (charged_site || is_known_finding(one))
       continue;
-    if (one->site->debt < MOST_DEBT)
-      payer = one->site;
+    if (one->site->words_over_ration < MOST_OVER_RATION)
+      charged_site = one->site;
     else
-      unpaid = one;
+      over_ration = one;
   }
-  if (!payer) {
-    if (unpaid)
-      count_unchecked_store(unpaid->site);
+  if (!charged_site) {
+    if (over_ration)
+      count_unchecked_store(over_ration->site);
     return;
   }
 
@@ -150,8 +150,8 @@ static void judge_owner(struct epoch *epoch, const struct obligation *begin,
     for (size_t i = 0; i < suspects.count; i++)
       judge_suspect(epoch, owner, &suspects.items[i]);
   else
-    count_unchecked_store(payer);
-  payer->debt += (intptr_t)MIN(searched_words, (size_t)LARGEST_BLOCK);
+    count_unchecked_store(charged_site);
+  charged_site->words_over_ration += (intptr_t)MIN(searched_words, (size_t)LARGEST_BLOCK);
   while (reached.count) {
     struct block *block = reached.items[--reached.count];
     block->is_reached = false;
@@ -161,9 +161,9 @@ static void judge_owner(struct epoch *epoch, const struct obligation *begin,
 
 static void judge_obligations(struct epoch *epoch) {
   prune_obligations(epoch);
-  bool may_earn_credit = epoch->obligations.count && epoch->unlinked.count;
-  release_unlinked_blocks(epoch, may_earn_credit);
-  if (may_earn_credit)
+  bool may_exempt = epoch->obligations.count && epoch->unlinked.count;
+  release_unlinked_blocks(epoch, may_exempt);
+  if (may_exempt)
     prune_obligations(epoch);
   const struct obligation *items = epoch->obligations.items;
   size_t count = epoch->obligations.count;
@@ -181,13 +181,13 @@ void end_epoch(void) {
   struct epoch *epoch = this_epoch();
   if (!epoch)
     return;
-  if (epoch->obligations.count || epoch->credits.count || epoch->unlinked.count) {
+  if (epoch->obligations.count || epoch->exemptions.count || epoch->unlinked.count) {
     if (is_collecting() || !enter())
       return;
     judge_obligations(epoch);
-    clear_pairs(&epoch->credits);
+    clear_pairs(&epoch->exemptions);
     leave(epoch);
   }
-  epoch->youth++;
+  epoch->birth_stamp++;
   epoch->latest_store.owner = ANY_OWNER;
 }

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-/* Where the checker's messages go: stderr, or a file for each process. docs/formats.md has the
-   JSON. All of this needs the lock. */
+/* Where the checker's messages go: stderr, or a file for each process. docs/reference/formats.md
+   has the JSON. All of this needs the lock. */
 #ifndef G1WB_CHECK_LOG_H
 #define G1WB_CHECK_LOG_H
 

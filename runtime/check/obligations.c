@@ -4,8 +4,8 @@
    comes and goes is told from a block that leaves its owner. */
 #include "obligations.h"
 
-/* How many words may be searched for each store. judge.c has the other side. */
-enum { EARNED_PER_STORE = 500, MOST_SAVED = 1 << 24 };
+/* The words of search that each store allows its site, and the most that a site can save up. */
+enum { RATION_PER_STORE = 500, MOST_UNUSED_RATION = 1 << 24 };
 
 enum { MOST_UNLINKED = 1 << 20 };
 
@@ -18,20 +18,20 @@ struct store {
 };
 
 static bool is_new(const struct epoch *epoch, const struct block *owner) {
-  return owner->birth == epoch->youth;
+  return owner->birth_stamp == epoch->birth_stamp;
 }
 
 bool is_settled(const word *slot) {
   return (*shadow_of(slot) & (WRITTEN | OPEN)) == WRITTEN;
 }
 
-static void credit_words(struct epoch *epoch, const struct block *owner, const struct block *block,
-                         size_t first_index) {
+static void exempt_values(struct epoch *epoch, const struct block *owner, const struct block *block,
+                          size_t first_index) {
   if (!block->has_references || is_new(epoch, owner) || !is_mapped(block))
     return;
   for (const word *slot = block->begin + first_index; slot < block->begin + block->length; slot++)
     if (is_settled(slot) && is_reference(*slot))
-      add_pair(&epoch->credits, number_of(owner), *slot);
+      add_pair(&epoch->exemptions, number_of(owner), *slot);
 }
 
 /* Null unless it still has no link. */
@@ -41,13 +41,14 @@ static struct ownership *unlinked_ownership(struct unlinked one) {
   return ownership && !ownership->links && !ownership->is_released ? ownership : NULL;
 }
 
-/* `table->nodes = bigger;` comes before the entries are copied from the old nodes. */
-static void credit_unlinked_blocks(struct epoch *epoch) {
-  while (epoch->credited_count < epoch->unlinked.count) {
-    struct unlinked one = epoch->unlinked.items[epoch->credited_count++];
+/* After `table->nodes = bigger;` the entries that are copied from the old nodes need no barrier. A
+   block's own address goes into `exemptions` too, so that it is read only once. */
+static void exempt_unlinked_blocks(struct epoch *epoch) {
+  while (epoch->exempted_count < epoch->unlinked.count) {
+    struct unlinked one = epoch->unlinked.items[epoch->exempted_count++];
     if (unlinked_ownership(one) &&
-        add_pair(&epoch->credits, one.owner.number, (uintptr_t)blocks[one.block.number].begin))
-      credit_words(epoch, &blocks[one.owner.number], &blocks[one.block.number], 0);
+        add_pair(&epoch->exemptions, one.owner.number, (uintptr_t)blocks[one.block.number].begin))
+      exempt_values(epoch, &blocks[one.owner.number], &blocks[one.block.number], 0);
   }
 }
 
@@ -68,10 +69,10 @@ static void drop_links_from(struct epoch *epoch, const struct block *owner,
   }
 }
 
-void release_unlinked_blocks(struct epoch *epoch, bool earns_credit) {
+void release_unlinked_blocks(struct epoch *epoch, bool exempts) {
   for (size_t i = 0; i < epoch->unlinked.count; i++) {
-    if (earns_credit)
-      credit_unlinked_blocks(epoch);
+    if (exempts)
+      exempt_unlinked_blocks(epoch);
     struct unlinked one = epoch->unlinked.items[i];
     struct ownership *ownership = unlinked_ownership(one);
     if (ownership) {
@@ -79,7 +80,7 @@ void release_unlinked_blocks(struct epoch *epoch, bool earns_credit) {
       drop_links_from(epoch, &blocks[one.owner.number], &blocks[one.block.number], 0);
     }
   }
-  epoch->unlinked.count = epoch->credited_count = 0;
+  epoch->unlinked.count = epoch->exempted_count = 0;
 }
 
 static void open_obligation(struct store *store, const struct block *owner,
@@ -89,14 +90,14 @@ static void open_obligation(struct store *store, const struct block *owner,
   const struct block *target = block_at(value);
   if (is_new(epoch, owner) || target == owner || (target && target->is_immortal))
     return;
-  credit_unlinked_blocks(epoch);
-  if (has_credit(epoch, owner, value)) {
-    struct barrier *latest = &epoch->idle_barriers[(epoch->idle_count - 1) % IDLE_BARRIERS];
+  exempt_unlinked_blocks(epoch);
+  if (is_exempt(epoch, owner, value)) {
+    struct barrier *latest = &epoch->unused_barriers[(epoch->unused_count - 1) % UNUSED_BARRIERS];
     if (latest->owner == number_of(owner))
-      *latest = (struct barrier){0}; /* it came first, and was not idle after all */
+      *latest = (struct barrier){0}; /* it came before its store, and is used after all */
     return;
   }
-  /* An epoch has no end while a loop only stores. */
+  /* A loop that only stores never ends its epoch, so the list must not grow without limit. */
   if (epoch->obligations.count > 2 * epoch->count_after_pruning + 1000)
     prune_obligations(epoch);
   if (!store->stack)
@@ -112,8 +113,8 @@ static void open_obligation(struct store *store, const struct block *owner,
   PUSH(epoch->obligations) = obligation;
   if (!obligation.is_shared)
     mark_open(&obligation, true);
-  if (store->site->debt > -MOST_SAVED)
-    store->site->debt -= EARNED_PER_STORE;
+  if (store->site->words_over_ration > -MOST_UNUSED_RATION)
+    store->site->words_over_ration -= RATION_PER_STORE;
 }
 
 /* Looks at what FIRST holds, now that OWNER has it, and gives OWNER the blocks that it links to. */
@@ -186,14 +187,14 @@ void note_old_value(struct epoch *epoch, const void *place, uintptr_t old, uintp
   struct block *linked = linked_by(old);
   if (!block || (linked ? linked == block || linked == block_at(successor) : !is_reference(old)))
     return;
-  /* An epoch has no end while a loop only moves links. */
+  /* A loop that only moves links never ends its epoch, so the list must not grow without limit. */
   if (epoch->unlinked.count > MOST_UNLINKED)
     release_unlinked_blocks(epoch, true);
   for (size_t i = 0, count = owners_of(block, owners); i < count; i++)
     if (linked)
       drop_link(epoch, linked, owners[i]);
     else
-      add_pair(&epoch->credits, number_of(owners[i]), old);
+      add_pair(&epoch->exemptions, number_of(owners[i]), old);
 }
 
 void note_freed_words(struct epoch *epoch, struct block *block, size_t first_index) {
@@ -201,8 +202,8 @@ void note_freed_words(struct epoch *epoch, struct block *block, size_t first_ind
   for (size_t i = 0, count = block->is_object ? 0 : owners_of(block, owners); i < count; i++) {
     if (find_ownership(block, owners[i])->is_released)
       continue;
-    if (!has_pair(&epoch->credits, number_of(owners[i]), (uintptr_t)block->begin))
-      credit_words(epoch, owners[i], block, first_index);
+    if (!has_pair(&epoch->exemptions, number_of(owners[i]), (uintptr_t)block->begin))
+      exempt_values(epoch, owners[i], block, first_index);
     drop_links_from(epoch, owners[i], block, first_index);
   }
 }

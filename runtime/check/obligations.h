@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* What a write means for the owners of its block: a new reference opens an obligation, an
-   overwritten one earns credit, and a pointer to a block passes the owners on. All of this needs
-   the lock. */
+   overwritten one becomes exempt from barriers, and a pointer to a block passes the owners on. All
+   of this needs the lock. */
 #ifndef G1WB_CHECK_OBLIGATIONS_H
 #define G1WB_CHECK_OBLIGATIONS_H
 
@@ -23,8 +23,8 @@ void note_old_value(struct epoch *epoch, const void *place, uintptr_t old, uintp
 /* BLOCK is about to lose its words from FIRST_INDEX on. */
 void note_freed_words(struct epoch *epoch, struct block *block, size_t first_index);
 
-/* At the end of an epoch: the owners let go of the blocks that have no link left. */
-void release_unlinked_blocks(struct epoch *epoch, bool earns_credit);
+/* Owners let go of the blocks with no link left. With EXEMPTS, their values become exempt first. */
+void release_unlinked_blocks(struct epoch *epoch, bool exempts);
 
 /* Watches a new object, and the blocks that it points to already. */
 void note_new_object(struct epoch *epoch, struct block *object);

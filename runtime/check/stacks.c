@@ -36,7 +36,7 @@ static int access_memory(unw_addr_space_t space, unw_word_t address, unw_word_t 
   return 0;
 }
 
-/* It opens the pipe all the same, which would look like a leak if a test were running by then. */
+/* libunwind still opens its pipe. Have it do so now, or a test would take that for a leak. */
 void start_stacks(void) {
   unw_get_accessors(unw_local_addr_space)->access_mem = access_memory;
 }

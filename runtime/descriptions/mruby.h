@@ -234,7 +234,7 @@ static __inline__ int g1wb_mruby_is_in_heap(mrb_state *mrb, uintptr_t word) {
                                             : !mrb_object_dead_p(mrb, (struct RBasic *)word);
 }
 
-/* Such words may be anything: a method table has functions beside its procs. */
+/* Copied words may be anything: a method table has functions beside its procs. */
 G1WB_FALLBACK(default, after_range)
 G1WB_MRUBY_RARE void g1wb_mruby_copied_somewhere(mrb_state *mrb, const void *begin, size_t size) {
   const char *at = (const char *)begin, *end = at + size;
@@ -356,8 +356,7 @@ G1WB_AFTER(mrb_env_new)(void *environment, mrb_state *mrb, void *context, mrb_ca
   g1wb_check_barrier(NULL, caller->proc);
 }
 
-/* copy_class chains copies of a class's prepended modules with no barrier, and then drops the
- * chain. */
+/* copy_class links copies of a class's prepended modules with no barrier, and then drops them. */
 G1WB_AFTER(mrb_obj_dup)(mrb_value copy) {
   if (mrb_type(copy) == MRB_TT_ICLASS)
     g1wb_check_barrier(NULL, mrb_ptr(copy));

@@ -30,7 +30,7 @@ static __inline__ int g1wb_ruby_is_collecting(void) {
   return g1wb_ruby_has_ended || rb_during_gc();
 }
 
-/* Ruby maps its pages, so they lie within a terabyte of each other. `trace` has the last word. */
+/* Ruby's heap pages come from mmap, within a terabyte of each other. `trace` rejects false hits. */
 static __inline__ int g1wb_ruby_is_reference(const void *word) {
   return !RB_SPECIAL_CONST_P((VALUE)word) &&
          (unsigned long long)(VALUE)word - rb_cObject + (1ULL << 40) < 1ULL << 41;
@@ -64,7 +64,7 @@ static __inline__ void g1wb_ruby_on_event(VALUE data, rb_trace_arg_t *event) {
   }
   object = rb_tracearg_object(event);
   g1wb_check_freed((void *)object);
-  /* Ruby calls these two itself, out of our sight. */
+  /* Ruby calls these two `dfree` functions itself, out of our sight. */
   if (RB_TYPE_P(object, RUBY_T_DATA) && RTYPEDDATA_P(object) &&
       (RTYPEDDATA_TYPE(object)->function.dfree == RUBY_DEFAULT_FREE ||
        RTYPEDDATA_TYPE(object)->function.dfree == ruby_xfree))

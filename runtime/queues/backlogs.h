@@ -10,7 +10,7 @@ extern struct g1wb_backlog g1wb_card_backlog;
 extern struct g1wb_backlog g1wb_value_backlog;
 
 /* Some dirty card of an old region may be in no queue, so the next drain must sweep the whole table
-   (invariant LOGGED). Any code may set it. It is cleared under the lock. */
+   (LOGGED, in docs/internals/soundness.md). Any code may set it. It is cleared under the lock. */
 extern atomic_bool g1wb_sweep_needed;
 
 #endif

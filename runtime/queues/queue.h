@@ -47,7 +47,7 @@ struct g1wb_backlog {
   uint64_t slow_calls;
 };
 
-/* Step 6, as the emitted code does it. */
+/* Step 6 of the barrier: enqueues ENTRY if the buffer has room. */
 static inline bool g1wb_queue_try_push(struct g1wb_queue *queue, void *entry) {
   size_t index = atomic_load_explicit(&queue->index, memory_order_relaxed);
   if (index == 0)

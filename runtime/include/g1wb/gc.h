@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* libg1wb-gc: a generational, moving collector on g1wb's barriers. Build with
-   `pkg-config --cflags --libs g1wb-gc`. docs/collector.md is its manual.
+   `pkg-config --cflags --libs g1wb-gc`. docs/guides/collector.md is its manual.
 
    A slot is an aligned word. It holds NULL, an address outside the heap, or the start of an object.
    Stacks and registers need no care: whatever they point at or into stays alive and in place.
@@ -177,7 +177,7 @@ G1WB_GC_YOUNG_ G1WB_GC_STEP_ void *g1wb_gc_alloc_young_(size_t size_, unsigned k
   g1wb_gc_buffer_.top = top_ + total_;
   *(uintptr_t *)top_ = total_ + kind_;
   top_ += G1WB_GC_HEADER_SIZE_;
-  /* Or GCC could reach this object by an offset from the one before, which does not keep it. */
+  /* Hides the address, or GCC could keep only the previous object's and an offset from that. */
   __asm__ __inline__("" : "+r"(top_));
   if (!top_) /* so that the caller's test for NULL leaves this path */
     __builtin_unreachable();

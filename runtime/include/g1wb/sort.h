@@ -187,8 +187,7 @@ G1WB_SORT_FUNCTION_ void g1wb_sort_move_(void *state_) {
   struct g1wb_sort_ *sort_ = (struct g1wb_sort_ *)state_;
   g1wb_size_ size_ = sort_->size_, count_ = sort_->move_.end_ - sort_->move_.begin_, start_, place_;
   char *first_ = sort_->base_ + sort_->move_.begin_ * size_;
-  if (sort_->move_
-          .middle_) { /* each swap puts the shorter run, or as much of the longer, in its place */
+  if (sort_->move_.middle_) { /* a rotation, by swapping blocks */
     g1wb_size_ left_ = (sort_->move_.middle_ - sort_->move_.begin_) * size_,
                right_ = count_ * size_ - left_;
     while (left_ && right_)
