@@ -1,6 +1,17 @@
 #!/bin/bash
 # SPDX-License-Identifier: MIT
-# What the checker finds when barriers are deleted, and what it costs.
+# What the checker finds when barriers are deleted, and what it costs. These deletions give no finding:
+#
+#   Lua 5.4.4    lparser.c:750, 1955          each covers for the other; in a nested function the owner is new
+#                lparser.c:1934               the value is _ENV, which is never collected
+#   Lua 5.3.6    lparser.c:547, 1620, 1639, lundump.c:281          the owner is new, or the value is _ENV
+#   mruby 3.1.0  class.c:388, 1378, 2250, vm.c:2893                the owner is new, or another barrier follows
+#                array.c:161, 652, proc.c:382                      not reached with a value that is new to the owner
+#                vm.c:1133, fiber.c:120, 170                       needed: a fiber's stack is taken for a root
+#   ext/monitor  monitor.c:39, 109, 134                            the value is nil
+#   ext/date     date_core.c:331, 355, 358, 388, 420               not compiled
+#                405, 431, 4836, 4845, 4846, 4871, 4872            the owner is new
+#                408, 8893, 1142, 1238                             the value is a fixnum, or the one that the slot held
 # shellcheck source=bench/common.sh
 . "$(dirname "$0")/common.sh"
 
@@ -18,7 +29,7 @@ cat <<'END'
 ## The checker
 
 `bench/checker.sh` deletes each call of a barrier in turn, in Debian's sources. A deletion counts if it gives a new
-finding with a frame in the barrier's file. [Checking](checking.md#what-it-finds) explains each miss.
+finding with a frame in the barrier's file.
 
 | program, and what runs | barriers | found |
 |---|---:|---:|
@@ -46,6 +57,14 @@ measure() {
 }
 
 cat <<'END'
+
+Three that it misses are needed: those for a fiber's stack in mruby. Each other miss guards a store to a new object, or of a value that is
+never collected or was held already; or is covered by another barrier, is not compiled, or in three cases in mruby is not reached.
+
+In unedited programs it has found missing barriers in mruby 3.1.0's `Hash#replace`, and its `Hash#[]=` for the 17th entry if a key's `hash`
+raises; in `JSON::State#configure` before json's pull request 826; and in Ruby 3.1.2's `Date#initialize_copy`, for a year beyond a fixnum.
+Scripts in `testsuite/check/Inputs` lose a value through those of mruby and Ruby. By hand, Lua 5.3.6, 5.4.4 and 5.4.8, json 2.21.1 and
+msgpack 1.8.3 had no finding under their own tests, and Lua 5.4.4's suite took 2.6 times the processor time and 2.1 times the memory.
 
 The cost on Lua 5.4 at -O2, as a ratio to a plain build. Instructions are by callgrind. `container` fills one table with
 that many new keys and values.

@@ -8,8 +8,6 @@ kernels=(young-tree random-stores relink copy fill search-tree hash-table sort)
 counted_size=2048 timed_size=65536 timed_runs=7
 # The others take a few microseconds, or wait for memory, and their times are noise.
 timed_kernels=(relink sort)
-variants+=(unchecked)
-flags_of[unchecked]=-fplugin-arg-g1wb-heap-check=off
 read -ra targets <<<"${TARGETS:-${targets[*]}}"
 
 # instructions TARGET VARIANT KERNEL: those of one round, with all that the kernel calls.
@@ -34,7 +32,7 @@ build() {
 declare -A count size
 for target in "${targets[@]}"; do
   for variant in "${variants[@]}"; do
-    [[ $target == x86-64 || $variant =~ none|expert|plugin|fast ]] || continue
+    [[ $target == x86-64 || ($variant != fenced && $variant != card) ]] || continue
     build "$target" "$variant" "$work/$target-$variant"
     size[$target-$variant]=$(code_size "$work/$target-$variant.o")
     total=0
@@ -65,15 +63,14 @@ cat <<EOF
 
 "Expert" is the same barrier in inline C, with the same table, queue and stub. It has no heap check, no NULL check, and no
 barrier in a constructor. Two nodes that are linked share one filter, and a copy, a fill or a sorted run has one range barrier.
-"Fenced" adds JDK 8's fence to that, and "card" only marks the card. "Fast" and "unchecked" are the plugin with \`tune=fast\`
-and with \`heap-check=off\`.
+"Fenced" adds JDK 8's fence to that, and "card" only marks the card. "Fast" is the plugin with \`tune=fast\`.
 
 ![Instructions with each barrier, as a ratio to the expert's](kernels.svg)
 
 Instructions on x86-64: all of them with no barrier, and those that each barrier adds.
 
-| kernel | none | expert | fenced | card | plugin | fast | unchecked |
-|---|---:|---:|---:|---:|---:|---:|---:|
+| kernel | none | expert | fenced | card | plugin | fast |
+|---|---:|---:|---:|---:|---:|---:|
 EOF
 added_here() { added x86-64 "$1" "$kernel"; }
 for kernel in "${kernels[@]}" all; do
@@ -111,8 +108,8 @@ On x86-64 the kernels have ${size[x86-64-none]} bytes of code with no barrier, a
 Time there as a ratio to no barrier, for $timed_size elements and with -falign-loops=64: the best of $timed_runs runs of 20 rounds,
 which take the variants in turn.
 
-| kernel | expert | fenced | card | plugin | fast | unchecked |
-|---|---:|---:|---:|---:|---:|---:|
+| kernel | expert | fenced | card | plugin | fast |
+|---|---:|---:|---:|---:|---:|
 EOF
 for variant in "${variants[@]}"; do
   build x86-64 "$variant" "$work/timed-$variant" -falign-loops=64

@@ -22,8 +22,9 @@ splay_seconds() {
 cat <<'EOF'
 ## Barriers in the collector's workloads
 
-`bench/workloads.sh`, on x86-64 at -O2, with regions of 1 MiB and the pre-write barrier. Here the hand-written barriers
-need their heap and NULL checks. Instructions are those outside the collector, by callgrind.
+`bench/workloads.sh`, on x86-64 at -O2, with regions of 1 MiB and the pre-write barrier. "Macro" is a whole barrier
+in inline C at every store but a constructor's; an expert could drop some of its checks. Instructions are those outside the
+collector, by callgrind.
 
 | workload | barrier | mutator instructions | bytes of code |
 |---|---|---:|---:|
@@ -45,7 +46,7 @@ for workload in binary-trees splay-tree; do
       count=$(instructions $workload "$variant")
       shown=$(ratio $((100 * (count - base))) "$base" %+.1f%%)
     fi
-    echo "| $workload | $variant | $shown | $(code_size "$work/$workload-$variant.o") |"
+    echo "| $workload | ${variant/expert/macro} | $shown | $(code_size "$work/$workload-$variant.o") |"
   done
 done
 
@@ -54,7 +55,7 @@ for _ in $(seq $timed_runs); do
 done >"$work/times"
 cat <<EOF
 
-With $timed_keys keys, the whole splay tree program takes $(awk '{ print $2 / $1 }' "$work/times" | median_and_spread %.2f) of the expert's time by
+With $timed_keys keys, the whole splay tree program takes $(awk '{ print $2 / $1 }' "$work/times" | median_and_spread %.2f) of the macro's time by
 default. With \`tune=fast\` it takes $(awk '{ print $3 / $2 }' "$work/times" | median_and_spread %.2f) of the default's. Those are the median and range of $timed_runs runs.
 EOF
 

@@ -1,6 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: MIT
-# Checks that the tree is as docs/architecture.md says. Run it at the top of the tree.
+# Checks that each folder of plugin/ and of runtime/ includes only those before it, and that no two
+# modules include each other. Run it at the top of the tree.
 set -euo pipefail
 export LC_ALL=C
 
@@ -10,51 +11,34 @@ complain() {
   status=1
 }
 
-# The stages, in the order of the list that plugin.cc opens with. The host side of arch/ is in base.
-mapfile -t stages < <(sed -nE 's|^ +([a-z]+)/  .*|\1|p' plugin/plugin.cc)
-declare -A rank_of
-for rank in "${!stages[@]}"; do
-  rank_of[${stages[rank]}]=$rank
-done
-
+# The plugin's includes of the runtime are left out. Within its own folder a name may have no path.
 includes_of() {
-  sed -nE 's|^#include "(.*)".*|\1|p' "$1"
+  sed -nE '\|^#include "\.\./\.\./runtime/abi/|d; s|^#include "(.*)".*|\1|p' "$1" | sed -E "\|/|! s|^|$2/|"
 }
 
-check_stage() {
-  local file=$1 stage=$2 header
-  [[ -v rank_of[$stage] ]] || { complain "$file: plugin.cc does not list $stage/" && return; }
-  for header in $(includes_of "$file"); do
-    [[ $header == ../../runtime/* ]] || ((${rank_of[${header%%/*}]:-${#stages[@]}} <= ${rank_of[$stage]})) ||
-      complain "$file: includes $header, which is not of an earlier stage"
-  done
-}
-
-# A module is a source file with its header. tsort names the modules of a circle.
-check_no_circle() {
-  local folder=$1 file header
-  for file in "${@:2}"; do
-    for header in $(includes_of "$file"); do
-      echo "${file%.*} $folder/${header%.*}"
+# check_tree TOP LIST ORDER FILE...: ORDER has the folders of TOP, as the file LIST gives them.
+check_tree() {
+  local top=$1 list=$2 order=" $3 " file folder header
+  for file in "${@:4}"; do
+    folder=$(basename "$(dirname "$file")")
+    [[ $file != arch/* ]] || folder=base
+    [[ $order == *" $folder "* ]] || complain "$file: $list does not list $folder/"
+    [[ $(sed -n 2p "$file") == '/* '* ]] || complain "$file: does not open by saying what it is for"
+    for header in $(includes_of "$file" "$folder"); do
+      [[ "${order%% "$folder" *} $folder " == *" ${header%%/*} "* ]] ||
+        complain "$file: includes $header, which is not of an earlier folder"
+      echo "${file%.*} $top/${header%.*}" >&3
     done
-  done | tsort >/dev/null || complain "$folder: those modules include each other"
+  done 3>"$edges"
+  tsort "$edges" >/dev/null || complain "$top: those modules include each other"
 }
 
-for file in plugin/*/*.{h,cc}; do
-  check_stage "$file" "$(basename "$(dirname "$file")")"
-done
-for file in arch/*/*.cc; do
-  check_stage "$file" base
-done
-check_no_circle plugin plugin/*/*.{h,cc}
-check_no_circle runtime runtime/*.[ch]
-check_no_circle runtime/gc runtime/gc/*.[ch]
-check_no_circle runtime/check runtime/check/*.[ch]
+edges=$(mktemp)
+trap 'rm "$edges"' EXIT
+check_tree plugin plugin.cc "$(sed -nE 's|^ +([a-z]+)/  .*|\1|p' plugin/plugin.cc | xargs)" \
+  plugin/*/*.{h,cc} arch/*/*.cc
 
-for file in plugin/*.cc plugin/*/*.{h,cc} runtime/*.{c,h,def} runtime/{gc,check,boehm}/*.[ch] arch/*.inc arch/*/*; do
-  name=$(basename "$file")
-  grep -qF -e "\`$name\`" -e "\`${name%.*}\`" docs/architecture.md ||
-    complain "$file: docs/architecture.md does not name it"
-  [[ $(sed -n 2p "$file") == '/* '* ]] || complain "$file: does not open by saying what it is for"
-done
+page=docs/internals/architecture.md
+mapfile -t sources < <(find runtime -type f ! -path 'runtime/include/*' ! -path 'runtime/descriptions/*')
+check_tree runtime $page "$(sed -nE 's/^\| .([a-z]+)\/. \|.*/\1/p' $page | xargs)" "${sources[@]}"
 exit "$status"

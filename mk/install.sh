@@ -139,10 +139,10 @@ shared_files() {
     echo "644 docs/g1wb.1 $prefix/share/man/man1/$file"
   done
   echo "755 examples/tinyscheme/prepare $prefix/share/doc/g1wb/examples/tinyscheme/prepare"
-  for file in examples/*.c examples/*/*.{c,h,scm}; do
+  for file in README.md CHANGELOG.md docs/*/* examples/*.c examples/*/*.{c,h,scm}; do
     echo "644 $file $prefix/share/doc/g1wb/$file"
   done
-  for file in CHANGELOG.md docs/*.md docs/*.svg LICENSES/*; do
+  for file in LICENSES/*; do
     echo "644 $file $prefix/share/doc/g1wb/${file##*/}"
   done
 }
@@ -198,7 +198,7 @@ uninstall() {
     done < <(shared_files)
   fi
   for path in "$libdir"/{g1wb/"$compiler",g1wb,cmake/g1wb} "$include/g1wb" "$descriptions" \
-    "$prefix"/share/doc/g1wb{/examples{/workloads,/tinyscheme,/checking,},}; do
+    "$prefix"/share/doc/g1wb{/docs{/guides,/reference,/internals,},/examples{/workloads,/tinyscheme,/checking,/mruby,},}; do
     [[ ! -d $root$path ]] || rmdir --ignore-fail-on-non-empty -- "$root$path"
   done
 }

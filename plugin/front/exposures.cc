@@ -140,8 +140,9 @@ tree examine(tree *node, int *, void *data) {
   return NULL_TREE;
 }
 
-tree size_or_zero(tree type) {
-  return size_int(MAX(int_size_in_bytes(type), 0));
+/* A `void *` leads to at least one word. */
+tree known_size(tree type) {
+  return size_int(MAX(int_size_in_bytes(type), word_size()));
 }
 
 /* `if (&g1wb_has_roots_vm) CALL` */
@@ -161,17 +162,17 @@ tree call_for(const exposure &one, tree value) {
   const barrier_kind &kind = chosen_barrier();
   switch (one.why) {
   case ROOTS:
-    return kind.exposure_of_roots(value, size_or_zero(one.subject));
+    return kind.exposure_of_roots(value, known_size(one.subject));
   case MAYBE_ROOTS:
     value = kind.exposure_of_roots(value, size_int(word_size()));
     return value ? if_marked_as_roots(one.subject, value) : NULL_TREE;
   case KEPT_BY_LIBRARY:
-    return kind.exposure(value, size_or_zero(one.subject), NULL_TREE);
+    return kind.exposure(value, known_size(one.subject), NULL_TREE);
   case ALIGNMENT:
     return kind.exposure_of_aligned(value, size_int(TYPE_ALIGN_UNIT(one.subject)));
   default:
     return kind.exposure_of_roots(unshare_expr(one.subject),
-                                  size_or_zero(TREE_TYPE(TREE_TYPE(one.subject))));
+                                  known_size(TREE_TYPE(TREE_TYPE(one.subject))));
   }
 }
 

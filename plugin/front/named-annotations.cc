@@ -144,7 +144,8 @@ void report_unmatched(const entry &one) {
   auto_diagnostic_group group;
   const named_annotation &named = one.named;
   if (says(one.member, COVERED) && named.name.back() == '*' &&
-      has_prefix(named.name.c_str(), "struct "))
+      (named.name.find("struct ") != std::string::npos ||
+       named.name.find("union ") != std::string::npos))
     return; /* C lets one name a pointer to a struct that was never declared */
   if (one.was_declared) {
     error_at(named.location,

@@ -5,9 +5,13 @@
 
 #include "base/release.h"
 #include "census.h"
+#include "exposed.h"
+#include "ranges.h"
 #include "unseen-writes.h"
 
+#include <dlfcn.h>
 #include <gc/gc.h>
+#include <gc/gc_mark.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -15,7 +19,39 @@
 
 #pragma weak g1wb_boehm_init
 
+/* A static program has no use for them. */
+#pragma weak dladdr
+#pragma weak dlopen
+
 static atomic_bool was_reviewed, may_start;
+static GC_push_other_roots_proc push_earlier_roots;
+
+static void scan_object_again(void *object, size_t size, void *unused) {
+  (void)unused;
+  g1wb_boehm_scan_again(object, size);
+}
+
+/* libgc calls this with the world stopped, before marking ends. */
+static void push_roots(void) {
+  if (!g1wb_boehm_trusts_barriers()) {
+    GC_enumerate_reachable_objects_inner(scan_object_again, NULL);
+  } else {
+    g1wb_boehm_scan_exposed();
+    g1wb_boehm_scan_moves();
+  }
+  if (push_earlier_roots)
+    push_earlier_roots();
+}
+
+/* Before libgc is incremental. */
+static void watch_unseen_writes(void) {
+  Dl_info own;
+  if (GC_get_manual_vdb_allowed() && dlopen && dladdr && dladdr(&may_start, &own))
+    dlopen(own.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE); /* libgc will call it */
+  g1wb_boehm_prepare_moves();
+  push_earlier_roots = GC_get_push_other_roots();
+  GC_set_push_other_roots(push_roots);
+}
 
 static struct sigaction fault_action(void) {
   struct sigaction action;
@@ -49,7 +85,7 @@ void g1wb_boehm_review(void) {
   g1wb_boehm_take_census();
   if (!is_first || !(g1wb_boehm_trusts_barriers() || GC_get_manual_vdb_allowed()))
     return;
-  g1wb_boehm_watch_unseen_writes();
+  watch_unseen_writes();
   if (GC_get_manual_vdb_allowed()) /* another copy has done the rest */
     return;
   g1wb_boehm_watch_libraries();

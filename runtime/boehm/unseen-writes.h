@@ -7,9 +7,6 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* Before libgc is incremental. */
-void g1wb_boehm_watch_unseen_writes(void);
-
 /* From now on any object may be written unseen. The first call says so, with its reason. It may be
    made under libgc's lock. */
 __attribute__((format(printf, 1, 2))) void g1wb_boehm_distrust_barriers(const char *reason, ...);

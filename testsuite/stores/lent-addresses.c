@@ -12,6 +12,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/uio.h>
 
 typedef char *G1WB_REF text;
 struct parser {
@@ -114,6 +115,13 @@ TEST(also_if_the_object_was_young_then) {
   EXPECT_NOTHING_LOGGED();
   g1wb_set_old(parser, g1wb_region_size());
   EXPECT_LOGGED(&parser->at);
+}
+
+TEST(also_if_it_is_put_into_a_struct_of_the_library_with_no_type) {
+  static struct iovec part;
+  void *bytes = at(1, 0);
+  part.iov_base = bytes;
+  EXPECT_LOGGED(part.iov_base);
 }
 
 static void *exposed;

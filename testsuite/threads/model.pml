@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* Store, enqueue and refine for one card, where each mutator has a store buffer (total store
    order). Refiners write straight to memory, as if they had an ordinary fence after each store;
-   -DWITHOUT_MEMBARRIER shows that this is not enough. docs/soundness.md names the invariants. */
+   -DWITHOUT_MEMBARRIER shows that this is not enough. docs/internals/soundness.md names the invariants. */
 
 #define MUTATORS 2
 #define REFINERS 2
