@@ -4,6 +4,7 @@
 
 #include "../../runtime/abi/abi.h"
 #include "base/arguments.h"
+#include "base/walks.h"
 #include "types/annotations.h"
 
 namespace g1wb {
@@ -27,13 +28,10 @@ const char *obstacle(tree function) {
 
 /* Without -fexceptions, pthread_cleanup_push calls this function of glibc, and a goto out of its
    block would leave the handler registered. */
-tree find_cancellation_handler(tree *node, int *, void *) {
-  return DECL_P(*node) && has_prefix(name_of(*node), "__pthread_register_cancel") ? *node
-                                                                                  : NULL_TREE;
-}
-
 bool has_cancellation_handler(tree function) {
-  return walk_tree_without_duplicates(&DECL_SAVED_TREE(function), find_cancellation_handler, NULL);
+  return any_node(DECL_SAVED_TREE(function), [](tree node) {
+    return DECL_P(node) && has_prefix(name_of(node), "__pthread_register_cancel");
+  });
 }
 
 tree mark_acquisition(tree *node, int *walk_subtrees, void *marked) {

@@ -2,6 +2,7 @@
 /* Searches each body in GENERIC for what could take long, and keeps the answer as an attribute. */
 #include "earlyret/quiet-calls.h"
 
+#include "base/walks.h"
 #include "earlyret/eligibility.h"
 #include "types/annotations.h"
 
@@ -17,32 +18,19 @@ bool has_no_effect(tree callee) {
 }
 
 /* A loop is a jump to a label that has been PASSED. */
-tree find_delay(tree *node, int *, void *passed) {
-  std::set<tree> &labels = *static_cast<std::set<tree> *>(passed);
-  switch (TREE_CODE(*node)) {
-  case LABEL_EXPR:
-    labels.insert(LABEL_EXPR_LABEL(*node));
-    return NULL_TREE;
-  case GOTO_EXPR:
-    return TREE_CODE(GOTO_DESTINATION(*node)) != LABEL_DECL || labels.count(GOTO_DESTINATION(*node))
-               ? *node
-               : NULL_TREE;
-  case LOOP_EXPR:
-  case ASM_EXPR:
-    return *node;
-  case CALL_EXPR:
-    break;
-  default:
-    return NULL_TREE;
-  }
-  tree callee = get_callee_fndecl(*node);
+bool may_take_long(tree node, std::set<tree> *passed) {
+  if (TREE_CODE(node) == LABEL_EXPR)
+    passed->insert(LABEL_EXPR_LABEL(node));
+  if (TREE_CODE(node) == GOTO_EXPR)
+    return TREE_CODE(GOTO_DESTINATION(node)) != LABEL_DECL || passed->count(GOTO_DESTINATION(node));
+  if (TREE_CODE(node) != CALL_EXPR)
+    return TREE_CODE(node) == LOOP_EXPR || TREE_CODE(node) == ASM_EXPR;
+  tree callee = get_callee_fndecl(node);
   if (!callee)
-    return CALL_EXPR_FN(*node) ? *node : NULL_TREE;
+    return CALL_EXPR_FN(node);
   note_if_quiet(callee);
-  return annotation(callee, QUIET) || TREE_THIS_VOLATILE(callee) || has_no_effect(callee) ||
-                 is_inline_builtin(callee)
-             ? NULL_TREE
-             : *node;
+  return !annotation(callee, QUIET) && !TREE_THIS_VOLATILE(callee) && !has_no_effect(callee) &&
+         !is_inline_builtin(callee);
 }
 
 } // namespace
@@ -54,7 +42,7 @@ void note_if_quiet(tree function) {
       annotation(function, "noinline") || !searched.insert(DECL_UID(function)).second)
     return;
   std::set<tree> labels;
-  if (!walk_tree_without_duplicates(&DECL_SAVED_TREE(function), find_delay, &labels))
+  if (!any_node(DECL_SAVED_TREE(function), [&](tree node) { return may_take_long(node, &labels); }))
     DECL_ATTRIBUTES(function) =
         tree_cons(get_identifier(QUIET), NULL_TREE, DECL_ATTRIBUTES(function));
 }

@@ -5,6 +5,7 @@
 #include "base/arguments.h"
 #include "base/pointer-steps.h"
 #include "base/runtime-symbols.h"
+#include "base/walks.h"
 #include "front/copy-calls.h"
 #include "front/destinations.h"
 #include "front/lent-addresses.h"
@@ -206,28 +207,27 @@ tree as_receiver(tree lvalue) {
              : NULL_TREE;
 }
 
-tree collect_sinks(tree *node, int *, void *data) {
-  sink_list *list = static_cast<sink_list *>(data);
-  list->location = TREE_CODE(*node) == OMP_CLAUSE ? OMP_CLAUSE_LOCATION(*node)
-                                                  : EXPR_LOC_OR_LOC(*node, list->location);
-  switch (TREE_CODE(*node)) {
+void collect_sinks(tree node, sink_list *list) {
+  list->location = TREE_CODE(node) == OMP_CLAUSE ? OMP_CLAUSE_LOCATION(node)
+                                                 : EXPR_LOC_OR_LOC(node, list->location);
+  switch (TREE_CODE(node)) {
   case MODIFY_EXPR:
   case INIT_EXPR: {
-    tree target = TREE_OPERAND(*node, 0);
-    list->add_flow(TREE_OPERAND(*node, 1), TREE_TYPE(target), as_receiver(target));
-    list->add_store(target, TREE_OPERAND(*node, 1));
+    tree target = TREE_OPERAND(node, 0);
+    list->add_flow(TREE_OPERAND(node, 1), TREE_TYPE(target), as_receiver(target));
+    list->add_store(target, TREE_OPERAND(node, 1));
     break;
   }
   case PREINCREMENT_EXPR:
   case PREDECREMENT_EXPR:
   case POSTINCREMENT_EXPR:
   case POSTDECREMENT_EXPR:
-    if (tree variable = as_receiver(TREE_OPERAND(*node, 0)))
-      list->add_flow(*node, TREE_TYPE(variable), variable);
-    list->add_store(TREE_OPERAND(*node, 0), NULL_TREE);
+    if (tree variable = as_receiver(TREE_OPERAND(node, 0)))
+      list->add_flow(node, TREE_TYPE(variable), variable);
+    list->add_store(TREE_OPERAND(node, 0), NULL_TREE);
     break;
   case DECL_EXPR: {
-    tree variable = DECL_EXPR_DECL(*node);
+    tree variable = DECL_EXPR_DECL(node);
     if (VAR_P(variable) && DECL_INITIAL(variable)) {
       if (DECL_NAME(variable) && !is_macro_temporary(variable))
         list->location = DECL_SOURCE_LOCATION(variable);
@@ -236,21 +236,20 @@ tree collect_sinks(tree *node, int *, void *data) {
     break;
   }
   case CALL_EXPR:
-    list->add_call(*node);
+    list->add_call(node);
     break;
   case OMP_CLAUSE: /* reduction(| : p[0 : n]), which GCC writes after the mark pass */
-    if (OMP_CLAUSE_CODE(*node) >= OMP_CLAUSE_REDUCTION &&
-        OMP_CLAUSE_CODE(*node) <= OMP_CLAUSE_IN_REDUCTION &&
-        TREE_CODE(OMP_CLAUSE_DECL(*node)) == MEM_REF)
-      list->add_use(TREE_OPERAND(OMP_CLAUSE_DECL(*node), 0), ptr_type_node, ANY_WORD);
+    if (OMP_CLAUSE_CODE(node) >= OMP_CLAUSE_REDUCTION &&
+        OMP_CLAUSE_CODE(node) <= OMP_CLAUSE_IN_REDUCTION &&
+        TREE_CODE(OMP_CLAUSE_DECL(node)) == MEM_REF)
+      list->add_use(TREE_OPERAND(OMP_CLAUSE_DECL(node), 0), ptr_type_node, ANY_WORD);
     break;
   case ASM_EXPR:
-    list->add_asm(*node);
+    list->add_asm(node);
     break;
   default:
     break;
   }
-  return NULL_TREE;
 }
 
 } // namespace
@@ -286,7 +285,7 @@ tree pointer_under(tree lvalue, use *bytes) {
 
 std::vector<sink> sinks_of(tree function) {
   sink_list list = {{}, DECL_SOURCE_LOCATION(function)};
-  walk_tree_without_duplicates(&DECL_SAVED_TREE(function), collect_sinks, &list);
+  for_each_node(DECL_SAVED_TREE(function), [&](tree node) { collect_sinks(node, &list); });
   return list.sinks;
 }
 

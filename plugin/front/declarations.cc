@@ -3,6 +3,7 @@
 #include "front/declarations.h"
 
 #include "base/unit-facts.h"
+#include "base/walks.h"
 #include "front/declarator-text.h"
 #include "types/annotations.h"
 #include "types/slots.h"
@@ -132,15 +133,6 @@ public:
 private:
   unsigned m_annotated_kind = 0;
 };
-
-/* After an error, a member may have no type or position. */
-std::vector<tree> members_of(tree type) {
-  std::vector<tree> members;
-  for (tree field = TYPE_FIELDS(type); field; field = DECL_CHAIN(field))
-    if (TREE_CODE(field) == FIELD_DECL && !error_operand_p(field) && DECL_FIELD_OFFSET(field))
-      members.push_back(field);
-  return members;
-}
 
 /* Whether TYPE is a G1WB_OBJECT, or begins with one. */
 bool begins_with_object(tree type) {

@@ -4,6 +4,7 @@
 
 #include "base/arguments.h"
 #include "base/pointer-steps.h"
+#include "base/walks.h"
 #include "front/copy-calls.h"
 #include "types/annotations.h"
 #include "types/slots.h"
@@ -83,16 +84,15 @@ void record_in_assignment(tree assignment) {
   TREE_SIDE_EFFECTS(target) = 1;
 }
 
-tree record_in_expression(tree *node, int *, void *) {
-  if (TREE_CODE(*node) == MODIFY_EXPR)
-    record_in_assignment(*node);
+void record_in_expression(tree node) {
+  if (TREE_CODE(node) == MODIFY_EXPR)
+    record_in_assignment(node);
   library_call call = {};
-  for (tree *argument : destination_arguments(*node, &call)) {
+  for (tree *argument : destination_arguments(node, &call)) {
     destination found = examine_destination(*argument, call);
     if (found.slots.type || !call.atomic)
       record_destination(argument, found);
   }
-  return NULL_TREE;
 }
 
 } // namespace
@@ -138,7 +138,7 @@ void record_destination(tree *argument, const destination &found) {
 
 void record_destinations(tree function) {
   if (!is_library_wrapper(function))
-    walk_tree_without_duplicates(&DECL_SAVED_TREE(function), record_in_expression, NULL);
+    for_each_node(DECL_SAVED_TREE(function), record_in_expression);
 }
 
 destination take_destination(tree argument, const library_call &call) {

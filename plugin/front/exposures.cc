@@ -5,6 +5,7 @@
 #include "base/arguments.h"
 #include "base/externals.h"
 #include "base/pointer-steps.h"
+#include "base/walks.h"
 #include "front/alignment.h"
 #include "front/pointees.h"
 #include "types/annotations.h"
@@ -19,14 +20,14 @@ enum cause { ROOTS, MAYBE_ROOTS, KEPT_BY_LIBRARY, ALIGNMENT, ROOTS_FROM_CALL };
 struct exposure {
   tree *operand;
   cause why;
-  tree
-      subject; /* the type that it points to; for ROOTS_FROM_CALL, the pointer that the call sets */
+  tree subject; /* the type it points to; for ROOTS_FROM_CALL, the pointer that the call sets */
 };
 
 struct finder {
   std::vector<exposure> found;
   std::set<tree> written; /* lvalues that are assigned, or whose address is taken */
 
+  void examine(tree &node);
   void add(tree *operand, cause why, tree subject);
   void examine_conversion(tree conversion);
   void examine_store(tree place, tree *value);
@@ -109,35 +110,33 @@ void finder::examine_call(tree *call) {
   }
 }
 
-tree examine(tree *node, int *, void *data) {
-  finder *all = static_cast<finder *>(data);
-  tree_code code = TREE_CODE(*node);
+void finder::examine(tree &node) {
+  tree_code code = TREE_CODE(node);
   if (code == MODIFY_EXPR || code == ADDR_EXPR || code == PREINCREMENT_EXPR ||
       code == PREDECREMENT_EXPR || code == POSTINCREMENT_EXPR || code == POSTDECREMENT_EXPR)
-    all->written.insert(TREE_OPERAND(*node, 0));
-  for (tree output = code == ASM_EXPR ? ASM_OUTPUTS(*node) : NULL_TREE; output;
+    written.insert(TREE_OPERAND(node, 0));
+  for (tree output = code == ASM_EXPR ? ASM_OUTPUTS(node) : NULL_TREE; output;
        output = TREE_CHAIN(output))
-    all->written.insert(TREE_VALUE(output));
+    written.insert(TREE_VALUE(output));
 
-  if (is_from_other_type(*node))
-    all->examine_conversion(*node);
+  if (is_from_other_type(node))
+    examine_conversion(node);
   if (code == CALL_EXPR)
-    all->examine_call(node);
+    examine_call(&node);
   if (code == MODIFY_EXPR) {
-    tree place = TREE_OPERAND(*node, 0);
+    tree place = TREE_OPERAND(node, 0);
     bool is_member = TREE_CODE(place) == COMPONENT_REF;
-    all->examine_store(is_member ? TREE_OPERAND(place, 1) : place, &TREE_OPERAND(*node, 1));
+    examine_store(is_member ? TREE_OPERAND(place, 1) : place, &TREE_OPERAND(node, 1));
   }
-  for (unsigned i = 0; code == CONSTRUCTOR && i < CONSTRUCTOR_NELTS(*node); i++) {
-    constructor_elt *element = CONSTRUCTOR_ELT(*node, i);
+  for (unsigned i = 0; code == CONSTRUCTOR && i < CONSTRUCTOR_NELTS(node); i++) {
+    constructor_elt *element = CONSTRUCTOR_ELT(node, i);
     if (element->index && TREE_CODE(element->index) == FIELD_DECL)
-      all->examine_store(element->index, &element->value);
+      examine_store(element->index, &element->value);
   }
   /* Reading a union's member may convert a pointer, as a cast does. */
-  if (code == COMPONENT_REF && leads_to_roots(TREE_TYPE(*node)) &&
-      TREE_CODE(TREE_TYPE(TREE_OPERAND(*node, 0))) == UNION_TYPE)
-    all->add(node, ROOTS, TREE_TYPE(TREE_TYPE(*node)));
-  return NULL_TREE;
+  if (code == COMPONENT_REF && leads_to_roots(TREE_TYPE(node)) &&
+      TREE_CODE(TREE_TYPE(TREE_OPERAND(node, 0))) == UNION_TYPE)
+    add(&node, ROOTS, TREE_TYPE(TREE_TYPE(node)));
 }
 
 /* A `void *` leads to at least one word. */
@@ -197,7 +196,7 @@ void add_exposures(tree function) {
   if (is_hook(function))
     return;
   finder all;
-  walk_tree_without_duplicates(&DECL_SAVED_TREE(function), examine, &all);
+  for_each_node(DECL_SAVED_TREE(function), [&](tree &node) { all.examine(node); });
   for (const exposure &one : all.found)
     if (TREE_CODE(*one.operand) != COMPONENT_REF || one.why != ROOTS ||
         !leads_to_roots(TREE_TYPE(*one.operand)) || !all.written.count(*one.operand))

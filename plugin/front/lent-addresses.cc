@@ -4,6 +4,7 @@
 
 #include "base/arguments.h"
 #include "base/pointer-steps.h"
+#include "base/walks.h"
 #include "front/copy-calls.h"
 #include "front/destinations.h"
 #include "types/foreign-calls.h"
@@ -117,23 +118,22 @@ destination examine(tree call, int index) {
   return found;
 }
 
-tree record_in_call(tree *node, int *, void *) {
+void record_in_call(tree node) {
   library_call copy;
-  if (TREE_CODE(*node) != CALL_EXPR || !destination_arguments(*node, &copy).empty())
-    return NULL_TREE;
-  for (int i = 0; i < call_expr_nargs(*node); i++) {
-    destination found = examine(*node, i);
+  if (TREE_CODE(node) != CALL_EXPR || !destination_arguments(node, &copy).empty())
+    return;
+  for (int i = 0; i < call_expr_nargs(node); i++) {
+    destination found = examine(node, i);
     if (found.is_lent)
-      record_destination(&CALL_EXPR_ARG(*node, i), found);
+      record_destination(&CALL_EXPR_ARG(node, i), found);
   }
-  return NULL_TREE;
 }
 
 } // namespace
 
 void record_lent_addresses(tree function) {
   if (!is_out_of_sight(function))
-    walk_tree_without_duplicates(&DECL_SAVED_TREE(function), record_in_call, NULL);
+    for_each_node(DECL_SAVED_TREE(function), record_in_call);
 }
 
 bool is_fully_covered(tree call, int index) {

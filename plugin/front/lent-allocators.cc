@@ -3,21 +3,13 @@
 #include "front/lent-allocators.h"
 
 #include "base/calls.h"
+#include "base/walks.h"
 #include "report/unit-names.h"
 #include "types/foreign-calls.h"
 
 namespace g1wb {
 
 namespace {
-
-bool may_allocate(tree function, std::set<tree> *seen);
-
-tree find_allocation(tree *node, int *, void *seen) {
-  return TREE_CODE(*node) == FUNCTION_DECL &&
-                 may_allocate(*node, static_cast<std::set<tree> *>(seen))
-             ? *node
-             : NULL_TREE;
-}
 
 /* Memory that is never scanned does not count. A function of another unit may do anything. */
 bool may_allocate(tree function, std::set<tree> *seen) {
@@ -28,7 +20,9 @@ bool may_allocate(tree function, std::set<tree> *seen) {
     return strstr(name, "alloc") && !strstr(name, "atomic");
   if (!DECL_SAVED_TREE(function))
     return !is_of_system(function) && !fndecl_built_in_p(function);
-  return walk_tree_without_duplicates(&DECL_SAVED_TREE(function), find_allocation, seen);
+  return any_node(DECL_SAVED_TREE(function), [&](tree node) {
+    return TREE_CODE(node) == FUNCTION_DECL && may_allocate(node, seen);
+  });
 }
 
 /* An allocator takes a size. A thread's function returns `void *` too, and takes none. */
@@ -50,27 +44,26 @@ bool is_systems_place(tree place) {
   return decl && DECL_P(decl) && is_of_system(decl);
 }
 
-tree note_if_allocator(tree *node, int *, void *) {
-  tree callee = TREE_CODE(*node) == CALL_EXPR ? get_callee_fndecl(*node) : NULL_TREE;
+void note_if_allocator(tree node) {
+  tree callee = TREE_CODE(node) == CALL_EXPR ? get_callee_fndecl(node) : NULL_TREE;
   if (callee && is_of_system(callee) && !has_prefix(name_of(callee), "GC_"))
-    for (int i = 0; i < call_expr_nargs(*node); i++)
-      examine(CALL_EXPR_ARG(*node, i));
-  if (TREE_CODE(*node) == MODIFY_EXPR && is_systems_place(TREE_OPERAND(*node, 0)))
-    examine(TREE_OPERAND(*node, 1));
-  for (unsigned i = 0; TREE_CODE(*node) == CONSTRUCTOR && i < CONSTRUCTOR_NELTS(*node); i++)
-    if (is_systems_place(CONSTRUCTOR_ELT(*node, i)->index))
-      examine(CONSTRUCTOR_ELT(*node, i)->value);
-  return NULL_TREE;
+    for (int i = 0; i < call_expr_nargs(node); i++)
+      examine(CALL_EXPR_ARG(node, i));
+  if (TREE_CODE(node) == MODIFY_EXPR && is_systems_place(TREE_OPERAND(node, 0)))
+    examine(TREE_OPERAND(node, 1));
+  for (unsigned i = 0; TREE_CODE(node) == CONSTRUCTOR && i < CONSTRUCTOR_NELTS(node); i++)
+    if (is_systems_place(CONSTRUCTOR_ELT(node, i)->index))
+      examine(CONSTRUCTOR_ELT(node, i)->value);
 }
 
 } // namespace
 
 void find_lent_allocators(const std::vector<tree> &functions) {
   for (tree function : functions)
-    walk_tree_without_duplicates(&DECL_SAVED_TREE(function), note_if_allocator, NULL);
+    for_each_node(DECL_SAVED_TREE(function), note_if_allocator);
   varpool_node *variable;
   FOR_EACH_VARIABLE (variable)
-    walk_tree_without_duplicates(&DECL_INITIAL(variable->decl), note_if_allocator, NULL);
+    for_each_node(DECL_INITIAL(variable->decl), note_if_allocator);
 }
 
 } // namespace g1wb

@@ -2,6 +2,7 @@
 /* Looks names up in the C front end's file scope, and changes what it finds in place. */
 #include "front/named-targets.h"
 
+#include "base/walks.h"
 #include "types/attributes.h"
 #include "types/description.h"
 #include "types/hook-table.h"
@@ -52,8 +53,7 @@ tree look_up_type(const type_name &name) {
 tree find_member(tree type, const std::string &path) {
   size_t dot = path.find('.');
   type = strip_array_types(type);
-  for (tree field = RECORD_OR_UNION_TYPE_P(type) ? TYPE_FIELDS(type) : NULL_TREE; field;
-       field = DECL_CHAIN(field)) {
+  for (tree field : members_of(type)) {
     if (path.substr(0, dot) == name_of(field))
       return dot == std::string::npos ? field : find_member(TREE_TYPE(field), path.substr(dot + 1));
     if (tree inner = DECL_NAME(field) ? NULL_TREE : find_member(TREE_TYPE(field), path))

@@ -4,6 +4,7 @@
 
 #include "base/arguments.h"
 #include "base/unit-facts.h"
+#include "base/walks.h"
 #include "front/declarations.h"
 #include "types/slots.h"
 
@@ -60,7 +61,7 @@ void check_part_of_object(tree type, std::set<tree> *checked) {
   type = TYPE_MAIN_VARIANT(strip_array_types(type));
   if (!RECORD_OR_UNION_TYPE_P(type) || !checked->insert(type).second)
     return;
-  for (tree member = TYPE_FIELDS(type); member; member = DECL_CHAIN(member)) {
+  for (tree member : members_of(type)) {
     location_t location = DECL_SOURCE_LOCATION(member);
     system_header_warnings shown;
     auto_diagnostic_group group;
@@ -108,7 +109,7 @@ void check_remembered_records() {
   std::set<tree> parts;
   for (tree type : remembered_records()) {
     check_layout(type); /* again, since a description may have annotated it after its definition */
-    for (tree member = TYPE_FIELDS(type); member; member = DECL_CHAIN(member))
+    for (tree member : members_of(type))
       check_pointee(member);
     if (chosen_barrier().calls_hooks() && is_object_type(type))
       check_part_of_object(type, &parts);

@@ -3,6 +3,7 @@
 #include "front/omitted-members.h"
 
 #include "base/arguments.h"
+#include "base/walks.h"
 #include "front/object-members.h"
 #include "types/foreign-calls.h"
 #include "types/slots.h"
@@ -47,7 +48,7 @@ private:
 };
 
 void omission_finder::learn_from(tree record) {
-  for (tree member = TYPE_FIELDS(record); member; member = DECL_CHAIN(member)) {
+  for (tree member : members_of(record)) {
     tree type = element_type_of(member);
     if (!reference_annotation(type) || hook_set_of(type) != "default")
       continue;
@@ -109,7 +110,7 @@ void omission_finder::mend(tree part) {
   part = TYPE_MAIN_VARIANT(strip_array_types(part));
   if (!RECORD_OR_UNION_TYPE_P(part) || !m_mended.insert(part).second)
     return;
-  for (tree member = TYPE_FIELDS(part); member; member = DECL_CHAIN(member)) {
+  for (tree member : members_of(part)) {
     tree type = element_type_of(member);
     tree pointee = POINTER_TYPE_P(type) ? TREE_TYPE(type) : NULL_TREE;
     bool is_buffer = pointee && annotation(type, ATTR_OWNED);
@@ -143,13 +144,11 @@ void annotate_omitted_members(const std::set<std::string> &object_names,
     if (finder.is_object(record))
       finder.mend(record);
   forget_layouts();
-  auto check = [](tree *node, int *, void *data) {
-    if (TREE_CODE(*node) == MODIFY_EXPR)
-      static_cast<omission_finder *>(data)->check_store(*node);
-    return NULL_TREE;
-  };
   for (tree function : functions)
-    walk_tree_without_duplicates(&DECL_SAVED_TREE(function), check, &finder);
+    for_each_node(DECL_SAVED_TREE(function), [&](tree node) {
+      if (TREE_CODE(node) == MODIFY_EXPR)
+        finder.check_store(node);
+    });
 }
 
 } // namespace g1wb

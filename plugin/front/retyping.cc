@@ -2,6 +2,7 @@
 /* Gives each use of a member the annotations that the member has now. */
 #include "front/retyping.h"
 
+#include "base/walks.h"
 #include "types/annotations.h"
 
 namespace g1wb {
@@ -31,23 +32,22 @@ bool retype(tree lvalue) {
   return is_changed;
 }
 
-tree visit(tree *node, int *, void *) {
-  if (TREE_CODE(*node) != ADDR_EXPR) {
-    retype(*node);
-  } else if (retype(TREE_OPERAND(*node, 0))) {
+void visit(tree &node) {
+  if (TREE_CODE(node) != ADDR_EXPR) {
+    retype(node);
+  } else if (retype(TREE_OPERAND(node, 0))) {
     /* `void **p = &t->next` has the conversion now that escapes/ looks for. */
     tree address =
-        build1_loc(EXPR_LOCATION(*node), ADDR_EXPR,
-                   build_pointer_type(TREE_TYPE(TREE_OPERAND(*node, 0))), TREE_OPERAND(*node, 0));
-    *node = build1_loc(EXPR_LOCATION(*node), NOP_EXPR, TREE_TYPE(*node), address);
+        build1_loc(EXPR_LOCATION(node), ADDR_EXPR,
+                   build_pointer_type(TREE_TYPE(TREE_OPERAND(node, 0))), TREE_OPERAND(node, 0));
+    node = build1_loc(EXPR_LOCATION(node), NOP_EXPR, TREE_TYPE(node), address);
   }
-  return NULL_TREE;
 }
 
 } // namespace
 
 void retype_members_in(tree function) {
-  walk_tree_without_duplicates(&DECL_SAVED_TREE(function), visit, NULL);
+  for_each_node(DECL_SAVED_TREE(function), visit);
 }
 
 } // namespace g1wb

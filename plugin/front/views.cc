@@ -5,6 +5,7 @@
 #include "base/arguments.h"
 #include "base/externals.h"
 #include "base/pointer-steps.h"
+#include "base/walks.h"
 #include "front/casts.h"
 #include "types/foreign-calls.h"
 #include "types/slots.h"
@@ -22,23 +23,22 @@ unsigned key_of(tree type) {
   return TYPE_UID(TYPE_MAIN_VARIANT(type));
 }
 
-tree note_cast(tree *node, int *, void *) {
-  tree to = CONVERT_EXPR_P(*node) && POINTER_TYPE_P(TREE_TYPE(*node))
-                ? strip_array_types(TREE_TYPE(TREE_TYPE(*node)))
+void note_cast(tree node) {
+  tree to = CONVERT_EXPR_P(node) && POINTER_TYPE_P(TREE_TYPE(node))
+                ? strip_array_types(TREE_TYPE(TREE_TYPE(node)))
                 : NULL_TREE;
   if (!to || !RECORD_OR_UNION_TYPE_P(to))
-    return NULL_TREE;
-  tree type = TREE_TYPE(TREE_OPERAND(*node, 0));
+    return;
+  tree type = TREE_TYPE(TREE_OPERAND(node, 0));
   tree from = POINTER_TYPE_P(type) && holds_references(TREE_TYPE(type)) ? TREE_TYPE(type)
-                                                                        : type_before_cast(*node);
+                                                                        : type_before_cast(node);
   if (!from || key_of(from) == key_of(to) || variably_modified_type_p(from, NULL_TREE))
-    return NULL_TREE;
+    return;
   auto known = cast_sources.equal_range(key_of(to));
   if (std::none_of(known.first, known.second, [&](const std::pair<const unsigned, tree> &cast) {
         return cast.second == from;
       }))
     cast_sources.insert({key_of(to), protect_from_ggc(from)});
-  return NULL_TREE;
 }
 
 /* Whether OUTER begins with an INNER, as a derived struct does with its base. */
@@ -71,7 +71,7 @@ void note_types_with_slots(const std::vector<tree> &records) {
 
 void note_views(tree function) {
   if (chosen_barrier().has_pre_write_barrier())
-    walk_tree_without_duplicates(&DECL_SAVED_TREE(function), note_cast, NULL);
+    for_each_node(DECL_SAVED_TREE(function), note_cast);
 }
 
 tree overwritten_type(tree lvalue, bool is_element, bool *was_cast) {

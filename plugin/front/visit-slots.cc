@@ -2,6 +2,7 @@
 /* Checks that a type leaves no slot in doubt, and builds a call for each slot in GENERIC. */
 #include "front/visit-slots.h"
 
+#include "base/walks.h"
 #include "types/slots.h"
 
 namespace g1wb {
@@ -142,19 +143,16 @@ tree slot_visit::expand() {
   return code;
 }
 
-tree expand_placeholder(tree *node, int *, void *function) {
-  if (TREE_CODE(*node) == CALL_EXPR && call_expr_nargs(*node) == ARGUMENT_COUNT &&
-      strcmp(name_of(get_callee_fndecl(*node)), PLACEHOLDER) == 0)
-    *node = slot_visit(*node, static_cast<tree>(function)).expand();
-  return NULL_TREE;
-}
-
 } // namespace
 
 void expand_slot_visits(tree function) {
   viewing_slots view(REFERENCES_ONLY);
   if (maybe_get_identifier(PLACEHOLDER))
-    walk_tree_without_duplicates(&DECL_SAVED_TREE(function), expand_placeholder, function);
+    for_each_node(DECL_SAVED_TREE(function), [&](tree &node) {
+      if (TREE_CODE(node) == CALL_EXPR && call_expr_nargs(node) == ARGUMENT_COUNT &&
+          strcmp(name_of(get_callee_fndecl(node)), PLACEHOLDER) == 0)
+        node = slot_visit(node, function).expand();
+    });
 }
 
 } // namespace g1wb

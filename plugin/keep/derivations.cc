@@ -3,6 +3,7 @@
 #include "keep/derivations.h"
 
 #include "base/pointer-steps.h"
+#include "base/walks.h"
 #include "types/annotations.h"
 
 namespace g1wb {
@@ -196,11 +197,9 @@ derivations::derivations(function *fun)
           static_cast<derivations *>(self)->note_address(index);
     return false;
   };
-  basic_block block;
-  FOR_EACH_BB_FN (block, fun)
-    for (gimple_stmt_iterator i = gsi_start_nondebug_bb(block); !gsi_end_p(i);
-         gsi_next_nondebug(&i))
-      walk_stmt_load_store_addr_ops(gsi_stmt(i), this, note_indexes, note_indexes, note_indexes);
+  for (gimple *statement : statements_in(fun))
+    if (!is_gimple_debug(statement))
+      walk_stmt_load_store_addr_ops(statement, this, note_indexes, note_indexes, note_indexes);
 }
 
 void derivations::note_computed(tree name) {

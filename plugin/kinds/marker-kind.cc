@@ -34,6 +34,8 @@ marker_shape shape_of_range(const barrier_builder &builder) {
   return VOID_TYPE_P(builder.store.slots.type) ? UNTYPED_RANGE : ALIGNED_RANGE;
 }
 
+const marker_kind the_g1_kind("g1", true), the_card_kind("card", false);
+
 } // namespace
 
 void marker_kind::add_barrier(barrier_builder *builder) const {
@@ -56,7 +58,7 @@ marker_settings marker_kind::settings_for(const barrier_builder &builder,
   marker_settings settings = {};
   settings.region_shift = options.region_shift;
   settings.card_shift = options.card_shift;
-  settings.queue = enqueues_cards();
+  settings.queue = m_enqueues_cards;
   settings.region_filter = options.region_filter;
   /* heap-check=off promises that `p->next` is in the heap. It says nothing of `global.next`. */
   settings.heap_check = options.heap_check || DECL_P(get_base_address(store.lvalue));

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* What barrier=g1 and barrier=card share. Both add a marker for each slot, or one for a range, and
-   leave the code to lower/. */
+/* barrier=g1 has all seven steps, and barrier=card the first five. Both add a marker for each slot,
+   or one for a range, and leave the code to lower/. */
 #ifndef G1WB_KINDS_MARKER_KIND_H
 #define G1WB_KINDS_MARKER_KIND_H
 
@@ -11,7 +11,8 @@ namespace g1wb {
 
 class marker_kind : public barrier_kind {
 public:
-  using barrier_kind::barrier_kind;
+  marker_kind(const char *name, bool enqueues_cards)
+      : barrier_kind(name), m_enqueues_cards(enqueues_cards) {}
 
   void add_barrier(barrier_builder *builder) const override;
   bool has_pre_write_barrier() const override;
@@ -27,11 +28,11 @@ public:
   }
 
 private:
+  marker_settings settings_for(const barrier_builder &builder, marker_shape shape) const;
+
   /* Whether a card that has just become dirty is put into the thread's queue. If not, a
      drain must sweep the table, and runtime/cards/settings.c knows that only by the kind's name. */
-  virtual bool enqueues_cards() const = 0;
-
-  marker_settings settings_for(const barrier_builder &builder, marker_shape shape) const;
+  bool m_enqueues_cards;
 };
 
 } // namespace g1wb

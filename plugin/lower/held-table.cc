@@ -3,6 +3,7 @@
 #include "lower/held-table.h"
 
 #include "base/lvalues.h"
+#include "base/walks.h"
 #include "optimize/safepoints.h"
 
 namespace g1wb {
@@ -31,12 +32,10 @@ held_table load_before(class loop *loop) {
 } // namespace
 
 void table_holder::survey(function *fun) {
-  basic_block block;
-  FOR_EACH_BB_FN (block, fun)
-    for (gimple_stmt_iterator i = gsi_start_bb(block); !gsi_end_p(i); gsi_next(&i))
-      if (could_collect(gsi_stmt(i)))
-        for (class loop *loop = block->loop_father; loop; loop = loop_outer(loop))
-          m_collecting.insert(loop);
+  for (gimple *statement : statements_in(fun))
+    if (could_collect(statement))
+      for (class loop *loop = gimple_bb(statement)->loop_father; loop; loop = loop_outer(loop))
+        m_collecting.insert(loop);
 }
 
 const held_table *table_holder::for_block(basic_block block) {

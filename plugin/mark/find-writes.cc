@@ -5,7 +5,6 @@
 
 #include "front/destinations.h"
 #include "mark/hidden-writes.h"
-#include "mark/owners.h"
 #include "types/slots.h"
 
 namespace g1wb {
@@ -239,6 +238,17 @@ std::vector<write> writes_of_omp_atomic(gomp_atomic_load *load, const source_vie
   found.atomic = true;
   set_site_and_owner(&found, load, source);
   return {found};
+}
+
+tree certain_owner(const write &store) {
+  if (tree object = enclosing_object(store.lvalue))
+    return build_fold_addr_expr(object);
+  /* memcpy(t, from, n) with a larger or unknown n may go on into the next object. */
+  tree type = store.slots.type;
+  bool is_one_object = store.slots.where != NEAR && store.slots.offset == 0 && !store.untyped &&
+                       is_object_type(type) && TREE_CODE(store.size) == INTEGER_CST &&
+                       tree_int_cst_le(store.size, TYPE_SIZE_UNIT(type));
+  return is_one_object ? store.address : NULL_TREE;
 }
 
 } // namespace g1wb

@@ -20,6 +20,14 @@ bool calls_library_writer(const gimple *statement, library_call *match);
 
 bool writes_result_to_slots(gcall *call, const source_view &source);
 
+/* The address of the G1WB_OBJECT that STORE stays within, or null if that is not certain:
+
+     t->fields[i] = v                t
+     memcpy(t, from, sizeof *t)      t
+     t->array[i] = v                 null, if `array` is a pointer
+     *slot = v                       null  */
+tree certain_owner(const write &store);
+
 } // namespace g1wb
 
 #endif

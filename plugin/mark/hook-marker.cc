@@ -4,6 +4,7 @@
 
 #include "base/asm-builder.h"
 #include "base/externals.h"
+#include "base/walks.h"
 
 namespace g1wb {
 
@@ -113,11 +114,9 @@ bool read_hook_marker(gimple *statement, hook_marker *found) {
 std::vector<hook_marker> hook_markers_in(function *fun) {
   std::vector<hook_marker> markers;
   hook_marker found;
-  basic_block block;
-  FOR_EACH_BB_FN (block, fun)
-    for (gimple_stmt_iterator i = gsi_start_bb(block); !gsi_end_p(i); gsi_next(&i))
-      if (read_hook_marker(gsi_stmt(i), &found))
-        markers.push_back(found);
+  for (gimple *statement : statements_in(fun))
+    if (read_hook_marker(statement, &found))
+      markers.push_back(found);
   return markers;
 }
 

@@ -6,7 +6,7 @@
 #include "base/calls.h"
 #include "base/insertion.h"
 #include "base/runtime-symbols.h"
-#include "mark/owners.h"
+#include "mark/find-writes.h"
 #include "mark/written-slots.h"
 
 namespace g1wb {

@@ -3,6 +3,7 @@
    docs/internals/soundness.md says why they are safe. */
 #include "optimize/prune.h"
 
+#include "base/walks.h"
 #include "mark/hook-marker.h"
 #include "mark/marker.h"
 #include "optimize/addresses.h"
@@ -144,17 +145,15 @@ struct census {
 
 census take_census(function *fun) {
   census found = {};
-  basic_block block;
-  FOR_EACH_BB_FN (block, fun)
-    for (gimple_stmt_iterator i = gsi_start_bb(block); !gsi_end_p(i); gsi_next(&i))
-      if (is_hook_marker(gsi_stmt(i))) {
-        found.has_barriers = true;
-      } else if (gcall *call = dyn_cast<gcall *>(gsi_stmt(i))) {
-        found.has_barriers |= is_marker_function(gimple_call_fndecl(call));
-        found.has_young_objects |= is_young_marker(call);
-        if (is_young_marker(call) || is_roots_marker(call))
-          found.wrappers.push_back(call);
-      }
+  for (gimple *statement : statements_in(fun))
+    if (is_hook_marker(statement)) {
+      found.has_barriers = true;
+    } else if (gcall *call = dyn_cast<gcall *>(statement)) {
+      found.has_barriers |= is_marker_function(gimple_call_fndecl(call));
+      found.has_young_objects |= is_young_marker(call);
+      if (is_young_marker(call) || is_roots_marker(call))
+        found.wrappers.push_back(call);
+    }
   return found;
 }
 

@@ -2,6 +2,7 @@
 /* Finds moves by their `buffer` hook markers. Giving a new buffer to an object is no move. */
 #include "owners/moves.h"
 
+#include "base/walks.h"
 #include "owners/helpers.h"
 #include "owners/steps.h"
 
@@ -35,12 +36,10 @@ bool writes_owned_member(const gimple *statement) {
 
 const statement_map &statements_of(function *fun) {
   auto entry = known_statements.emplace(fun, statement_map());
-  basic_block block;
   if (entry.second)
-    FOR_EACH_BB_FN (block, fun)
-      for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
-        if (moved_by(gsi_stmt(at)) || callee_of(gsi_stmt(at)) || writes_owned_member(gsi_stmt(at)))
-          entry.first->second[block].push_back(gsi_stmt(at));
+    for (gimple *one : statements_in(fun))
+      if (moved_by(one) || callee_of(one) || writes_owned_member(one))
+        entry.first->second[gimple_bb(one)].push_back(one);
   return entry.first->second;
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/arguments.h"
 #include "base/function-scope.h"
+#include "base/walks.h"
 
 namespace g1wb {
 
@@ -18,19 +19,17 @@ bool is_only_roots(unsigned homes) {
 void roots_users::add(function *fun) {
   if (!unit_has_roots())
     return;
-  basic_block block;
-  FOR_EACH_BB_FN (block, fun)
-    for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at)) {
-      gcall *call = dyn_cast<gcall *>(gsi_stmt(at));
-      marker barrier;
-      if (!call || !gimple_call_fndecl(call))
-        continue;
-      if (read_marker(call, &barrier))
-        m_card_sites.push_back({fun, barrier, m_graph->add_use(fun, barrier.address, call)});
-      for (unsigned i = 0; i < gimple_call_num_args(call); i++)
-        if (is_roots_parameter(gimple_call_fndecl(call), i) && !has_barriers_off(fun->decl))
-          m_promises.push_back({call, i, m_graph->add_use(fun, gimple_call_arg(call, i), call)});
-    }
+  for (gimple *statement : statements_in(fun)) {
+    gcall *call = dyn_cast<gcall *>(statement);
+    marker barrier;
+    if (!call || !gimple_call_fndecl(call))
+      continue;
+    if (read_marker(call, &barrier))
+      m_card_sites.push_back({fun, barrier, m_graph->add_use(fun, barrier.address, call)});
+    for (unsigned i = 0; i < gimple_call_num_args(call); i++)
+      if (is_roots_parameter(gimple_call_fndecl(call), i) && !has_barriers_off(fun->decl))
+        m_promises.push_back({call, i, m_graph->add_use(fun, gimple_call_arg(call, i), call)});
+  }
 }
 
 void roots_users::judge() {

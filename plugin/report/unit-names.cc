@@ -4,6 +4,7 @@
 
 #include "../../runtime/abi/abi.h"
 #include "base/externals.h"
+#include "base/walks.h"
 #include "types/foreign-calls.h"
 
 namespace g1wb {
@@ -19,7 +20,7 @@ bool leads_to_code(tree type, std::set<tree> *seen) {
     type = TREE_TYPE(type);
   if (!RECORD_OR_UNION_TYPE_P(type) || !seen->insert(TYPE_MAIN_VARIANT(type)).second)
     return FUNC_OR_METHOD_TYPE_P(type);
-  for (tree member = TYPE_FIELDS(type); member; member = DECL_CHAIN(member))
+  for (tree member : members_of(type))
     if (leads_to_code(TREE_TYPE(member), seen))
       return true;
   return false;

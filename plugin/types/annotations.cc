@@ -4,6 +4,7 @@
 
 #include "base/arguments.h"
 #include "base/unit-facts.h"
+#include "base/walks.h"
 
 namespace g1wb {
 
@@ -133,8 +134,7 @@ bool is_roots_type(tree type) {
 
 bool holds_roots(tree type) {
   type = strip_array_types(type);
-  for (tree member = RECORD_OR_UNION_TYPE_P(type) ? TYPE_FIELDS(type) : NULL_TREE; member;
-       member = DECL_CHAIN(member))
+  for (tree member : members_of(type))
     if (holds_roots(TREE_TYPE(member)))
       return true;
   return is_roots_type(type);

@@ -4,6 +4,7 @@
 
 #include "base/arguments.h"
 #include "base/unit-facts.h"
+#include "base/walks.h"
 #include "types/annotations.h"
 
 namespace g1wb {
@@ -91,7 +92,7 @@ void note_ignored(tree named) {
   if (DECL_P(named))
     add_note(named, NOTE_IGNORED);
   else
-    for (tree member = TYPE_FIELDS(named); member; member = DECL_CHAIN(member))
+    for (tree member : members_of(named))
       note_ignored(member);
 }
 
@@ -146,8 +147,7 @@ bool holds_named_reference(tree type) {
   type = strip_array_types(type);
   if (!names_reference_types() || is_named_reference(type))
     return true;
-  for (tree field = RECORD_OR_UNION_TYPE_P(type) ? TYPE_FIELDS(type) : NULL_TREE; field;
-       field = DECL_CHAIN(field))
+  for (tree field : members_of(type))
     if (!annotation(field, NOTE_IGNORED) &&
         (annotation(field, NOTE_COVERED) || holds_named_reference(TREE_TYPE(field))))
       return true;

@@ -93,6 +93,11 @@ static inline struct epoch *this_epoch(void) {
 struct epoch *enter(void);
 void leave(struct epoch *epoch);
 
+/* Runs the next statement under the lock, with `epoch` set, if CONDITION holds and `enter`
+ * succeeds. */
+#define ENTERED_IF(condition)                                                                      \
+  for (struct epoch *epoch = (condition) ? enter() : NULL; epoch; leave(epoch), epoch = NULL)
+
 bool is_exempt(const struct epoch *epoch, const struct block *owner, uintptr_t value);
 
 /* Marks its slot OPEN, if it has one. */

@@ -37,26 +37,21 @@ static struct block *known_or_new_block(void *address, size_t size) {
 }
 
 void g1wb_check_block(void *address, size_t size) {
-  struct epoch *epoch = address ? enter() : NULL;
-  if (!epoch)
-    return;
-  known_or_new_block(address, size);
-  leave(epoch);
+  ENTERED_IF (address)
+    known_or_new_block(address, size);
 }
 
 void g1wb_check_object(void *address, size_t size, const char *kind) {
-  struct epoch *epoch = address ? enter() : NULL;
-  if (!epoch)
-    return;
-  if ((uintptr_t)address % sizeof(word))
-    die("the %s at %p is not aligned to a word", kind, address);
-  struct block *object = known_or_new_block(address, size < sizeof(word) ? sizeof(word) : size);
-  if (object) {
-    make_object(object, kind ? kind : "object", epoch->birth_stamp);
-    note_new_object(epoch, object);
-    summary.has_seen_object = true;
+  ENTERED_IF (address) {
+    if ((uintptr_t)address % sizeof(word))
+      die("the %s at %p is not aligned to a word", kind, address);
+    struct block *object = known_or_new_block(address, size < sizeof(word) ? sizeof(word) : size);
+    if (object) {
+      make_object(object, kind ? kind : "object", epoch->birth_stamp);
+      note_new_object(epoch, object);
+      summary.has_seen_object = true;
+    }
   }
-  leave(epoch);
 }
 
 static void before_shrinking(struct epoch *epoch, void *address, size_t size) {
@@ -77,31 +72,23 @@ static void after_resizing(void *result, void *address, size_t size) {
 }
 
 void g1wb_check_freed(void *address) {
-  struct epoch *epoch = shadow_at((uintptr_t)address + sizeof(word) - 1) ? enter() : NULL;
-  if (!epoch)
-    return;
-  before_shrinking(epoch, address, 0);
-  struct block *block = block_from(address);
-  if (block)
-    forget_block(block);
-  leave(epoch);
+  ENTERED_IF (shadow_at((uintptr_t)address + sizeof(word) - 1)) {
+    before_shrinking(epoch, address, 0);
+    struct block *block = block_from(address);
+    if (block)
+      forget_block(block);
+  }
 }
 
 void g1wb_check_resizing(void *address, size_t size) {
-  struct epoch *epoch = address ? enter() : NULL;
-  if (!epoch)
-    return;
-  before_shrinking(epoch, address, size);
-  leave(epoch);
+  ENTERED_IF (address)
+    before_shrinking(epoch, address, size);
 }
 
 void g1wb_check_resized(void *result, void *address, size_t size) {
   /* With no result the call has failed, or has freed the block, which another thread may have. */
-  struct epoch *epoch = result ? enter() : NULL;
-  if (!epoch)
-    return;
-  after_resizing(result, address, size);
-  leave(epoch);
+  ENTERED_IF (result)
+    after_resizing(result, address, size);
 }
 
 /* The lock is held across realloc. Otherwise another thread could be given the old address before
@@ -129,41 +116,31 @@ void g1wb_check_after_realloc_(void *result, size_t size) {
 }
 
 void g1wb_check_moved(void *(*new_address)(void *object)) {
-  struct epoch *epoch = enter();
-  if (!epoch)
-    return;
-  move_objects(new_address);
-  leave(epoch);
+  ENTERED_IF (true)
+    move_objects(new_address);
 }
 
 void g1wb_check_root(const void *inside) {
-  struct epoch *epoch = shadow_at((uintptr_t)inside) ? enter() : NULL;
-  if (!epoch)
-    return;
-  struct block *block = block_at((uintptr_t)inside);
-  if (block)
-    make_root(block);
-  leave(epoch);
+  ENTERED_IF (shadow_at((uintptr_t)inside)) {
+    struct block *block = block_at((uintptr_t)inside);
+    if (block)
+      make_root(block);
+  }
 }
 
 void g1wb_check_immortal(const void *value) {
-  struct epoch *epoch = enter();
-  if (!epoch)
-    return;
-  struct block *object = block_from(value);
-  if (object)
-    object->is_immortal = true;
-  else
-    add_immortal_value((uintptr_t)value);
-  leave(epoch);
+  ENTERED_IF (true) {
+    struct block *object = block_from(value);
+    if (object)
+      object->is_immortal = true;
+    else
+      add_immortal_value((uintptr_t)value);
+  }
 }
 
 void g1wb_check_root_variable(const void *variable, int is_root) {
-  struct epoch *epoch = enter();
-  if (!epoch)
-    return;
-  set_root_variable(variable, is_root);
-  leave(epoch);
+  ENTERED_IF (true)
+    set_root_variable(variable, is_root);
 }
 
 /* It touches only the thread's own record, so it needs no lock. */

@@ -36,11 +36,8 @@ __attribute__((constructor)) static void begin(void) {
 
 void g1wb_check_loaded_(site *begin, site *end) {
   g1wb_refuse_other_releases();
-  struct epoch *epoch = enter();
-  if (!epoch)
-    return;
-  add_sites(begin, end);
-  leave(epoch);
+  ENTERED_IF (true)
+    add_sites(begin, end);
 }
 
 /* This library's destructor runs after those of the code that needs it. */

@@ -31,14 +31,12 @@ __attribute__((noinline)) static void store_watched(const word *slot, uintptr_t 
   if (!is_settled(slot) || !may_matter(old))
     old = 0;
   mark_written(shadow_of(slot));
-  struct epoch *epoch = old || may_matter(*slot) ? enter_as_mutator() : NULL;
-  if (!epoch)
-    return;
-  /* The new one first: after `head = node`, the rest of a list must not seem to be unlinked. */
-  note_new_value(epoch, slot, old, site);
-  if (old)
-    note_old_value(epoch, slot, old, *slot);
-  leave(epoch);
+  ENTERED_IF ((old || may_matter(*slot)) && !is_collecting()) {
+    /* The new one first: after `head = node`, the rest of a list must not seem to be unlinked. */
+    note_new_value(epoch, slot, old, site);
+    if (old)
+      note_old_value(epoch, slot, old, *slot);
+  }
 }
 
 static inline void store_word(const word *slot, uintptr_t old, site *site) {
@@ -99,19 +97,14 @@ void g1wb_check_stored(void *slot) {
 }
 
 void g1wb_check_stored_in(const void *container, const void *value) {
-  struct epoch *epoch = is_reference((uintptr_t)value) ? enter_as_mutator() : NULL;
-  if (!epoch)
-    return;
-  struct block *block = block_at((uintptr_t)container);
-  if (block)
-    note_hidden_value(epoch, block, (uintptr_t)value, &library_site);
-  leave(epoch);
+  ENTERED_IF (is_reference((uintptr_t)value) && !is_collecting()) {
+    struct block *block = block_at((uintptr_t)container);
+    if (block)
+      note_hidden_value(epoch, block, (uintptr_t)value, &library_site);
+  }
 }
 
 void g1wb_check_removed_from(const void *container, const void *value) {
-  struct epoch *epoch = is_reference((uintptr_t)value) ? enter_as_mutator() : NULL;
-  if (!epoch)
-    return;
-  note_old_value(epoch, container, (uintptr_t)value, 0);
-  leave(epoch);
+  ENTERED_IF (is_reference((uintptr_t)value) && !is_collecting())
+    note_old_value(epoch, container, (uintptr_t)value, 0);
 }
