@@ -52,7 +52,7 @@ products: $(PLUGIN) $(LIBRARIES)
 
 # The plugin: host code.
 
-PLUGIN_SOURCES := $(wildcard plugin/*.cc plugin/*/*.cc) arch/$(ARCH)/asm-recipes.cc
+PLUGIN_SOURCES := $(wildcard plugin/*.cc plugin/*/*.cc) $(sort arch/generic/asm-recipes.cc arch/$(ARCH)/asm-recipes.cc)
 PLUGIN_OBJECTS := $(PLUGIN_SOURCES:%.cc=$(PLUGIN_BUILD)/%.o)
 PLUGIN_FLAGS = -std=gnu++14 -fPIC -fno-rtti -fno-exceptions -fvisibility=hidden $(WARNINGS) \
   -iquote plugin -isystem '$(GCC_PLUGIN_HEADERS)' $(RELEASE_FLAGS) \

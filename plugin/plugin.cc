@@ -60,6 +60,11 @@ namespace g1wb {
 
 namespace {
 
+/* The only new functions at link time are those that GCC makes up. */
+bool may_have_writes() {
+  return !in_lto_p && unit_has_references();
+}
+
 bool may_have_markers() {
   return in_lto_p || (unit_has_references() && chosen_barrier().uses_markers());
 }
@@ -98,7 +103,7 @@ const pass_place pass_places[] = {
     /* Before cleanup handlers are lowered, and before hook calls, which get no check, are added. */
     {"g1wb_earlyret", insert_return_checks, earlyret_is_on, "omplower", PASS_POS_INSERT_BEFORE, 1},
     /* The last place where stores have their types, and memcpy is not folded yet. */
-    {"g1wb_mark", mark_writes, unit_has_references, "omplower", PASS_POS_INSERT_BEFORE, 1},
+    {"g1wb_mark", mark_writes, may_have_writes, "omplower", PASS_POS_INSERT_BEFORE, 1},
     /* The first place where values can be followed. */
     {"g1wb_decoded", fix_decoded_pointers, always, "ssa", PASS_POS_INSERT_AFTER, 1},
     /* Each forwprop turns `p = &local; *p = v` into `local = v`. Removing that marker at once lets

@@ -32,22 +32,10 @@ asm_recipe arch_restore_reserved() {
   return {"mov\t%0, %%g5", NULL, {"r"}, {"memory"}};
 }
 
-asm_recipe arch_fresh_address(bool) {
-  return {};
-}
-
 /* Otherwise GCC stores first, and then adds the offset in the object's own register. The store then
    cannot fill the delay slot of the region filter's branch. */
 asm_recipe arch_address_for_store() {
   return {"", "=r", {"0"}, {}};
-}
-
-asm_recipe arch_poll_word() {
-  return {};
-}
-
-bool arch_fuses_comparisons() {
-  return false;
 }
 
 } // namespace g1wb

@@ -22,14 +22,6 @@ asm_recipe arch_stub_call() {
   return {"call\t%A1", NULL, {"a", "m"}, {"cc"}};
 }
 
-asm_recipe arch_save_reserved() {
-  return {};
-}
-
-asm_recipe arch_restore_reserved() {
-  return {};
-}
-
 /* The region filter's xor destroys the slot's address, which the heap check needs again. Left
    alone, GCC computes it once and copies it, which costs the shortest path an instruction. */
 asm_recipe arch_fresh_address(bool indexed) {
@@ -42,10 +34,6 @@ asm_recipe arch_fresh_address(bool indexed) {
    bits saves a byte. */
 asm_recipe arch_poll_word() {
   return {"cmp{l}\t{$0, %1|%k1, 0}", "=@ccne", {"m"}, {}};
-}
-
-asm_recipe arch_address_for_store() {
-  return {};
 }
 
 bool arch_fuses_comparisons() {

@@ -47,37 +47,25 @@ std::vector<std::string> barrier_names() {
 
 /* In a function, so that every kind of barrier has registered before it is made. */
 const std::vector<word_option> &word_options() {
-  static const std::vector<std::string> off_on = {"off", "on"};
+  static const std::vector<std::string> off_on = {"off", "on"},
+                                        tags = {"annotated", "all", "words", "bytes"},
+                                        paths = {"stub", "call"},
+                                        keeping = {"off", "calls", "on", "auto"},
+                                        checks = {"annotated", "all", "off"};
   static const std::vector<word_option> table = {
       {"barrier", &barrier_index, barrier_names(), "g1", "what follows a store"},
       {"region-filter", &parsed.region_filter, off_on, "on", "skip stores within a region"},
       {"heap-check", &parsed.heap_check, off_on, "on", "skip slots outside the heap"},
       {"satb", &parsed.satb, off_on, "off", "add the pre-write barrier for concurrent marking"},
-      {"tag",
-       &parsed.tag,
-       {"annotated", "all", "words", "bytes"},
-       "annotated",
-       "which slots hold references"},
+      {"tag", &parsed.tag, tags, "annotated", "which slots hold references"},
       {"untyped-copies", &parsed.untyped_copies, off_on, "on", "cover copies of unknown type"},
       {"plain-members", &parsed.plain_members, off_on, "off",
        "run hooks for a union's other members"},
-      {"slow-path",
-       &parsed.slow_path,
-       {"stub", "call"},
-       "stub",
-       "how a full queue reaches the runtime"},
+      {"slow-path", &parsed.slow_path, paths, "stub", "how a full queue reaches the runtime"},
       {"tune", &parsed.tune, {"default", "fast"}, "default", "fast has no filters, and less code"},
       {"elide", &parsed.elide, off_on, "on", "remove and merge barriers where that is safe"},
-      {"keep-alive",
-       &parsed.keep_alive,
-       {"off", "calls", "on", "auto"},
-       "auto",
-       "keep objects visible on the stack"},
-      {"earlyret",
-       &parsed.earlyret,
-       {"annotated", "all", "off"},
-       "annotated",
-       "which functions get checks"},
+      {"keep-alive", &parsed.keep_alive, keeping, "auto", "keep objects visible on the stack"},
+      {"earlyret", &parsed.earlyret, checks, "annotated", "which functions get checks"},
       {"step-lines", &parsed.step_lines, off_on, "off", "name each step in the line table"},
   };
   return table;

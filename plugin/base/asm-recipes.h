@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* The few instructions that the plugin cannot leave to GCC. Each folder of arch/ answers these
-   functions in its asm-recipes.cc. */
+/* The few instructions that the plugin cannot leave to GCC. arch/generic has a default for each,
+ * and a target's own asm-recipes.cc replaces some. */
 #ifndef G1WB_BASE_ASM_RECIPES_H
 #define G1WB_BASE_ASM_RECIPES_H
 

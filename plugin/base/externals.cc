@@ -53,6 +53,13 @@ tree protect_from_ggc(tree node) {
   return node;
 }
 
+tree if_linked(tree symbol, tree code) {
+  declare_weak(symbol);
+  tree address = build_fold_addr_expr(symbol);
+  tree test = build2(NE_EXPR, boolean_type_node, address, build_zero_cst(TREE_TYPE(address)));
+  return build3(COND_EXPR, void_type_node, test, code, NULL_TREE);
+}
+
 tree private_word_type(const char *name) {
   if (tree known = find_external(name))
     return known;

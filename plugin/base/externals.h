@@ -24,6 +24,9 @@ tree protect_from_ggc(tree node);
 /* The roots through which GCC's garbage collector sees all of the above. */
 extern const ggc_root_tab external_roots[];
 
+/* `if (&symbol) code;`, which makes SYMBOL weak. */
+tree if_linked(tree symbol, tree code);
+
 } // namespace g1wb
 
 #endif

@@ -2,6 +2,7 @@
 /* Chooses the functions to check, runs the escape analysis over them, and words its findings. */
 #include "escapes/warnings.h"
 
+#include "base/walks.h"
 #include "escapes/origins.h"
 #include "types/annotations.h"
 #include "types/library-calls.h"
@@ -39,21 +40,6 @@ void warn(const finding &found) {
                      "%<G1WB_UNCHECKED%> and run the barrier yourself");
 }
 
-struct function_search {
-  std::set<tree> found;
-  std::vector<tree> pending;
-
-  void add(tree function) {
-    if (DECL_SAVED_TREE(function) && found.insert(function).second)
-      pending.push_back(function);
-  }
-  static tree visit(tree *node, int *, void *self) {
-    if (TREE_CODE(*node) == FUNCTION_DECL)
-      static_cast<function_search *>(self)->add(*node);
-    return NULL_TREE;
-  }
-};
-
 /* A `static inline` function in a header, or any static function in a system header. */
 bool is_offered_by_header(tree function) {
   const line_map_ordinary *file = NULL;
@@ -65,18 +51,21 @@ bool is_offered_by_header(tree function) {
 
 /* A header's inline function is worth a warning only in a unit that uses it. */
 std::set<tree> functions_in_use(const std::vector<tree> &functions) {
-  function_search search;
+  std::set<tree> found;
+  std::vector<tree> pending;
+  auto add = [&](tree node) {
+    if (TREE_CODE(node) == FUNCTION_DECL && DECL_SAVED_TREE(node) && found.insert(node).second)
+      pending.push_back(node);
+  };
   for (tree function : functions)
     if (!is_offered_by_header(function))
-      search.add(function);
+      add(function);
   varpool_node *variable;
   FOR_EACH_VARIABLE (variable)
-    walk_tree_without_duplicates(&DECL_INITIAL(variable->decl), function_search::visit, &search);
-  for (size_t i = 0; i < search.pending.size(); i++) {
-    tree function = search.pending[i];
-    walk_tree_without_duplicates(&DECL_SAVED_TREE(function), function_search::visit, &search);
-  }
-  return search.found;
+    for_each_node(DECL_INITIAL(variable->decl), add);
+  for (size_t i = 0; i < pending.size(); i++)
+    for_each_node(DECL_SAVED_TREE(pending[i]), add);
+  return found;
 }
 
 /* C lets a definition drop an annotation of its prototype:

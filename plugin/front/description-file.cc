@@ -137,9 +137,14 @@ bool are_annotations_included() {
   return for_inserting().is_included();
 }
 
-bool is_description(const char *path) {
-  return (options.description && strcmp(path, options.description) == 0) ||
-         (options.annotations && strcmp(path, options.annotations) == 0);
+std::string description_at(location_t location) {
+  const line_map_ordinary *map = NULL;
+  linemap_resolve_location(line_table, location, LRK_MACRO_EXPANSION_POINT, &map);
+  for (; map; map = linemap_included_from_linemap(line_table, map))
+    for (const char *path : {options.description, options.annotations})
+      if (path && strcmp(path, ORDINARY_MAP_FILE_NAME(map)) == 0)
+        return path;
+  return "";
 }
 
 bool is_awaited_header(const std::string &path) {

@@ -5,6 +5,8 @@
 #ifndef G1WB_FRONT_DESCRIPTION_FILE_H
 #define G1WB_FRONT_DESCRIPTION_FILE_H
 
+#include "base/gcc-api.h"
+
 namespace g1wb {
 
 /* For PLUGIN_INCLUDE_FILE, the only event that GCC sends under -E too. */
@@ -13,8 +15,10 @@ void watch_includes(void *, void *);
 /* Whether this unit has included the file of `annotations=`. */
 bool are_annotations_included();
 
-/* Whether PATH is one of the two files; and whether it is the header that they follow. */
-bool is_description(const char *path);
+/* Which of the two files LOCATION is in, or is included from; "" for neither. */
+std::string description_at(location_t location);
+
+/* Whether PATH is the header of the runtime that they follow. */
 bool is_awaited_header(const std::string &path);
 
 } // namespace g1wb

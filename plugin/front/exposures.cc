@@ -148,12 +148,7 @@ tree known_size(tree type) {
 tree if_marked_as_roots(tree type, tree call) {
   std::string name = roots_symbol(type);
   tree symbol = find_external(name.c_str());
-  if (!symbol)
-    declare_weak(symbol = declare_external_variable(name.c_str(), char_type_node));
-  tree address = build_fold_addr_expr(symbol);
-  return build3(COND_EXPR, void_type_node,
-                build2(NE_EXPR, boolean_type_node, address, build_zero_cst(TREE_TYPE(address))),
-                call, NULL_TREE);
+  return if_linked(symbol ? symbol : declare_external_variable(name.c_str(), char_type_node), call);
 }
 
 /* The call that exposes VALUE, or null if the chosen kind of barrier has none. */

@@ -85,25 +85,23 @@ bool is_for_checker(const entry &one) {
 /* Brought up to date from the kept list, which a precompiled header may have filled. */
 std::vector<entry> &all_entries() {
   static std::vector<entry> entries;
-  static std::string section, file_of_section;
+  static std::map<std::string, std::string> sections; /* the latest G1WB_DESCRIBE_IN of each file */
   static tree latest;
   std::vector<tree> added;
   for (tree link = kept_list(ENTRIES); link && link != latest; link = TREE_CHAIN(link))
     added.push_back(TREE_VALUE(link));
   latest = kept_list(ENTRIES);
   for (auto member = added.rbegin(); member != added.rend(); ++member) {
+    tree type = TREE_TYPE(TREE_TYPE(*member));
     named_annotation named = {location_of(*member), argument_of(*member, KIND),
-                              argument_of(*member, NAME), argument_of(*member, PART)};
-    /* With two descriptions, the last G1WB_DESCRIBE_IN of one does not reach into the other. */
-    const char *own_file = LOCATION_FILE(named.location);
-    bool is_other = is_description(own_file) && is_description(file_of_section.c_str()) &&
-                    own_file != file_of_section;
-    std::string file = is_other ? "" : section;
+                              argument_of(*member, NAME), argument_of(*member, PART),
+                              VOID_TYPE_P(type) ? NULL_TREE : type};
+    std::string &section = sections[description_at(named.location)], file = section;
     if (named.kind == "in" || named.kind == "file")
       file = named.name.empty() ? "" : described_file(named.location, named.name);
     entry one = {*member, named, file, false};
     if (named.kind == "in")
-      section = file, file_of_section = own_file;
+      section = file;
     else if (is_annotating(*member) || is_for_checker(one))
       entries.push_back(one);
   }
@@ -120,6 +118,8 @@ tree attribute_of(const entry &one) {
 
 tree handle_describe(tree *member, tree name, tree arguments, int, bool *no_add) {
   *no_add = true;
+  if (!POINTER_TYPE_P(TREE_TYPE(*member))) /* after an error */
+    return NULL_TREE;
   for (tree argument = arguments; argument; argument = TREE_CHAIN(argument))
     if (TREE_CODE(TREE_VALUE(argument)) != STRING_CST) {
       error_at(location_of(*member), "g1wb: the path of a file must be a string");
@@ -143,10 +143,6 @@ const attribute_spec inserting_spec = {
 void report_unmatched(const entry &one) {
   auto_diagnostic_group group;
   const named_annotation &named = one.named;
-  if (says(one.member, COVERED) && named.name.back() == '*' &&
-      (named.name.find("struct ") != std::string::npos ||
-       named.name.find("union ") != std::string::npos))
-    return; /* C lets one name a pointer to a struct that was never declared */
   if (one.was_declared) {
     error_at(named.location,
              "g1wb: the description names the parameter %qs, which %qs does not have in %qs",

@@ -23,7 +23,6 @@ struct type_name {
 };
 
 type_name parse_type_name(std::string text) {
-  text.erase(0, has_prefix(text.c_str(), "const ") ? strlen("const ") : 0);
   type_name name = {has_prefix(text.c_str(), "struct ")  ? RECORD_TYPE
                     : has_prefix(text.c_str(), "union ") ? UNION_TYPE
                                                          : ERROR_MARK,
@@ -209,23 +208,18 @@ bool annotate_parameter(const named_annotation &named, tree function, tree attri
 bool is_declared(const named_annotation &named) {
   if (named.kind == "function" || named.kind == "parameter")
     return look_up(named.name, FUNCTION_DECL);
-  tree type = look_up_type(parse_type_name(named.name));
+  tree type = named.type ? named.type : look_up_type(parse_type_name(named.name));
   return type && (named.kind == "type" || COMPLETE_TYPE_P(type));
 }
 
 void tell_checker(const named_annotation &named, bool is_ignored) {
   type_name name = parse_type_name(named.name);
-  tree type = look_up_type(name);
-  bool is_struct = RECORD_OR_UNION_TYPE_P(type);
-  if (!named.part.empty()) {
-    if (tree member = named_member(named, type))
-      (is_ignored ? note_ignored : note_covered)(member);
-  } else if (is_ignored ? !is_struct || name.is_pointer : !is_struct && name.is_pointer) {
+  tree type = named.type ? named.type : look_up_type(name);
+  type = !named.type && name.is_pointer ? build_pointer_type(type) : type;
+  tree target = named.part.empty() ? type : named_member(named, type);
+  if (target && !(is_ignored ? note_ignored : note_covered)(target))
     error_at(named.location, "g1wb: %qs is no %s", named.name.c_str(),
              is_ignored ? "struct" : "typedef, struct or pointer to a struct");
-  } else {
-    (is_ignored ? note_ignored : note_covered)(name.is_pointer ? build_pointer_type(type) : type);
-  }
 }
 
 void annotate_declaration(const named_annotation &named, tree decl, tree attribute) {

@@ -12,6 +12,7 @@ struct named_annotation {
   std::string kind; /* "type", "member", "parameter", "function", "file" or "file name" */
   std::string name; /* "struct table", "struct table *", "value" or "table_put" */
   std::string part; /* "as.heap.items", or the name of a parameter */
+  tree type;        /* what the name means, if the line has given a real type; else null */
 };
 
 /* Whether the name is declared at file scope by now. A member's struct must be complete. */

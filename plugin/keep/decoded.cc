@@ -3,6 +3,7 @@
 #include "keep/decoded.h"
 
 #include "base/asm-builder.h"
+#include "base/walks.h"
 #include "keep/derivations.h"
 #include "keep/setting.h"
 
@@ -81,20 +82,13 @@ bool decodes_pointer(gimple *statement) {
 unsigned fix_decoded_pointers(function *fun) {
   if (!optimize || keep_alive_setting(fun->decl) == KEEP_ALIVE_OFF)
     return 0;
-  basic_block block;
-  FOR_EACH_BB_FN (block, fun)
-    for (gimple_stmt_iterator i = gsi_start_bb(block); !gsi_end_p(i); gsi_next(&i)) {
-      gimple *conversion = gsi_stmt(i);
-      if (!decodes_pointer(conversion))
-        continue;
+  for (gimple *conversion : statements_in(fun))
+    if (decodes_pointer(conversion)) {
       tree word = gimple_assign_rhs1(conversion), fixed = make_ssa_name(TREE_TYPE(word));
-      vec<tree, va_gc> *inputs = NULL, *outputs = NULL;
-      vec_safe_push(inputs, asm_operand("0", word));
-      vec_safe_push(outputs, asm_operand("=r", fixed));
-      gasm *code = gimple_build_asm_vec("", inputs, outputs, NULL, NULL);
+      gasm *code = build_asm({"", "=r", {"0"}, {}}, fixed, {word});
       gimple_asm_set_volatile(code, true);
-      SSA_NAME_DEF_STMT(fixed) = code;
-      gsi_insert_before(&i, code, GSI_SAME_STMT);
+      gimple_stmt_iterator position = gsi_for_stmt(conversion);
+      gsi_insert_before(&position, code, GSI_SAME_STMT);
       gimple_assign_set_rhs1(conversion, fixed);
       update_stmt(conversion);
     }

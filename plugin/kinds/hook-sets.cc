@@ -2,7 +2,6 @@
 /* Makes the plan and the marker for each set of a write. */
 #include "kinds/hook-sets.h"
 
-#include "base/arguments.h"
 #include "mark/hook-marker.h"
 #include "report/report.h"
 #include "types/slots.h"

@@ -8,7 +8,6 @@
 #include "lower/hook-calls.h"
 
 #include "base/arguments.h"
-#include "base/calls.h"
 #include "base/function-scope.h"
 #include "lower/cfg-builder.h"
 #include "mark/forbid.h"

@@ -223,13 +223,8 @@ void emit_barriers(const group &members) {
   reason why = INSERTED_RANGE;
   if (last.source.settings.shape != ONE_SLOT)
     emit_range(last);
-  else if (last.is_only_a_call)
-    for (auto barrier = members.rbegin(); barrier != members.rend(); ++barrier)
-      why = emit_slot_call(*barrier);
-  else if (last.source.settings.side == PRE_WRITE)
-    why = emit_pre_slot(last);
   else
-    why = is_mutual(members) ? emit_mutual_slots(members[0], last) : emit_post_slots(members);
+    why = emit_slots(members, is_mutual(members));
   for (const planned_barrier &barrier : members)
     retire_marker(barrier.source,
                   why == INSERTED_INLINE && barrier.non_null ? INSERTED_NON_NULL : why);

@@ -20,7 +20,7 @@ public:
   reason post_slots(const std::vector<planned_barrier> &group);
   reason mutual_slots(const planned_barrier &first, const planned_barrier &second);
   reason pre_slot(const marker &barrier);
-  reason call_for(const marker &barrier);
+  void call_for(const marker &barrier);
 
 private:
   void log_slot(const planned_barrier &barrier, basic_block outside, basic_block dirty);
@@ -130,7 +130,7 @@ reason slot_emitter::pre_slot(const marker &barrier) {
   return INSERTED_INLINE;
 }
 
-reason slot_emitter::call_for(const marker &barrier) {
+void slot_emitter::call_for(const marker &barrier) {
   m_code.begin_step("all out of line");
   if (m_settings.side == PRE_WRITE)
     m_code.call(m_settings.misaligned ? runtime::g1wb_pre_packed : runtime::g1wb_pre_range,
@@ -140,25 +140,21 @@ reason slot_emitter::call_for(const marker &barrier) {
   else
     m_code.call(runtime::g1wb_post_store, {barrier.address, barrier.operand});
   m_code.jump(m_code.done());
-  return INSERTED_COMPACT;
 }
 
 } // namespace
 
-reason emit_slot_call(const planned_barrier &barrier) {
-  return slot_emitter(barrier).call_for(barrier.source);
-}
-
-reason emit_post_slots(const std::vector<planned_barrier> &group) {
-  return slot_emitter(group.back()).post_slots(group);
-}
-
-reason emit_mutual_slots(const planned_barrier &first, const planned_barrier &second) {
-  return slot_emitter(second).mutual_slots(first, second);
-}
-
-reason emit_pre_slot(const planned_barrier &barrier) {
-  return slot_emitter(barrier).pre_slot(barrier.source);
+reason emit_slots(const std::vector<planned_barrier> &group, bool is_mutual) {
+  const planned_barrier &last = group.back();
+  if (last.is_only_a_call) {
+    for (auto barrier = group.rbegin(); barrier != group.rend(); ++barrier)
+      slot_emitter(*barrier).call_for(barrier->source);
+    return INSERTED_COMPACT;
+  }
+  slot_emitter emitter(last);
+  if (last.source.settings.side == PRE_WRITE)
+    return emitter.pre_slot(last.source);
+  return is_mutual ? emitter.mutual_slots(group[0], last) : emitter.post_slots(group);
 }
 
 } // namespace g1wb

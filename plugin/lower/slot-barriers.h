@@ -7,18 +7,10 @@
 
 namespace g1wb {
 
-/* Each of these emits code at the place of the last marker, and says which form that has. */
-
-/* For one post-write marker, or for several whose slots are less than a card apart. */
-reason emit_post_slots(const std::vector<planned_barrier> &group);
-
-/* For the two markers of `a->next = b; b->previous = a;`. */
-reason emit_mutual_slots(const planned_barrier &first, const planned_barrier &second);
-
-reason emit_pre_slot(const planned_barrier &barrier);
-
-/* For a slot marker of either side: one call, and no branch. */
-reason emit_slot_call(const planned_barrier &barrier);
+/* Emits code at the place of the last marker, and says which form that has. A GROUP is one marker;
+   or post-write ones that are less than a card apart; or, if IS_MUTUAL, those of
+   `a->next = b; b->previous = a;`. */
+reason emit_slots(const std::vector<planned_barrier> &group, bool is_mutual);
 
 } // namespace g1wb
 

@@ -133,7 +133,8 @@ bool check_state_lookup(const hook_marker &marker, tree obstacle, bool several) 
                    : "%qD has no pointer to the state at that point",
            obstacle);
     inform(place_of(marker),
-           "make the store in a function that has one state, declare a lookup%s with "
+           "make the store in a function that has one state, annotate a pointer to a local or to "
+           "roots with %<G1WB_ROOTS%>, declare a lookup%s with "
            "%<G1WB_HOOK(%s, state)%>, or use %<G1WB_RAW_STORE%> and call the hook yourself",
            has_owner ? "" : " that takes no owner", marker.plan().set.c_str());
   }

@@ -77,10 +77,10 @@ tree copy_at_birth(function *fun, tree source) {
 
 void state_finder::list_sources(function *fun, sources *found) const {
   auto is_state = [&](tree value) { return value && same_pointee(TREE_TYPE(value), m_type); };
-  auto add_if_address = [&](tree value) { /* `&main_vm` */
-                                          if (is_state(value) && TREE_CODE(value) == ADDR_EXPR &&
-                                              is_gimple_min_invariant(value))
-                                            found->all.push_back(value);
+  /* `&main_vm` */
+  auto add_if_address = [&](tree value) {
+    if (is_state(value) && TREE_CODE(value) == ADDR_EXPR && is_gimple_min_invariant(value))
+      found->all.push_back(value);
   };
   for (tree parameter = DECL_ARGUMENTS(fun->decl); parameter; parameter = DECL_CHAIN(parameter))
     if (is_state(parameter))

@@ -35,14 +35,6 @@ std::string unit_identity() {
          ",\"output\":" + json_string(output) + ",";
 }
 
-bool read_all(int file, std::string *text) {
-  char chunk[1 << 16];
-  ssize_t length;
-  while ((length = read(file, chunk, sizeof chunk)) > 0)
-    text->append(chunk, length);
-  return length == 0;
-}
-
 bool is_report(const std::string &text) {
   return has_prefix(text.c_str(), OPENING) &&
          text.compare(text.size() - strlen(CLOSING), std::string::npos, CLOSING) == 0;
@@ -64,16 +56,15 @@ std::string merge(const std::string &old, const std::string &identity, const std
 
 /* Opens and locks the file at PATH. Another compiler may replace it while this one waits for the
    lock; the file that was opened then has no name left, and this tries again. */
-int open_locked(const char *path) {
-  for (;;) {
-    int file = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+FILE *open_locked(const char *path) {
+  for (FILE *file; (file = fopen(path, "a+e")); fclose(file)) {
     struct stat opened;
-    if (file < 0 || flock(file, LOCK_EX) != 0 || fstat(file, &opened) != 0)
-      return -1;
+    if (flock(fileno(file), LOCK_EX) != 0 || fstat(fileno(file), &opened) != 0)
+      break;
     if (opened.st_nlink)
       return file;
-    close(file);
   }
+  return NULL;
 }
 
 /* Replaces PATH in one step, so that a full disk or a killed compiler loses no other unit. */
@@ -89,16 +80,18 @@ bool replace_file(const char *path, const std::string &text) {
 
 void update_file(const char *path, const std::string &identity, const std::string &unit) {
   std::string old;
-  int file = open_locked(path);
-  if (file < 0 || !read_all(file, &old))
+  FILE *file = open_locked(path);
+  for (int byte; file && (byte = getc(file)) != EOF;)
+    old += (char)byte;
+  if (!file || ferror(file))
     error_at(UNKNOWN_LOCATION, "g1wb: cannot open the report %s: %m", path);
   else if (!old.empty() && !is_report(old))
     error_at(UNKNOWN_LOCATION, "g1wb: %s is not a g1wb report of version 1, and is left alone",
              path);
   else if (!replace_file(path, merge(old, identity, unit)))
     error_at(UNKNOWN_LOCATION, "g1wb: cannot write the report %s: %m", path);
-  if (file >= 0)
-    close(file);
+  if (file)
+    fclose(file);
 }
 
 } // namespace

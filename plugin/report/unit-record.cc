@@ -4,6 +4,7 @@
 #include "report/unit-record.h"
 
 #include "base/arguments.h"
+#include "base/externals.h"
 #include "base/runtime-symbols.h"
 #include "report/unit-names.h"
 #include "types/annotations.h"
@@ -44,26 +45,22 @@ std::string string_directive(const std::string &text) {
   return "\t.asciz \"" + quoted + "\"\n";
 }
 
-std::string settings_note(const std::string &text) {
-  return once("g1wb_unit_" + std::to_string(crc32_string(0, text.c_str())),
-              ".note.g1wb, \"a\", %note",
-              "\t.balign 4\n\t.long " + std::to_string(sizeof G1WB_NOTE_OWNER) + ", " +
-                  std::to_string(text.size() + 1) + ", " + std::to_string(G1WB_NOTE_FORMAT) +
-                  "\n\t.asciz \"" G1WB_NOTE_OWNER "\"\n\t.balign 4\n" + string_directive(text) +
-                  "\t.balign 4\n");
+/* An ELF note, whose text is these STRINGS. */
+std::string note(const std::string &owner, int format, const std::set<std::string> &strings) {
+  std::string text;
+  size_t size = 0;
+  for (const std::string &entry : strings) {
+    text += string_directive(entry);
+    size += entry.size() + 1;
+  }
+  return "\t.balign 4\n\t.long " + std::to_string(owner.size() + 1) + ", " + std::to_string(size) +
+         ", " + std::to_string(format) + "\n" + string_directive(owner) + "\t.balign 4\n" + text +
+         "\t.balign 4\n";
 }
 
 std::string names_note(bool is_written) {
-  std::string strings;
-  size_t size = 0;
-  for (const std::string &entry : unit_names(is_written)) {
-    strings += string_directive(entry);
-    size += entry.size() + 1;
-  }
-  return "\t.pushsection .note.g1wb_names, \"a\", %note\n\t.balign 4\n\t.long " +
-         std::to_string(sizeof G1WB_NAMES_OWNER) + ", " + std::to_string(size) + ", " +
-         std::to_string(G1WB_NAMES_FORMAT) + "\n\t.asciz \"" G1WB_NAMES_OWNER "\"\n\t.balign 4\n" +
-         strings + "\t.balign 4\n\t.popsection\n";
+  return "\t.pushsection .note.g1wb_names, \"a\", %note\n" +
+         note(G1WB_NAMES_OWNER, G1WB_NAMES_FORMAT, unit_names(is_written)) + "\t.popsection\n";
 }
 
 std::string as_symbol(std::string word) {
@@ -81,9 +78,8 @@ std::string link_guard(const char *key, const std::string &value) {
               "\t.globl " + symbol + "\n\t.hidden " + symbol + "\n" + symbol + ":\n\t.byte 0\n");
 }
 
-/* Notes can be stripped, so an executable has one copy of the text under a name too. */
-std::string linked_settings(const std::string &text) {
-  std::string name = "g1wb_linked_settings";
+/* A weak symbol for TEXT, of which the linker keeps one. */
+std::string named_text(const std::string &name, const std::string &text) {
   return once(name, ".rodata." + name + ", \"aG\", %progbits, " + name + ", comdat",
               "\t.weak " + name + "\n\t.type " + name + ", %object\n" + name + ":\n" +
                   string_directive(text) + "\t.size " + name + ", . - " + name + "\n");
@@ -92,34 +88,33 @@ std::string linked_settings(const std::string &text) {
 /* `if (function) function(arguments);`, since a program with hooks may be linked without the
    runtime. */
 tree call_if_linked(const runtime_function &function, const std::vector<tree> &arguments) {
-  declare_weak(function.decl());
-  tree address = build_fold_addr_expr(function.decl());
   tree call = function.call(arguments);
   SET_EXPR_LOCATION(call, UNKNOWN_LOCATION);
-  return build3(COND_EXPR, void_type_node,
-                build2(NE_EXPR, boolean_type_node, address, build_zero_cst(TREE_TYPE(address))),
-                call, NULL_TREE);
+  return if_linked(function.decl(), call);
 }
 
-bool unit_creates_the_heap() {
-  cgraph_node *node;
-  FOR_EACH_FUNCTION (node)
-    if (runtime::g1wb_init.is(node->decl) || strcmp(name_of(node->decl), "g1wb_gc_init") == 0)
+/* Whether the unit calls g1wb_init, or uses libg1wb-gc. */
+bool unit_has_the_heap() {
+  symtab_node *node;
+  FOR_EACH_SYMBOL (node)
+    if (DECL_EXTERNAL(node->decl) &&
+        (runtime::g1wb_init.is(node->decl) || has_prefix(name_of(node->decl), "g1wb_gc_")))
       return true;
   return false;
+}
+
+/* It is called when the unit is loaded, and no other release's runtime has it. */
+std::string release_check() {
+  return once(G1WB_RELEASE_SYMBOL, ".init_array, \"aw\"",
+              "\t.balign " + std::to_string(word_size()) + "\n\t.dc.a " G1WB_RELEASE_SYMBOL "\n");
 }
 
 } // namespace
 
 void announce_types_with_roots(const std::vector<tree> &types) {
-  for (tree type : types) {
-    if (!TYPE_IDENTIFIER(type) || !holds_roots(type) || !chosen_barrier().uses_markers())
-      continue;
-    std::string name = roots_symbol(type);
-    record += once(name, ".rodata." + name + ", \"aG\", %progbits, " + name + ", comdat",
-                   "\t.weak " + name + "\n\t.type " + name + ", %object\n\t.size " + name +
-                       ", 1\n" + name + ":\n\t.byte 0\n");
-  }
+  for (tree type : types)
+    if (TYPE_IDENTIFIER(type) && holds_roots(type) && chosen_barrier().uses_markers())
+      record += named_text(roots_symbol(type), "");
 }
 
 void announce_when_loaded() {
@@ -141,21 +136,22 @@ void announce_when_loaded() {
 
 void prepare_unit_record() {
   /* A unit that has nothing to do with g1wb compiles to the same bytes as without the plugin. */
-  if (in_lto_p || !(unit_has_references() || unit_creates_the_heap()))
+  if (in_lto_p || !(unit_has_references() || unit_has_the_heap()))
     return;
   std::string text = settings_text();
-  record += settings_note(text);
+  record += once("g1wb_unit_" + std::to_string(crc32_string(0, text.c_str())),
+                 ".note.g1wb, \"a\", %note", note(G1WB_NOTE_OWNER, G1WB_NOTE_FORMAT, {text}));
   /* Old objects have no release guard, and with hooks no runtime may be linked to refuse them. */
   for (const char *key : shared_settings)
     record += link_guard(key, option_value(key) == "hook" ? "hook_of_release_" G1WB_RELEASE
                                                           : option_value(key));
-  record += link_guard("release", G1WB_RELEASE);
+  record += link_guard("release", G1WB_RELEASE) + (unit_has_the_heap() ? release_check() : "");
   if (references_come_in_pieces())
     collect_unit_names();
   if (references_come_in_pieces() && flag_generate_lto)
     record += names_note(false);
-  if (!flag_shlib)
-    record += linked_settings(text);
+  if (!flag_shlib) /* notes can be stripped */
+    record += named_text("g1wb_linked_settings", text);
   if (flag_generate_lto)
     symtab->finalize_toplevel_asm(build_string(record.size(), record.c_str()));
 }
@@ -165,9 +161,7 @@ void write_unit_record() {
   if (!record.empty() && references_come_in_pieces() && !flag_generate_lto)
     record += names_note(true);
   if (is_runtime_used())
-    record +=
-        once(G1WB_RELEASE_SYMBOL, ".init_array, \"aw\"",
-             "\t.balign " + std::to_string(word_size()) + "\n\t.dc.a " G1WB_RELEASE_SYMBOL "\n");
+    record += release_check();
   if (asm_out_file)
     fputs(record.c_str(), asm_out_file);
 }

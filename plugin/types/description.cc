@@ -77,23 +77,20 @@ void register_observer_attributes(void *, void *) {
       register_attribute(&spec);
 }
 
-void note_covered(tree named) {
+bool note_covered(tree named) {
   note_fact(REFERENCE_NAMED);
-  if (DECL_P(named))
-    add_note(named, NOTE_COVERED);
-  else if (POINTER_TYPE_P(named) && struct_declaration(TREE_TYPE(named)))
-    add_note(struct_declaration(TREE_TYPE(named)), NOTE_OBJECT);
-  else
-    add_note(struct_declaration(named) ? struct_declaration(named) : TYPE_NAME(named),
-             NOTE_COVERED);
+  tree object = POINTER_TYPE_P(named) ? struct_declaration(TREE_TYPE(named)) : NULL_TREE;
+  tree decl = DECL_P(named) ? named : struct_declaration(named);
+  decl = !decl && typedef_variant_p(named) ? TYPE_NAME(named) : decl;
+  if (object || decl)
+    add_note(object ? object : decl, object ? NOTE_OBJECT : NOTE_COVERED);
+  return object || decl;
 }
 
-void note_ignored(tree named) {
-  if (DECL_P(named))
-    add_note(named, NOTE_IGNORED);
-  else
-    for (tree member : members_of(named))
-      note_ignored(member);
+bool note_ignored(tree named) {
+  for (tree member : DECL_P(named) ? std::vector<tree>{named} : members_of(named))
+    add_note(member, NOTE_IGNORED);
+  return DECL_P(named) || RECORD_OR_UNION_TYPE_P(named);
 }
 
 void note_ignored_files(const std::string &name) {

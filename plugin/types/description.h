@@ -9,12 +9,12 @@ namespace g1wb {
 
 void register_observer_attributes(void *, void *);
 
-/* Coverage is to list the stores to this type or member. */
-void note_covered(tree type_or_member);
+/* Coverage is to list the stores to this type or member. False for a type it cannot name. */
+bool note_covered(tree type_or_member);
 
 /* Stores are not to be checked: to this member, or to each member of this struct; in these files.
  */
-void note_ignored(tree member_or_struct);
+bool note_ignored(tree member_or_struct);
 void note_ignored_files(const std::string &name);
 
 /* The functions that are to run on this SIDE of each call of CALLEE. */

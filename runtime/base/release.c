@@ -29,8 +29,13 @@ static void check_note(unsigned format, const char *record, size_t size, void *o
                             g1wb_object_title(object));
 }
 
-static int check_object(struct dl_phdr_info *object, size_t size, void *data) {
-  (void)size, (void)data;
+/* It stops at once if nothing has been loaded since the last walk. The loader's lock is held. */
+static int check_object(struct dl_phdr_info *object, size_t size, void *is_first) {
+  static _Atomic size_t checked_loads = SIZE_MAX;
+  (void)size;
+  if (*(bool *)is_first && atomic_exchange(&checked_loads, object->dlpi_adds) == object->dlpi_adds)
+    return 1;
+  *(bool *)is_first = false;
   const char *name = basename(object->dlpi_name);
   if (fnmatch("libg1wb?(-gc|-check).so.!(" G1WB_RELEASE ")", name, FNM_EXTMATCH) == 0) {
     fprintf(stderr, "g1wb: something needs %s, which is of another release " ADVICE "\n", name);
@@ -41,7 +46,7 @@ static int check_object(struct dl_phdr_info *object, size_t size, void *data) {
 }
 
 __attribute__((constructor(101))) void g1wb_refuse_other_releases(void) {
-  dl_iterate_phdr(check_object, NULL);
+  dl_iterate_phdr(check_object, &(bool){true});
   if (g1wb_linked_settings)
     g1wb_refuse_other_release(g1wb_linked_settings, "the program");
 }

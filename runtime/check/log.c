@@ -7,7 +7,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -75,14 +74,7 @@ void put_json_member(FILE *message, const char *key, const char *value) {
   fputc('"', message);
 }
 
-void say(const char *type, const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  char *line;
-  /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): it misses the va_start */
-  if (vasprintf(&line, format, arguments) < 0)
-    or_die(NULL);
-  va_end(arguments);
+void say_and_free(const char *type, char *line) {
   FILE *message = begin_message(type);
   if (options.json)
     put_json_member(message, "message", line);

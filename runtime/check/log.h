@@ -19,7 +19,8 @@ void end_message(FILE *message);
 /* `,"key":"text"`, or null for no text. */
 void put_json_member(FILE *message, const char *key, const char *text);
 
-/* A message of one line. */
-__attribute__((format(printf, 2, 3))) void say(const char *type, const char *format, ...);
+/* A message of one line, from a format of printf. */
+#define say(type, ...) say_and_free(type, formatted(__VA_ARGS__))
+void say_and_free(const char *type, char *line);
 
 #endif

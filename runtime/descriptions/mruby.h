@@ -6,19 +6,21 @@ G1WB_AFTER_HEADER("mruby.h")
 
 #if MRUBY_RELEASE_MAJOR != 3 || MRUBY_RELEASE_MINOR != 1
 #error "g1wb: the description 'mruby' does not fit this version: it is for mruby 3.1"
-#elif defined G1WB_INSERTING && !defined MRB_WORD_BOXING
-#error "g1wb: inserting barriers in mruby needs word boxing, which is mruby's default"
 #else
 
+/* g1wb-gcc defines these if one of its two options names another description. */
+#if defined G1WB_INSERTING && !defined G1WB_ONLY_CHECKING_
+
+#ifndef MRB_WORD_BOXING
+#error "g1wb: inserting barriers in mruby needs word boxing, which is mruby's default"
+#endif
+
+/* References, and the objects that hold them. */
+
+G1WB_DESCRIBE_MEMBER(mrb_value, w, G1WB_REF);
 G1WB_DESCRIBE_TYPE(struct RClass *, G1WB_REF);
 G1WB_DESCRIBE_TYPE(struct RProc *, G1WB_REF);
 G1WB_DESCRIBE_TYPE(struct REnv *, G1WB_REF);
-
-#ifdef G1WB_INSERTING
-
-/* The other references, and the objects that hold them. */
-
-G1WB_DESCRIBE_MEMBER(mrb_value, w, G1WB_REF);
 G1WB_DESCRIBE_TYPE(struct RBasic, G1WB_OBJECT);
 G1WB_DESCRIBE_TYPE(struct RObject, G1WB_OBJECT);
 G1WB_DESCRIBE_TYPE(struct RClass, G1WB_OBJECT);
@@ -263,10 +265,13 @@ static __inline__ void g1wb_mruby_switching(mrb_state *mrb, const void *slot,
 }
 
 #endif
-#ifdef G1WB_CHECKING
+#if defined G1WB_CHECKING && !defined G1WB_ONLY_INSERTING_
 
 G1WB_CHECK_REFERENCE(mrb_value);
 G1WB_CHECK_REFERENCE(struct RBasic *);
+G1WB_CHECK_REFERENCE(struct RClass *);
+G1WB_CHECK_REFERENCE(struct RProc *);
+G1WB_CHECK_REFERENCE(struct REnv *);
 G1WB_CHECK_REFERENCE(struct RString *);
 
 /* The collector itself, and what it scans as roots. A fiber's stack counts as a root too. */

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* Requests for a forced return: posted by any thread, taken by a check in the target thread. */
 #include "base/lock.h"
+#include "base/release.h"
 #include "queues/thread.h"
 
 #include <errno.h>
@@ -26,6 +27,7 @@ static void set_status(struct g1wb_thread *thread, enum g1wb_earlyret_status sta
 }
 
 static int post(g1wb_thread_id id, struct g1wb_return_request request) {
+  g1wb_refuse_other_releases(); /* their checks, loaded by dlopen, would never see the request */
   g1wb_lock();
   struct g1wb_thread *thread = find_thread(id);
   int error = !thread ? ESRCH : thread->request.kind ? EBUSY : 0;

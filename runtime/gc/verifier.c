@@ -34,7 +34,23 @@ static void check_slot(void **slot, void *data) {
              : "was freed or moved; a store had no barrier, or `trace` or `roots` missed a slot");
 }
 
+/* Comes first, since a search by a wrong size might never end. */
+static void check_headers(const struct region *region, const char *when) {
+  char *header = next_start(region, begin_of(region));
+  for (; header < end_of(region); header = next_start(region, header + ALIGNMENT)) {
+    size_t size = size_in(*(word *)header);
+    if (size > (size_t)(heap.begin + heap.size - header))
+      die("verify, %s a pause: the header of the object at %p was overwritten; the program wrote "
+          "through a stale pointer, or past an object's end",
+          when, (void *)(header + HEADER_SIZE));
+    if (state_of(region) == YOUNG && header + size < region->top && *(word *)(header + size))
+      note_start(header + size);
+  }
+}
+
 void verify_heap(const char *when) {
+  FOR_EACH_REGION (region)
+    check_headers(region, when);
   visit_root_slots(check_slot, &(struct place){when, NULL});
   FOR_EACH_REGION (region) {
     if (state_of(region) == YOUNG)

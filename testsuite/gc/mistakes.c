@@ -123,6 +123,16 @@ SCENARIO(interior_root, ONLY_BY_NAME) {
   collect_young();
 }
 
+// RUN: told overrun HEADER
+// HEADER: verify, before a pause: the header of the object at 0x{{.*}} was overwritten
+SCENARIO(overrun, ONLY_BY_NAME) {
+  start((struct g1wb_gc_config){.debug = G1WB_GC_VERIFY});
+  roots.array = g1wb_gc_alloc_slots(4);
+  uintptr_t *header = (uintptr_t *)((char *)G1WB_UNCHECKED(roots.array) - 8);
+  *header |= UINTPTR_MAX << 12;
+  collect_young();
+}
+
 static void collect_in_handler(int signal) {
   (void)signal;
   g1wb_gc_collect();

@@ -51,24 +51,23 @@
 /* Every function that is defined in this file. */
 #define G1WB_DESCRIBE_FILE(path, annotation) G1WB_NAMED_("file", path, "", #annotation)
 
-/* These speak only to the checker. */
+/* These speak only to the checker. Their TYPE is any that C can spell at that line. */
 
 /* Coverage lists the stores of this type too. It may be a struct, such as a tagged value. If no
    type is named in either way, coverage lists every store. */
-#define G1WB_CHECK_REFERENCE(type) G1WB_DESCRIBE_TYPE(type, g1wb_covered_)
+#define G1WB_CHECK_REFERENCE(type) G1WB_LINE_(type, "type", #type, "", "g1wb_covered_")
 
 /* Stores that are not checked, and cost nothing: to one member of a struct, to all of its members,
    and in the functions of the files with this name, in whatever folder. */
-#define G1WB_CHECK_IGNORE_MEMBER(type, member) G1WB_DESCRIBE_MEMBER(type, member, g1wb_ignored_)
-#define G1WB_CHECK_IGNORE_STRUCT(type) G1WB_DESCRIBE_MEMBER(type, , g1wb_ignored_)
+#define G1WB_CHECK_IGNORE_MEMBER(type, member)                                                     \
+  G1WB_LINE_(type, "member", #type, #member, "g1wb_ignored_")
+#define G1WB_CHECK_IGNORE_STRUCT(type) G1WB_LINE_(type, "member", #type, "", "g1wb_ignored_")
 #define G1WB_CHECK_IGNORE_FILE(name) G1WB_NAMED_("file name", name, "", "g1wb_ignored_")
 
-#define G1WB_NAMED_(kind, name, part, annotation)                                                  \
-  __extension__ _Static_assert(sizeof(struct {                                                     \
-                                 char described G1WB_ATTRIBUTE_(                                   \
-                                     g1wb_describe_(kind, name, part, annotation));                \
-                               }),                                                                 \
-                               "")
+#define G1WB_NAMED_(strings...) G1WB_LINE_(void, strings)
+#define G1WB_LINE_(type, strings...)                                                               \
+  __extension__ _Static_assert(                                                                    \
+      sizeof(struct { type *described G1WB_ATTRIBUTE_(g1wb_describe_(strings)); }), "")
 
 #include "check.h"
 
