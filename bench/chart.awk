@@ -4,7 +4,7 @@
 BEGIN {
   split("no barrier,plugin,tune=fast", names, ",")
   split("#b8b8b8,#2060c0,#e0a040", colours, ",")
-  left = 110; unit = 480; top = 40; row = 44
+  left = 110; unit = 290; top = 40; row = 44
 }
 {
   y = top + (NR - 1) * row
