@@ -85,7 +85,7 @@ cat <<'EOF'
 
 TinyScheme runs `examples/tinyscheme/workloads.scm`, with the same edits for both collectors. The barriers'
 share is of the instructions outside the collector, by callgrind, against a build that has none and never
-collects. It is counted at the size in brackets, and rests on the \`inline\` that the edits give to four functions.
+collects. It is counted at the size in brackets, and rests on the `inline` that the edits give to four functions.
 
 | program | heap | time, s | resident, MiB | barriers |
 |---|---|---|---|---:|
