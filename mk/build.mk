@@ -88,7 +88,7 @@ RUNTIME_SOURCES := $(wildcard $(patsubst %,runtime/%/*.c,base cards queues barri
   arch/$(ARCH)/*.c arch/$(ARCH)/*.S)
 RUNTIME_OBJECTS := $(addprefix $(BUILD)/,$(addsuffix .o,$(basename $(RUNTIME_SOURCES))))
 BOEHM_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard runtime/boehm/*.c))
-GC_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard runtime/gc/*.c))
+GC_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard runtime/gc/*/*.c))
 CHECK_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard runtime/check/*.c))
 RELEASE_OBJECTS := $(addprefix $(BUILD)/runtime/base/,notes.o release.o)
 RUNTIME_FLAGS := -std=c11 -D_GNU_SOURCE -fPIC -fvisibility=hidden -pthread $(WARNINGS) \
@@ -115,11 +115,16 @@ $(BUILD)/runtime/base/release.o: VERSION
 # It runs before the stub has saved the vector registers.
 $(BUILD)/arch/x86/state-size.o: OWN_FLAGS = -fno-sanitize=all
 
-# The collector's modules become one object, so that their short names are not seen outside it.
-$(BUILD)/g1wb-gc.o: $(GC_OBJECTS)
+# A cancelled thread must leave its wait.
+$(BUILD)/runtime/gc/stand-ins/waits.o: OWN_FLAGS = -fexceptions
+
+# In the archive the collector's modules become one object, so that their short names are not seen
+# outside it.
+$(BUILD)/g1wb-gc.o: $(filter-out %/interposing.o,$(GC_OBJECTS))
 	@echo "  LINK  $@"
 	@$(CC) $(filter -m%,$(CFLAGS)) -r -nostdlib $^ -o $@
-	@$(OBJCOPY) --wildcard --keep-global-symbol='g1wb_gc_*' --keep-global-symbol='__*' $@
+	@$(OBJCOPY) --wildcard --keep-global-symbol='g1wb_gc_*' --keep-global-symbol='__*' \
+	  --keep-global-symbol='DW.*' $@
 
 $(BUILD)/libg1wb.a: $(RUNTIME_OBJECTS)
 $(BUILD)/libg1wb-gc.a: $(BUILD)/g1wb-gc.o
@@ -130,7 +135,7 @@ $(BUILD)/%.a:
 
 # nodelete: threads that outlive a dlclose still run the library's exit handler.
 $(BUILD)/$(SONAME): $(RUNTIME_OBJECTS)
-$(BUILD)/$(GC_SONAME): $(BUILD)/g1wb-gc.o $(BUILD)/$(SONAME)
+$(BUILD)/$(GC_SONAME): $(GC_OBJECTS) $(BUILD)/$(SONAME)
 $(BUILD)/$(GC_SONAME): private OWN_FLAGS = -Wl,-rpath,'$$ORIGIN'
 $(BUILD)/$(CHECK_SONAME): $(CHECK_OBJECTS) $(RELEASE_OBJECTS)
 $(BUILD)/$(CHECK_SONAME): private OWN_LIBS = -Wl,--exclude-libs,ALL $(CHECK_LIBS)

@@ -12,8 +12,9 @@ complain() {
 }
 
 # The plugin's includes of the runtime are left out. Within its own folder a name may have no path.
+# The folders of runtime/gc/ count as runtime/'s.
 includes_of() {
-  sed -nE '\|^#include "\.\./\.\./runtime/abi/|d; s|^#include "(.*)".*|\1|p' "$1" | sed -E "\|/|! s|^|$2/|"
+  sed -nE '\|^#include "\.\./\.\./runtime/abi/|d; s|^#include "(gc/)?(.*)".*|\2|p' "$1" | sed -E "\|/|! s|^|$2/|"
 }
 
 # check_tree TOP LIST ORDER FILE...: ORDER has the folders of TOP, as the file LIST gives them.
@@ -27,7 +28,7 @@ check_tree() {
     for header in $(includes_of "$file" "$folder"); do
       [[ "${order%% "$folder" *} $folder " == *" ${header%%/*} "* ]] ||
         complain "$file: includes $header, which is not of an earlier folder"
-      echo "${file%.*} $top/${header%.*}" >&3
+      echo "$folder/$(basename "${file%.*}") ${header%.*}" >&3
     done
   done 3>"$edges"
   tsort "$edges" >/dev/null || complain "$top: those modules include each other"
@@ -40,5 +41,5 @@ check_tree plugin plugin.cc "$(sed -nE 's|^ +([a-z]+)/  .*|\1|p' plugin/plugin.c
 
 page=docs/internals/architecture.md
 mapfile -t sources < <(find runtime -type f ! -path 'runtime/include/*' ! -path 'runtime/descriptions/*')
-check_tree runtime $page "$(sed -nE 's/^\| .([a-z]+)\/. \|.*/\1/p' $page | xargs)" "${sources[@]}"
+check_tree runtime $page "$(sed -nE 's/^\| .(gc\/)?([a-z-]+)\/. \|.*/\2/p' $page | xargs)" "${sources[@]}"
 exit "$status"

@@ -84,7 +84,8 @@ install_for() {
   check-long)
     install_cross aarch64 || true
     install_missing gcc-11 gcc-11-plugin-dev cmake meson ninja-build ccache distcc debhelper git \
-      sccache pkgconf ruby ruby-dev rake bison libatomic-ops-dev libffi-dev libmruby-dev || true
+      sccache pkgconf ruby ruby-dev rake bison libatomic-ops-dev libffi-dev libmruby-dev \
+      libncurses-dev || true
     ;;
   bench) install_missing valgrind libgc-dev dpkg-dev time jq ruby ruby-dev rake bison libncurses-dev ;;
   lint) install_missing clang-format clang-tidy shellcheck libcunit1-dev libgc-dev libmruby-dev ;;

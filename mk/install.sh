@@ -23,7 +23,6 @@ plugin=$(absolute "${G1WB_PLUGINDIR:-$libdir/g1wb/$compiler}")/g1wb.so
 home=$libdir/g1wb/$compiler/$bits
 include=$prefix/include
 descriptions=$prefix/share/g1wb
-gc_arguments=(satb=on region-size=256K tune=fast)
 # sccache does not look into the plugin, so a flag changes with it.
 checksum=$([[ $action != install ]] || cksum <"$built_plugin" | cut -d' ' -f1)
 build_flag=-fplugin-arg-g1wb-build=$checksum
@@ -44,7 +43,7 @@ fi
 # Lists "FILE-IN-A-HOME PUBLIC-PATH", one pair a line.
 links() {
   local name
-  for name in libg1wb{,-gc}.{a,so,"$so"} libg1wb-check.{so,"$so"} libg1wb-boehm.a pkgconfig/g1wb{,-gc,-boehm}.pc \
+  for name in libg1wb{,-gc}.{a,so,"$so"} libg1wb-check.{so,"$so"} libg1wb-boehm.a pkgconfig/g1wb{,-gc,-gc-plain,-boehm}.pc \
     cmake/g1wb/g1wb-config{,-version}.cmake; do
     echo "$name $libdir/$name"
   done
@@ -119,10 +118,9 @@ write_script() {
 write_cmake() {
   {
     printf 'set(_g1wb_%s [==[%s]==])\n' plugin "$plugin" include "$include" home "$home" \
-      version "$version" so "$so" bits "$bits" rpath "$rpath" build_flag "$build_flag" \
-      gc_arguments "$(IFS=';' && echo "${gc_arguments[*]}")"
+      version "$version" so "$so" bits "$bits" rpath "$rpath" build_flag "$build_flag"
     cat "tools/$1"
-    printf 'unset(_g1wb_%s)\n' plugin include home version so bits rpath build_flag gc_arguments
+    printf 'unset(_g1wb_%s)\n' plugin include home version so bits rpath build_flag
   } | put 644 /dev/stdin "$home/cmake/g1wb/$1"
 }
 
@@ -166,9 +164,10 @@ install() {
   write_specs
   write_pc g1wb 'GC write barriers that the compiler inserts' '' \
     "${rpath:+-Wl,-rpath,\${libdir\} }-lg1wb"
-  write_pc g1wb-gc 'A generational, moving collector on those barriers' \
-    "$(printf -- ' -fplugin-arg-g1wb-%s' "${gc_arguments[@]}")" \
-    "${rpath:+-Wl,-rpath,\${libdir\} }-lg1wb-gc -lg1wb"
+  write_pc g1wb-gc 'A generational collector on those barriers, for typed and traced programs' \
+    ' -fplugin-arg-g1wb-gc=typed' "${rpath:+-Wl,-rpath,\${libdir\} }-lg1wb-gc -lg1wb"
+  write_pc g1wb-gc-plain 'The same collector, for C with no annotation' \
+    ' -fplugin-arg-g1wb-gc=plain' "${rpath:+-Wl,-rpath,\${libdir\} }-lg1wb-gc -lg1wb"
   if [[ -e $build/libg1wb-boehm.a ]]; then
     write_pc g1wb-boehm "libgc's generational mode, with barriers instead of mprotect" \
       "$(printf -- ' -fplugin-arg-g1wb-%s' "${boehm_arguments[@]}") -include\${includedir}/g1wb-boehm.h" \
@@ -198,7 +197,7 @@ uninstall() {
     done < <(shared_files)
   fi
   for path in "$libdir"/{g1wb/"$compiler",g1wb,cmake/g1wb} "$include/g1wb" "$descriptions" \
-    "$prefix"/share/doc/g1wb{/docs{/guides,/reference,/internals,},/examples{/workloads,/tinyscheme,/checking,/mruby,},}; do
+    "$prefix"/share/doc/g1wb{/docs{/guides,/reference,/internals,},/examples{/workloads,/tinyscheme,/checking,/mruby,/from-libgc,},}; do
     [[ ! -d $root$path ]] || rmdir --ignore-fail-on-non-empty -- "$root$path"
   done
 }

@@ -12,7 +12,7 @@
      owners/    the whole unit in SSA form: which stores are into roots, and whose the others are
      optimize/  while GCC optimises: markers are removed and merged
      lower/     late GIMPLE: markers become the barrier's code
-     keep/      the last GIMPLE: objects that are in use stay visible on the stack
+     keep/      the last GIMPLE: objects that are in use stay visible on a stack that is scanned
      earlyret/  forced early return, which is apart from all of these  */
 #include "base/arguments.h"
 #include "base/externals.h"
@@ -30,13 +30,17 @@
 #include "front/description-file.h"
 #include "front/destinations.h"
 #include "front/exposures.h"
+#include "front/heap-uses.h"
 #include "front/lent-addresses.h"
 #include "front/lent-allocators.h"
 #include "front/named-annotations.h"
+#include "front/new-objects.h"
 #include "front/object-members.h"
+#include "front/thread-locals.h"
 #include "front/views.h"
 #include "front/visit-slots.h"
 #include "keep/decoded.h"
+#include "keep/entries.h"
 #include "keep/keep-alive.h"
 #include "keep/setting.h"
 #include "lower/hook-calls.h"
@@ -47,7 +51,9 @@
 #include "optimize/prune.h"
 #include "owners/resolve.h"
 #include "report/report.h"
+#include "report/stand-ins.h"
 #include "report/unit-record.h"
+#include "report/unit-table.h"
 #include "types/attributes.h"
 #include "types/description.h"
 #include "types/hook-table.h"
@@ -122,6 +128,7 @@ const pass_place pass_places[] = {
     {"g1wb_lower_O0", lower_markers, may_have_markers, "sanopt", PASS_POS_INSERT_BEFORE, 1},
     /* No optimiser is left that could hide a pointer again. */
     {"g1wb_keep_alive", keep_objects_alive, always, "optimized", PASS_POS_INSERT_BEFORE, 1},
+    {"g1wb_entry", guard_entry, always, "optimized", PASS_POS_INSERT_BEFORE, 1},
 };
 
 pass_data describe_pass(opt_pass_type type, const char *name) {
@@ -195,6 +202,7 @@ public:
   unsigned execute(function *) override {
     check_forbidden_barriers();
     spread_keep_alive();
+    spread_heap_uses();
     return 0;
   }
 };
@@ -235,13 +243,17 @@ void parse_and_examine() {
     look_for_copy_pointers(functions);
   for (tree function : functions)
     apply_ignored_files(function);
-  if (references_come_in_pieces())
+  if (references_come_in_pieces() && !options.gc)
     find_lent_allocators(functions);
   /* An unedited runtime has no way to answer a warning, and may be built with -Werror. Under
      tag=bytes a write through any type has its barrier. */
-  if (unit_has_references() && !options.description && !references_come_in_pieces())
+  if (unit_has_references() && !options.description && !references_come_in_pieces()) {
+    viewing_slots view(options.gc ? REFERENCES_ONLY : SLOTS_WITH_BARRIERS);
     check_escapes(functions);
+  }
+  note_heap_uses(functions);
   for (tree function : functions) {
+    expand_type_facts(function);
     if (unit_has_references()) {
       note_views(function);
       record_lent_addresses(function);
@@ -252,6 +264,8 @@ void parse_and_examine() {
     mark_acquisitions(function);
     note_if_quiet(function);
     expand_slot_visits(function);
+    announce_thread_locals(function);
+    announce_jumps(function);
   }
   for (tree function : functions)
     note_hook_with_checks(function);
@@ -315,6 +329,8 @@ void on_unit_start(void *, void *) {
 }
 
 void on_unit_lowered(void *, void *) {
+  add_unit_table();
+  rename_to_stand_ins();
   prepare_unit_record();
 }
 

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: MIT
-# find_package(g1wb) gives the targets g1wb::g1wb and g1wb::gc. "make install" puts the paths above
-# this line.
+# find_package(g1wb) gives the targets g1wb::g1wb, g1wb::gc and g1wb::gc-plain. "make install" puts
+# the paths above this line.
 if(NOT TARGET g1wb::g1wb)
   add_library(g1wb::g1wb SHARED IMPORTED)
   set_target_properties(g1wb::g1wb PROPERTIES
@@ -15,13 +15,16 @@ if(NOT TARGET g1wb::g1wb)
     set_property(TARGET g1wb::g1wb APPEND PROPERTY INTERFACE_LINK_OPTIONS "-Wl,-rpath,${_g1wb_rpath}")
   endif()
 
-  add_library(g1wb::gc SHARED IMPORTED)
-  list(TRANSFORM _g1wb_gc_arguments PREPEND -fplugin-arg-g1wb-)
-  set_target_properties(g1wb::gc PROPERTIES
-    IMPORTED_LOCATION "${_g1wb_home}/libg1wb-gc.${_g1wb_so}"
-    IMPORTED_SONAME libg1wb-gc.${_g1wb_so}
-    INTERFACE_LINK_LIBRARIES g1wb::g1wb
-    INTERFACE_COMPILE_OPTIONS "-fplugin=${_g1wb_plugin};${_g1wb_gc_arguments}")
+  foreach(_g1wb_target gc gc-plain)
+    add_library(g1wb::${_g1wb_target} SHARED IMPORTED)
+    set_target_properties(g1wb::${_g1wb_target} PROPERTIES
+      IMPORTED_LOCATION "${_g1wb_home}/libg1wb-gc.${_g1wb_so}"
+      IMPORTED_SONAME libg1wb-gc.${_g1wb_so}
+      INTERFACE_LINK_LIBRARIES g1wb::g1wb
+      INTERFACE_COMPILE_OPTIONS "-fplugin=${_g1wb_plugin}")
+  endforeach()
+  set_property(TARGET g1wb::gc APPEND PROPERTY INTERFACE_COMPILE_OPTIONS -fplugin-arg-g1wb-gc=typed)
+  set_property(TARGET g1wb::gc-plain APPEND PROPERTY INTERFACE_COMPILE_OPTIONS -fplugin-arg-g1wb-gc=plain)
 endif()
 
 # Sets plugin arguments for a target and those that use it: g1wb_arguments(vm region-size=4M).

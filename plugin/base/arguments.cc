@@ -53,6 +53,7 @@ const std::vector<word_option> &word_options() {
                                         keeping = {"off", "calls", "on", "auto"},
                                         checks = {"annotated", "all", "off"};
   static const std::vector<word_option> table = {
+      {"gc", &parsed.gc, {"off", "typed", "plain"}, "off", "build for libg1wb-gc"},
       {"barrier", &barrier_index, barrier_names(), "g1", "what follows a store"},
       {"region-filter", &parsed.region_filter, off_on, "on", "skip stores within a region"},
       {"heap-check", &parsed.heap_check, off_on, "on", "skip slots outside the heap"},
@@ -165,17 +166,40 @@ bool apply(const char *key, const char *value) {
 
 /* The arguments are read from the command line, since GCC's own list of them cuts a value that has
    "=" in it: "report=a=1.json" gives "a=1.jso". */
-bool apply_command_line(const char *plugin) {
+std::vector<std::pair<std::string, const char *>> read_command_line(const char *plugin) {
   std::string prefix = plugin + std::string("-");
-  bool valid = true;
+  std::vector<std::pair<std::string, const char *>> arguments;
   for (unsigned i = 0; i < save_decoded_options_count; i++) {
     const cl_decoded_option &option = save_decoded_options[i];
     if (option.opt_index != OPT_fplugin_arg_ || !has_prefix(option.arg, prefix.c_str()))
       continue;
     const char *key = option.arg + prefix.size();
     const char *end = key + strcspn(key, "=");
-    valid &= apply(std::string(key, end).c_str(), *end ? end + 1 : "");
+    arguments.push_back({std::string(key, end), *end ? end + 1 : ""});
   }
+  return arguments;
+}
+
+/* A card with no queue can be dirtied in a signal handler, and by a thread that a signal stops. */
+void use_defaults_of_collector(bool is_plain) {
+  static const char *const defaults[][2] = {{"barrier", "card"},  {"region-filter", "off"},
+                                            {"tune", "fast"},     {"region-size", "256K"},
+                                            {"card-size", "128"}, {"keep-alive", "on"}};
+  for (const auto &argument : defaults)
+    apply(argument[0], argument[1]);
+  apply("tag", is_plain ? "bytes" : "annotated");
+}
+
+bool apply_command_line(const char *plugin) {
+  auto arguments = read_command_line(plugin);
+  std::string gc;
+  for (const auto &argument : arguments)
+    gc = argument.first == "gc" ? argument.second : gc;
+  if (gc == "typed" || gc == "plain")
+    use_defaults_of_collector(gc == "plain");
+  bool valid = true;
+  for (const auto &argument : arguments)
+    valid &= apply(argument.first.c_str(), argument.second);
   return valid;
 }
 
@@ -205,7 +229,7 @@ bool parse_options(const plugin_name_args *plugin) {
     parsed.slow_path = SLOW_PATH_CALL;
 
   bool valid = apply_command_line(plugin->base_name);
-  /* libg1wb-gc needs keep-alive, and satb=on is the only sign that a unit is built for it. */
+  /* libg1wb-gc needs keep-alive, and a unit with satb=on may be built for it. */
   if (parsed.keep_alive == KEEP_ALIVE_AUTO)
     parsed.keep_alive = parsed.satb ? KEEP_ALIVE_CALLS : KEEP_ALIVE_OFF;
   if (valid && !arch_has_stubs && parsed.slow_path == SLOW_PATH_STUB) {

@@ -12,6 +12,7 @@ enum tag_choice { TAG_ANNOTATED, TAG_ALL, TAG_WORDS, TAG_BYTES };
 enum slow_path_choice { SLOW_PATH_STUB, SLOW_PATH_CALL };
 enum tune_choice { TUNE_DEFAULT, TUNE_FAST };
 enum earlyret_choice { EARLYRET_ANNOTATED, EARLYRET_ALL, EARLYRET_OFF };
+enum gc_choice { GC_OFF, GC_TYPED, GC_PLAIN };
 enum keep_alive_choice { KEEP_ALIVE_OFF, KEEP_ALIVE_CALLS, KEEP_ALIVE_ON, KEEP_ALIVE_AUTO };
 
 /* Each member is read only by the module that its comment names. Other code asks that module. */
@@ -20,6 +21,7 @@ struct plugin_options {
   int region_shift, card_shift, region_filter, heap_check, satb, slow_path, tune, plain_members;
   int elide; /* lower/hook-calls too */
 
+  int gc;                  /* any code that differs for libg1wb-gc */
   int tag;                 /* types/annotations */
   int untyped_copies;      /* front/destinations */
   const char *report;      /* report/report */

@@ -15,8 +15,9 @@ bool is_new_object(tree value, int depth = 0) {
   const int MOST_WRAPPERS = 2;
   STRIP_NOPS(value);
   tree callee = TREE_CODE(value) == CALL_EXPR ? get_callee_fndecl(value) : NULL_TREE;
-  if (!callee || has_prefix(name_of(callee), "g1wb_gc_alloc"))
-    return callee;
+  if (!callee || has_prefix(name_of(callee), "g1wb_gc_alloc") ||
+      id_equal(DECL_NAME(callee), "g1wb_gc_malloc"))
+    return callee && !id_equal(DECL_NAME(callee), "g1wb_gc_alloc_with_"); /* G1WB_NEW checks */
   bool has_object = false, has_other = false;
   for_each_node(DECL_SAVED_TREE(callee), [&](tree node) {
     tree result =

@@ -67,6 +67,11 @@ destination examine_text(tree pointer, tree parameter) {
   return found;
 }
 
+bool shows_slots(tree parameter) {
+  viewing_slots view(options.gc ? REFERENCES_ONLY : viewing_slots::current());
+  return (options.gc || slots_need_annotation()) && holds_references(parameter);
+}
+
 destination examine(tree call, int index) {
   tree pointer = CALL_EXPR_ARG(call, index), callee = get_callee_fndecl(call);
   tree type = CALL_EXPR_FN(call) ? TREE_TYPE(TREE_TYPE(CALL_EXPR_FN(call))) : NULL_TREE;
@@ -87,7 +92,7 @@ destination examine(tree call, int index) {
   bool is_system = callee && (use == WRITES_AT_ONCE || is_of_system(callee));
   bool is_array = chosen_barrier().takes_any_bytes() &&
                   is_slot_type(TREE_TYPE(TREE_TYPE(strip_casts(pointer))));
-  if (!is_system && (!slots_need_annotation() || holds_references(parameter) ||
+  if (!is_system && ((!slots_need_annotation() && !options.gc) || shows_slots(parameter) ||
                      !(names_one_slot(pointer) || is_array)))
     return {};
   /* libc's `char *` is text, but the bytes that zlib writes may be anything. */
@@ -100,7 +105,7 @@ destination examine(tree call, int index) {
   found.slots = find_references_at(pointer, size_int(found.lent_bytes));
   found.is_kept = use == MAY_WRITE_LATER;
   /* A library whose header has annotations may have been built with the plugin, or without. */
-  found.may_have_barriers = !is_system || (slots_need_annotation() && holds_references(parameter));
+  found.may_have_barriers = !is_system || shows_slots(parameter);
   if (chosen_barrier().takes_any_bytes()) {
     found.is_lent = found.slots.type || may_lead_to_anything(pointer);
     if (!names_one_slot(pointer) || found.lent_bytes != word_size()) {

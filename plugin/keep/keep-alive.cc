@@ -177,6 +177,9 @@ void keeper::add_store_to_local(gimple *statement) {
   if (!target || !is_lvalue(target) || !(value || is_gimple_call(statement)) ||
       !(m_stops_anywhere || m_live.may_collect_from(gimple_bb(statement))))
     return;
+  if (value && !is_lvalue(value) && !m_live.may_collect_from(gimple_bb(statement)) &&
+      is_link(value, m_map.of(value, READ_FROM, statement)))
+    return;
   for (tree local : locals_at(target)) {
     tree element = strip_array_types(TREE_TYPE(DECL_P(local) ? local : target));
     if (FLOAT_TYPE_P(element) || int_size_in_bytes(element) == 1)
@@ -265,6 +268,8 @@ void keeper::add_access(tree lvalue, gimple *statement) {
   if (!memory)
     return;
   anchors needed = m_map.of_place(lvalue, READ_FROM, statement);
+  if (is_link(TREE_OPERAND(memory, 0), needed)) /* no finalizer of its holder's would free it */
+    needed.clear();
   if (!is_near(lvalue) || !hides_nothing(TREE_OPERAND(memory, 0)))
     add_anchors(&needed, m_map.of_place(lvalue, MADE_FROM_ADDRESS, statement));
   add_anchors(&m_pending, needed);

@@ -28,6 +28,22 @@ std::vector<written_slot> individual_slots(const barrier_builder &builder) {
   return certain_slots(store, builder.source);
 }
 
+/* Under gc=plain, `text[i] = byte` dirties its card as a store of a whole word would. */
+bool is_piece_of_word(const barrier_builder &builder) {
+  const write &store = builder.store;
+  return options.gc == GC_PLAIN && options.tune == TUNE_FAST && builder.side == POST_WRITE &&
+         store.untyped && is_gimple_assign(store.where.statement) && tree_fits_shwi_p(store.size) &&
+         IN_RANGE(tree_to_shwi(store.size), 1, word_size()) &&
+         get_object_alignment(store.lvalue) >= tree_to_uhwi(store.size) * BITS_PER_UNIT;
+}
+
+/* Under gc=, a store of a plain pointer. G1WB_FORBID_BARRIER allows it, as it does an untyped copy.
+ */
+bool is_ambiguous(const write &store) {
+  viewing_slots view(REFERENCES_ONLY);
+  return options.gc && !holds_references(store.slots.type);
+}
+
 marker_shape shape_of_range(const barrier_builder &builder) {
   if (builder.is_misaligned())
     return PACKED_RANGE;
@@ -39,6 +55,14 @@ const marker_kind the_g1_kind("g1", true), the_card_kind("card", false);
 } // namespace
 
 void marker_kind::add_barrier(barrier_builder *builder) const {
+  if (is_piece_of_word(*builder)) {
+    tree unknown = build_all_ones_cst(ptr_type_node); /* tune=fast does not look at the value */
+    marker_settings settings = settings_for(*builder, ONE_SLOT);
+    settings.misaligned = false;
+    builder->add(build_marker(settings, builder->address(), unknown,
+                              open_site(builder->store.where, builder->side)));
+    return;
+  }
   std::vector<written_slot> slots = individual_slots(*builder);
   for (const written_slot &slot : slots) {
     /* The pre-write barrier loads the old value itself, and only while marking is active. */
@@ -65,10 +89,12 @@ marker_settings marker_kind::settings_for(const barrier_builder &builder,
   settings.stub = options.slow_path == SLOW_PATH_STUB;
   settings.elide = options.elide;
   settings.fast = options.tune == TUNE_FAST;
+  settings.keeps_object = options.gc != GC_OFF;
   settings.side = builder.side;
   settings.shape = shape;
   settings.misaligned = builder.is_misaligned();
-  settings.untyped = store.untyped;
+  settings.untyped =
+      shape == ONE_SLOT && !options.gc ? false : store.untyped || is_ambiguous(store);
   /* Under region-filter=off a reference may be compressed, and look like no address. */
   settings.only_heap_values = store.untyped && slots_need_annotation() && options.region_filter;
   return settings;
@@ -83,7 +109,8 @@ tree marker_kind::exposure_of_roots(tree begin, tree size) const {
 }
 
 tree marker_kind::exposure_of_aligned(tree begin, tree alignment) const {
-  return options.satb ? runtime::g1wb_expose_aligned.call({begin, alignment}) : NULL_TREE;
+  return options.satb || options.gc ? runtime::g1wb_expose_aligned.call({begin, alignment})
+                                    : NULL_TREE;
 }
 
 bool marker_kind::has_pre_write_barrier() const {

@@ -140,6 +140,12 @@ void cfg_builder::jump(basic_block target) {
   m_current = NULL;
 }
 
+void cfg_builder::end_function(tree result) {
+  append(gimple_build_return(result));
+  make_single_succ_edge(m_current, EXIT_BLOCK_PTR_FOR_FN(cfun), 0);
+  m_current = NULL;
+}
+
 gphi *cfg_builder::new_merge(tree type) {
   return create_phi_node(make_ssa_name(type), new_block());
 }

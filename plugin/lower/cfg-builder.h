@@ -24,6 +24,7 @@ public:
   /* Under step-lines=on, debug information puts the code from here on in a file named for STEP. */
   void begin_step(const char *step);
 
+  void append(gimple *statement);
   tree compute(tree_code code, tree left, tree right);
   tree convert(tree type, tree value);
   tree load(tree lvalue);
@@ -52,11 +53,11 @@ public:
 
   /* Ends the current block. */
   void jump(basic_block target);
+  void end_function(tree result);
   void continue_in(basic_block block);
 
 private:
   gcall *build_call(tree callee, const std::vector<tree> &arguments);
-  void append(gimple *statement);
   void connect(basic_block target, int flags, profile_probability probability);
 
   location_t m_location;

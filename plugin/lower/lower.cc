@@ -217,9 +217,31 @@ void share_address_with_store(marker *barrier) {
   update_stmt(store);
 }
 
+/* A thread that is stopped before its card is dirty must still point into the object, so that the
+   collector can make up for the barrier. Steps 3 and 4 would destroy the address. */
+void keep_object_past(const marker &barrier, gimple *last) {
+  tree base = split(barrier.address).base;
+  if (TREE_CODE(base) != SSA_NAME || SSA_NAME_OCCURS_IN_ABNORMAL_PHI(base))
+    base = barrier.address;
+  if (TREE_CODE(base) != SSA_NAME)
+    return;
+  vec<tree, va_gc> *inputs = NULL;
+  vec_safe_push(inputs, asm_operand("g", base));
+  gasm *use = gimple_build_asm_vec("", inputs, NULL, NULL, NULL);
+  gimple_asm_set_volatile(use, true);
+  gimple_stmt_iterator position = gsi_for_stmt(last);
+  if (!stmt_ends_bb_p(last))
+    gsi_insert_after(&position, use, GSI_SAME_STMT);
+  else if (edge onward = find_fallthru_edge(gimple_bb(last)->succs))
+    gsi_insert_on_edge_immediate(onward, use);
+}
+
 /* Replaces the markers with code, at the place of the last. */
 void emit_barriers(const group &members) {
   const planned_barrier &last = members.back();
+  for (const planned_barrier &barrier : members)
+    if (barrier.source.settings.keeps_object)
+      keep_object_past(barrier.source, last.source.call);
   reason why = INSERTED_RANGE;
   if (last.source.settings.shape != ONE_SLOT)
     emit_range(last);

@@ -2,6 +2,7 @@
 /* Reads the operands of a write, and guards the code that a kind of barrier adds. */
 #include "mark/barrier-builder.h"
 
+#include "base/arguments.h"
 #include "base/lvalues.h"
 #include "mark/forbid.h"
 #include "types/slots.h"
@@ -10,13 +11,17 @@ namespace g1wb {
 
 namespace {
 
-/* `function == memcpy || function == memmove` */
+/* `function == memcpy || function == memmove || function == mempcpy` */
 tree is_library_copy(tree function) {
   auto is = [&](built_in_function code) {
     return build2(EQ_EXPR, boolean_type_node, fold_convert(ptr_type_node, function),
                   fold_convert(ptr_type_node, build_fold_addr_expr(builtin_decl_explicit(code))));
   };
-  return build2(TRUTH_OR_EXPR, boolean_type_node, is(BUILT_IN_MEMCPY), is(BUILT_IN_MEMMOVE));
+  tree test = build2(TRUTH_OR_EXPR, boolean_type_node, is(BUILT_IN_MEMCPY), is(BUILT_IN_MEMMOVE));
+  /* A program with hooks need not have glibc. */
+  return !chosen_barrier().calls_hooks()
+             ? build2(TRUTH_OR_EXPR, boolean_type_node, test, is(BUILT_IN_MEMPCPY))
+             : test;
 }
 
 } // namespace

@@ -13,6 +13,7 @@ namespace {
 const char SLOT_MARKER[] = "__g1wb_barrier_slot";
 const char RANGE_MARKER[] = "__g1wb_barrier_range";
 const char UNTYPED_MARKER[] = "__g1wb_barrier_untyped";
+const char UNTYPED_SLOT_MARKER[] = "__g1wb_barrier_untyped_slot";
 const char YOUNG_MARKER[] = "__g1wb_young";
 const char ROOTS_MARKER[] = "__g1wb_roots";
 
@@ -84,7 +85,8 @@ tree build_marker(marker_settings settings, tree address, tree operand, tree sit
   tree type = build_varargs_function_type_list(void_type_node, address_type, operand_type,
                                                boolean_type_node, unsigned_type_node, ptr_type_node,
                                                NULL_TREE);
-  tree function = is_slot ? marker_function(SLOT_MARKER, type, ".cRtX X X X ")
+  tree function = is_slot ? marker_function(settings.untyped ? UNTYPED_SLOT_MARKER : SLOT_MARKER,
+                                            type, ".cRtX X X X ")
                           : marker_function(settings.untyped ? UNTYPED_MARKER : RANGE_MARKER, type,
                                             ".cR2. X X X ");
 
@@ -102,7 +104,6 @@ tree build_marker(marker_settings settings, tree address, tree operand, tree sit
 
 tree build_loop_marker(marker_settings settings, tree begin, tree size, HOST_WIDE_INT stride,
                        bool is_never_empty, tree site) {
-  settings.shape = ALIGNED_RANGE;
   settings.merged = true;
   tree plain = build_marker(settings, begin, size, site);
   return build_call_expr(get_callee_fndecl(plain), STRIDE_ARG + 1,
@@ -121,7 +122,8 @@ bool is_marker_function(tree function) {
 }
 
 bool is_untyped_marker_function(tree function) {
-  return strcmp(name_of(function), UNTYPED_MARKER) == 0;
+  return strcmp(name_of(function), UNTYPED_MARKER) == 0 ||
+         strcmp(name_of(function), UNTYPED_SLOT_MARKER) == 0;
 }
 
 void update_settings(const marker &barrier) {

@@ -41,7 +41,8 @@ struct marker_settings {
   unsigned only_heap_values : 1; /* an old value is logged only if it is an address in the heap */
   unsigned signal_safe : 1;      /* a G1WB_FORBID_BARRIER function can reach it */
   unsigned fast : 1;             /* tune=fast */
-  unsigned unused : 5;
+  unsigned keeps_object : 1;     /* a signal may stop the thread before the barrier is done */
+  unsigned unused : 4;
   unsigned version : 4;
 };
 

@@ -183,8 +183,9 @@ bool source_view::may_bring_address(tree value, tree lvalue) const {
   tree first = gimple_assign_rhs1(step), second = gimple_assign_rhs2(step);
   if (gimple_assign_single_p(step))
     return may_bring_address(first, lvalue);
-  if ((FLOAT_TYPE_P(TREE_TYPE(value)) && gimple_assign_rhs_code(step) != COMPLEX_EXPR) ||
-      truth_value_p(gimple_assign_rhs_code(step)))
+  tree_code code = gimple_assign_rhs_code(step);
+  bool keeps_payload = code == COMPLEX_EXPR || code == NEGATE_EXPR || code == ABS_EXPR;
+  if ((FLOAT_TYPE_P(TREE_TYPE(value)) && !keeps_payload) || truth_value_p(code))
     return false;
   if (!second || !CONSTANT_CLASS_P(second))
     return second || may_bring_address(first, lvalue);

@@ -33,7 +33,12 @@ struct run {
   std::set<HOST_WIDE_INT> offsets;
 
   bool is_dense() const {
-    return covers_every_word(offsets, step);
+    return covers_every_word(offsets, step) || is_of_pieces();
+  }
+  /* `text[i] = byte`, whose barrier needs no value. */
+  bool is_of_pieces() const {
+    return settings().keeps_object && settings().fast && step && abs_hwi(step) < word_size() &&
+           *offsets.rbegin() - *offsets.begin() < abs_hwi(step);
   }
   const marker_settings &settings() const {
     return markers[0].settings;
@@ -148,9 +153,11 @@ void marker_loop::add_ranges(const run &slots, basic_block block, tree distance,
     size = size_binop(MIN_EXPR, size, covered); /* 0 if it left before the first store */
 
   const marker &first = slots.markers[0];
+  marker_settings settings = first.settings;
+  settings.shape = slots.is_of_pieces() ? UNTYPED_RANGE : ALIGNED_RANGE;
   for (HOST_WIDE_INT offset : slots.offsets) {
     tree range =
-        build_loop_marker(first.settings, fold_build_pointer_plus_hwi(lowest, offset), size,
+        build_loop_marker(settings, fold_build_pointer_plus_hwi(lowest, offset), size,
                           slots.is_dense() ? word_size() : stride, is_before_exit, first.site);
     for (int i = 0; i < call_expr_nargs(range); i++)
       CALL_EXPR_ARG(range, i) = compute_at_end(block, CALL_EXPR_ARG(range, i));

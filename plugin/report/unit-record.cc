@@ -29,7 +29,7 @@ std::string settings_text() {
   std::string text;
   for (const char *key : shared_settings)
     text += key + ("=" + option_value(key)) + " ";
-  for (const char *key : {"heap-check", "tag"})
+  for (const char *key : {"heap-check", "tag", "tune"})
     text += key + ("=" + option_value(key)) + " ";
   return text + "release=" G1WB_RELEASE " unit=" + lbasename(main_input_filename);
 }
@@ -103,6 +103,11 @@ bool unit_has_the_heap() {
   return false;
 }
 
+/* For g1wb-boehm, which must know whether all of a program was rebuilt. */
+bool lists_names() {
+  return references_come_in_pieces() && !options.gc;
+}
+
 /* It is called when the unit is loaded, and no other release's runtime has it. */
 std::string release_check() {
   return once(G1WB_RELEASE_SYMBOL, ".init_array, \"aw\"",
@@ -146,9 +151,9 @@ void prepare_unit_record() {
     record += link_guard(key, option_value(key) == "hook" ? "hook_of_release_" G1WB_RELEASE
                                                           : option_value(key));
   record += link_guard("release", G1WB_RELEASE) + (unit_has_the_heap() ? release_check() : "");
-  if (references_come_in_pieces())
+  if (lists_names())
     collect_unit_names();
-  if (references_come_in_pieces() && flag_generate_lto)
+  if (lists_names() && flag_generate_lto)
     record += names_note(false);
   if (!flag_shlib) /* notes can be stripped */
     record += named_text("g1wb_linked_settings", text);
@@ -158,7 +163,7 @@ void prepare_unit_record() {
 
 /* An LTO object gets the record directly too, for g1wb-audit; the linker uses only the copy. */
 void write_unit_record() {
-  if (!record.empty() && references_come_in_pieces() && !flag_generate_lto)
+  if (!record.empty() && lists_names() && !flag_generate_lto)
     record += names_note(true);
   if (is_runtime_used())
     record += release_check();

@@ -69,7 +69,10 @@ bool is_slot_type(const_tree type) {
     return !VECTOR_TYPE_P(type);
   if (current_view == ALL_WORDS)
     return can_be_reference(type);
-  return options.tag != TAG_ANNOTATED && can_be_reference(type) &&
+  if (options.gc && current_view == REFERENCES_ONLY)
+    return false;
+  /* Under gc=typed a plain pointer is ambiguous, and so needs a barrier too. */
+  return (options.gc || options.tag != TAG_ANNOTATED) && can_be_reference(type) &&
          (POINTER_TYPE_P(type) || options.tag >= TAG_WORDS);
 }
 
@@ -87,7 +90,8 @@ void note_references() {
 
 bool unit_has_references() {
   static bool seen;
-  seen = seen || options.tag != TAG_ANNOTATED || options.description || is_fact(REFERENCE_SEEN);
+  seen = seen || options.tag != TAG_ANNOTATED || options.description || is_fact(REFERENCE_SEEN) ||
+         (options.gc && lang_GNU_C());
   return seen;
 }
 

@@ -58,7 +58,7 @@ const char BUFFER_SET[] = "(buffers)";
 /* While one of these exists, all questions about slots are answered in another view. */
 enum slot_view {
   SLOTS_WITH_BARRIERS,
-  REFERENCES_ONLY, /* no G1WB_OWNED pointers */
+  REFERENCES_ONLY, /* no G1WB_OWNED pointers, and under gc= no plain ones */
   ALL_WORDS        /* as under tag=words */
 };
 class viewing_slots {

@@ -184,6 +184,9 @@ const attribute_spec specs[] = {
 /* Registered only so that <g1wb/annotations.h> can test `__has_attribute(g1wb_hook_mode)`. */
 const attribute_spec hook_mode = {"g1wb_hook_mode", 0, 0, false, false, false, false, NULL, NULL};
 
+/* The same for <g1wb/gc.h>. */
+const attribute_spec plain_mode = {"g1wb_plain_mode", 0, 0, false, false, false, false, NULL, NULL};
+
 } // namespace
 
 bool check_no_contradiction(location_t location, tree type, tree name) {
@@ -216,6 +219,8 @@ void register_annotations(void *, void *) {
     register_attribute(&spec);
   if (chosen_barrier().calls_hooks())
     register_attribute(&hook_mode);
+  if (options.gc == GC_PLAIN)
+    register_attribute(&plain_mode);
 }
 
 } // namespace g1wb

@@ -64,6 +64,35 @@ enum {
 enum { G1WB_UNIT_WORDS = 2 };
 
 /* Units that differ in one of these cannot share a heap. */
-#define G1WB_SHARED_SETTINGS "barrier", "region-size", "card-size", "region-filter", "satb"
+#define G1WB_SHARED_SETTINGS "barrier", "region-size", "card-size", "region-filter", "satb", "gc"
+
+/* The bits of g1wb_unit_traits. */
+enum {
+  G1WB_TRAIT_KEEPS_OBJECTS = 1,  /* gc= or satb=on, which both bring keep-alive */
+  G1WB_TRAIT_STOPS_ANYWHERE = 2, /* gc=, with a barrier that a signal may interrupt */
+  G1WB_TRAIT_PLAIN = 4,          /* gc=plain */
+  G1WB_TRAIT_FILTERS = 8         /* some unit's barrier has the region filter */
+};
+
+/* A layout is a text with one of these for each word, which a count may precede: "2x3-". The words
+   after G1WB_WORD_REPEAT, or all if there is none, repeat to the end of the object. */
+enum {
+  G1WB_WORD_DATA = '-',
+  G1WB_WORD_EXACT = 'x',
+  G1WB_WORD_AMBIGUOUS = 'a',
+  G1WB_WORD_MISALIGNED = 'm', /* alone: an ambiguous word may begin at any byte */
+  G1WB_WORD_REPEAT = '|'
+};
+
+/* The numbers of the layouts "x" and "-", which no unit has to register. */
+enum { G1WB_LAYOUT_SLOTS = 2, G1WB_LAYOUT_BYTES = 3 };
+
+/* The words of an entry in the table that a unit gives libg1wb-gc. */
+enum { G1WB_ENTRY_TEXT, G1WB_ENTRY_LAYOUT, G1WB_ENTRY_VARIABLE, G1WB_ENTRY_SIZE, G1WB_ENTRY_WORDS };
+
+/* What a function may do with libg1wb-gc's heap, by itself or in the functions that it calls. */
+#define G1WB_USES_WORDS 1     /* any function of a unit with gc= */
+#define G1WB_USES_SLOTS 2     /* or it calls the collector */
+#define G1WB_USES_ATTACHING 4 /* it attaches or detaches its thread */
 
 #endif

@@ -2,7 +2,10 @@
 /* A mutex, its condition variable, and the blocks that wait to be freed until it is let go. */
 #include "base/lock.h"
 
+#include "abi/entry-points.h"
+
 #include <pthread.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,7 +13,14 @@ static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
 static void *unfreed; /* each block begins with the address of the next */
 
+static G1WB_THREAD_LOCAL volatile sig_atomic_t is_at_lock;
+
+int g1wb_is_at_lock(void) {
+  return is_at_lock;
+}
+
 void g1wb_lock(void) {
+  is_at_lock = 1;
   pthread_mutex_lock(&mutex);
 }
 
@@ -18,6 +28,7 @@ void g1wb_unlock(void) {
   void *block = unfreed;
   unfreed = NULL;
   pthread_mutex_unlock(&mutex);
+  is_at_lock = 0;
   for (void *next; block; block = next) {
     memcpy(&next, block, sizeof next);
     free(block);
@@ -31,6 +42,7 @@ void g1wb_free_later(void *block) {
 
 void g1wb_unlock_after_fork(void) {
   pthread_mutex_unlock(&mutex);
+  is_at_lock = 0;
 }
 
 void g1wb_wait(void) {

@@ -13,13 +13,14 @@
 #include <string.h>
 
 struct g1wb_settings g1wb_settings;
+_Atomic uintptr_t g1wb_unit_traits;
 
 /* Under the lock. */
 static struct g1wb_unit *loaded_units;
 
 struct survey {
   char first[512]; /* a copy, since its object may be unloaded; a long unit name is cut */
-  bool quiet;
+  bool quiet, has_filters;
   int error;
 };
 
@@ -27,9 +28,14 @@ static int word_length(const char *word) {
   return (int)strcspn(word, " ");
 }
 
+static bool has(const char *record, const char *key, const char *value) {
+  return g1wb_same_word(g1wb_record_value(record, key), value);
+}
+
 static void compare_record(struct survey *survey, const char *record) {
   if (survey->error)
     return;
+  survey->has_filters |= has(record, "region-filter", "on") && !has(record, "tune", "fast");
   if (!*survey->first)
     snprintf(survey->first, sizeof survey->first, "%s", record);
   static const char *const keys[] = {G1WB_SHARED_SETTINGS};
@@ -84,11 +90,19 @@ static void parse_record(const char *record, struct g1wb_settings *settings) {
                              : G1WB_DEFAULT_REGION_SIZE,
       .card_size = *record ? strtoul(g1wb_record_value(record, "card-size"), NULL, 10)
                            : G1WB_DEFAULT_CARD_SIZE,
-      .queueless = g1wb_same_word(g1wb_record_value(record, "barrier"), "card"),
-      .satb = g1wb_same_word(g1wb_record_value(record, "satb"), "on"),
+      .queueless = has(record, "barrier", "card"),
+      .satb = has(record, "satb", "on"),
       .are_defaults = !*record};
-  if (!g1wb_same_word(g1wb_record_value(record, "region-filter"), "off"))
+  if (!has(record, "region-filter", "off"))
     settings->region_mask = -settings->region_size;
+}
+
+static unsigned traits_of(const struct survey *survey) {
+  const char *record = survey->first;
+  bool is_plain = has(record, "gc", "plain"), is_for_gc = is_plain || has(record, "gc", "typed");
+  return (is_for_gc || has(record, "satb", "on") ? G1WB_TRAIT_KEEPS_OBJECTS : 0) |
+         (is_for_gc && !has(record, "barrier", "g1") ? G1WB_TRAIT_STOPS_ANYWHERE : 0) |
+         (is_plain ? G1WB_TRAIT_PLAIN : 0) | (survey->has_filters ? G1WB_TRAIT_FILTERS : 0);
 }
 
 static int survey_program(struct g1wb_settings *settings, bool quiet) {
@@ -101,6 +115,7 @@ static int survey_program(struct g1wb_settings *settings, bool quiet) {
     compare_record(&survey, unit->record);
   g1wb_unlock();
   parse_record(survey.first, settings);
+  g1wb_unit_traits |= traits_of(&survey);
   return survey.error;
 }
 
@@ -128,12 +143,14 @@ size_t g1wb_card_size(void) {
   return current_settings().card_size;
 }
 
-static void check_loaded_settings(void) {
-  if (!g1wb_has_heap())
-    return;
+/* With no heap yet, g1wb_init will report a disagreement. But libg1wb-gc needs no call of that. */
+static void check_loaded_settings(const char *record) {
   struct g1wb_settings now;
-  if (survey_program(&now, false))
+  bool has_heap = g1wb_has_heap();
+  if ((has_heap || !has(record, "gc", "off")) && survey_program(&now, false))
     abort();
+  if (!has_heap)
+    return;
   /* The records agree, but there may have been none when the heap was made. */
   const char *changed = now.region_size != g1wb_settings.region_size   ? "region-size"
                         : now.card_size != g1wb_settings.card_size     ? "card-size"
@@ -158,7 +175,7 @@ void g1wb_unit_loaded(struct g1wb_unit *unit, const char *record) {
   loaded_units = unit;
   g1wb_unlock();
   if (!is_checked)
-    check_loaded_settings();
+    check_loaded_settings(record);
 }
 
 void g1wb_unit_unloaded(struct g1wb_unit *unit) {

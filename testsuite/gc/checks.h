@@ -7,6 +7,7 @@
 
 #include <g1wb/gc.h>
 
+#include <pthread.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -67,8 +68,15 @@ static inline void start(struct g1wb_gc_config config) {
   CHECK(g1wb_gc_init(&config) == 0);
 }
 
+/* A test that defines one of the first two needs no `start`. */
 static inline ref new_node(long value, ref next) {
+#if defined PLAIN
+  ref node = g1wb_gc_malloc(sizeof *node);
+#elif defined TYPED
+  ref node = G1WB_NEW(struct node);
+#else
   ref node = g1wb_gc_alloc(sizeof *node);
+#endif
   CHECK(node);
   *node = (struct node){next, value};
   return node;
@@ -98,6 +106,26 @@ OPAQUE static void allocate_until(enum g1wb_gc_counter which, unsigned long coun
 
 static inline void collect_young(void) {
   allocate_until(G1WB_GC_YOUNG_COLLECTIONS, 1);
+}
+
+/* No full collection, which would need no barrier. */
+static inline void churn(void) {
+  allocate_until(G1WB_GC_YOUNG_COLLECTIONS, 3);
+}
+
+static inline void collect_all_ways(void) {
+  churn();
+  g1wb_gc_collect();
+  churn();
+}
+
+/* A new list of two nodes, and the test for it. */
+OPAQUE static ref new_pair_with(long value) {
+  return new_node(value, new_node(-value, NULL));
+}
+
+static inline bool is_pair_with(const struct node *pair, long value) {
+  return pair && pair->value == value && pair->next->value == -value;
 }
 
 static inline void *attach_and_call(void *function) {
@@ -130,6 +158,10 @@ static inline bool passes_in_child(const struct scenario *scenario) {
 }
 
 int main(int argc, char **argv) {
+  setenv("G1WB_GC_DEBUG", "poison", false);
+#if (defined PLAIN || defined TYPED) && !defined __x86_64__
+  setenv("G1WB_GC_OPTIONS", "heap_size=256M", false); /* qemu takes seconds to reserve more */
+#endif
   setrlimit(RLIMIT_CORE, &(struct rlimit){0});
   bool is_control = argc > 1 && strcmp(argv[1], "--control") == 0;
   int ran = 0, wrong = 0;

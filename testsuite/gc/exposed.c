@@ -12,8 +12,6 @@
 #include <sys/time.h>
 #include <sys/uio.h>
 
-extern uintptr_t g1wb_marking_active;
-
 struct G1WB_ROOTS registers {
   ref value;
 };
@@ -35,6 +33,7 @@ static void begin(struct g1wb_gc_config config) {
 }
 
 static void make_holder(void) {
+  CHECK(g1wb_gc_alloc_bytes(1000)); /* or a full collection would put it back where it was */
   roots.list = new_node(1, NULL);
 }
 
@@ -182,24 +181,36 @@ SCENARIO(a_signal_handler_converts_a_pointer_while_its_thread_allocates, PASSES)
   CHECK(setitimer(ITIMER_REAL, &(struct itimerval){0}, NULL) == 0);
 }
 
-static void move_register_to_roots(void) {
-  roots.list = registers()->value;
-  set_register(registers(), NULL);
+enum { LENGTH = 300 };
+
+static void make_task_and_long_list(void) {
+  make_task();
+  for (long i = 0; i < LENGTH; i++) {
+    ref node = new_node(i, roots.list);
+    roots.list = node;
+  }
 }
 
-/* The roots have been scanned when marking begins, and the task has not. */
-SCENARIO(marking_sees_what_is_overwritten_there, NEEDS_BARRIERS) {
-  begin((struct g1wb_gc_config){0});
-  apart(make_task);
-  apart(fill_register);
-  g1wb_gc_collect();
-  wipe_stack();
-  while (!__atomic_load_n(&g1wb_marking_active, __ATOMIC_RELAXED))
-    CHECK(g1wb_gc_alloc_bytes(8000));
-  apart(move_register_to_roots);
-  allocate_until(G1WB_GC_MARKINGS, 1);
-  collect_young();
-  CHECK(roots.list->value == 2);
+static void move_last_node_to_register(void) {
+  ref node = roots.list;
+  while (node->next->next)
+    node = node->next;
+  set_register(registers(), node->next);
+  node->next = NULL;
+}
+
+/* The task is scanned early, and the list's end late. */
+SCENARIO(marking_sees_what_is_written_there, NEEDS_BARRIERS) {
+  begin((struct g1wb_gc_config){.debug = G1WB_GC_STRESS});
+  apart(make_task_and_long_list);
+  for (int steps = 0; steps < 4; steps++) {
+    allocate_until(G1WB_GC_MARKINGS, 1);
+    allocate_until(G1WB_GC_YOUNG_COLLECTIONS, 2);
+    apart(move_last_node_to_register);
+    allocate_until(G1WB_GC_MARKINGS, 1);
+    collect_young();
+    CHECK(registers()->value->value == steps && !registers()->value->next);
+  }
 }
 
 static int finalized;

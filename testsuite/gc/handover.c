@@ -200,7 +200,8 @@ SCENARIO(results_do_not_pile_up_when_the_joins_are_unseen, PASSES) {
     run_worker(unseen_create, return_pair, PTHREAD_CREATE_JOINABLE);
     CHECK(unseen_join(worker, NULL) == 0);
   }
-  check_released(9);
+  g1wb_gc_blocking(collect_on_new_stack, NULL);
+  CHECK(finalized >= 9); /* libg1wb-gc.so sees even these joins */
 }
 
 static void *wait_for_main_thread(void *unused) {

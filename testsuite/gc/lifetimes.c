@@ -90,17 +90,17 @@ SCENARIO(a_heap_full_of_finalizable_garbage_is_not_full, PASSES) {
   CHECK(finalized > 1900);
 }
 
-static void *pinned;
+static uintptr_t pinned;
 
 static void pin_twice(void) {
   make_watched();
   CHECK(g1wb_gc_pin(roots.list) == 0 && g1wb_gc_pin(roots.list) == 0);
-  pinned = roots.list;
+  pinned = hidden(roots.list);
   roots.list = NULL;
 }
 
 static void unpin(void) {
-  CHECK(g1wb_gc_weak_get(weak) == pinned && g1wb_gc_unpin(pinned) == 0);
+  CHECK(hidden(g1wb_gc_weak_get(weak)) == pinned && g1wb_gc_unpin((void *)~pinned) == 0);
 }
 
 SCENARIO(pins_are_counted, PASSES) {
@@ -144,12 +144,13 @@ OPAQUE static void make_long_list(void) {
     ref node = new_node(i, roots.list);
     roots.list = node;
   }
+  roots.array = g1wb_gc_alloc_slots(1);
   weak = g1wb_gc_weak_new(last_but_one()->next);
 }
 
-OPAQUE static void move_last_node_to_root(void) {
+OPAQUE static void move_last_node_to_array(void) {
   ref node = last_but_one();
-  roots.other = node->next;
+  roots.array[0] = node->next;
   node->next = NULL;
 }
 
@@ -158,7 +159,7 @@ OPAQUE static void drop_last_node(void) {
 }
 
 OPAQUE static void revive_last_node(void) {
-  roots.other = g1wb_gc_weak_get(weak);
+  roots.array[0] = g1wb_gc_weak_get(weak);
 }
 
 static void begin_marking(void (*before)(void)) {
@@ -168,20 +169,21 @@ static void begin_marking(void (*before)(void)) {
   if (before)
     apart(before);
   apart(collect_young);
+  apart(collect_young);
 }
 
 static void check_last_node(void) {
   allocate_until(G1WB_GC_MARKINGS, 1);
-  CHECK(roots.other && g1wb_gc_weak_get(weak) == roots.other);
+  CHECK(roots.array[0] && g1wb_gc_weak_get(weak) == roots.array[0]);
 }
 
-SCENARIO(marking_sees_what_is_overwritten, NEEDS_BARRIERS) {
+SCENARIO(marking_sees_what_is_stored_behind_it, NEEDS_BARRIERS) {
   begin_marking(NULL);
-  move_last_node_to_root();
+  move_last_node_to_array();
   check_last_node();
 }
 
-SCENARIO(marking_sees_what_a_weak_reference_gives, PASSES) {
+SCENARIO(marking_sees_what_a_weak_reference_gives, NEEDS_BARRIERS) {
   begin_marking(drop_last_node);
   revive_last_node();
   check_last_node();

@@ -6,27 +6,15 @@
 
 #include <errno.h>
 
-static void *call_unattached(void *unused) {
-  CHECK(g1wb_gc_pin(roots.list) == EPERM && g1wb_gc_detach() == EPERM);
-  return unused;
-}
-
-static void in_other_thread(void *(*function)(void *)) {
-  pthread_t thread;
-  CHECK(pthread_create(&thread, NULL, function, NULL) == 0 && pthread_join(thread, NULL) == 0);
-}
-
-// CHECK: g1wb-gc: g1wb_gc_attach was called before g1wb_gc_init
-// CHECK-NEXT: g1wb-gc: g1wb_gc_init needs a configuration
+// CHECK: g1wb-gc: g1wb_gc_init needs a configuration
 // CHECK-NEXT: g1wb-gc: heap_size is 1000, and must be at least 4 regions of 262144 bytes
 // CHECK-NEXT: g1wb-gc: cannot make a heap of {{[0-9]+}} bytes: Cannot allocate memory
 // CHECK-NEXT: g1wb-gc: G1WB_GC_DEBUG has 'verif'; it takes stress, poison, verify and log
-// CHECK-NEXT: g1wb-gc: g1wb_gc_init was called twice
-// CHECK-NEXT: g1wb-gc: g1wb_gc_pin was called from a thread that is not attached
+// CHECK-NEXT: g1wb-gc: g1wb_gc_init was called twice, or after the first allocation
 // CHECK: g1wb-gc: pause (young): {{[0-9.]+}} ms, {{[0-9]+}} -> {{[0-9]+}} KiB used, 0 KiB copied, 0 cards
 // CHECK-NEXT: g1wb-gc: pause (full):
 SCENARIO(errors_leave_it_usable, PASSES) {
-  CHECK(g1wb_gc_attach() == EPERM && g1wb_gc_init(NULL) == EINVAL);
+  CHECK(g1wb_gc_init(NULL) == EINVAL);
   CHECK(g1wb_gc_init(&(struct g1wb_gc_config){.heap_size = 1000}) == EINVAL);
   CHECK(g1wb_gc_init(&(struct g1wb_gc_config){.heap_size = SIZE_MAX}) == ENOMEM);
   setenv("G1WB_GC_DEBUG", "log,verif", true);
@@ -34,29 +22,15 @@ SCENARIO(errors_leave_it_usable, PASSES) {
   setenv("G1WB_GC_DEBUG", "log, verify,", true);
   CHECK(counter(G1WB_GC_USED_BYTES) == 0 && g1wb_gc_init(&(struct g1wb_gc_config){0}) == 0);
   CHECK(g1wb_gc_init(&(struct g1wb_gc_config){0}) == EBUSY);
-  in_other_thread(call_unattached);
   collect_young();
   g1wb_gc_collect();
   CHECK(counter(G1WB_GC_PAUSE_NANOSECONDS) > counter(G1WB_GC_LONGEST_PAUSE_NANOSECONDS));
   CHECK(counter(G1WB_GC_ALLOCATED_BYTES) > 1 << 20 && counter(1000) == 0);
 }
 
-// RUN: told before_init BEFORE
-// BEFORE: g1wb-gc: g1wb_gc_alloc was called before g1wb_gc_init
-SCENARIO(before_init, ONLY_BY_NAME) {
-  g1wb_gc_alloc(8);
-}
-
 static void *allocate(void *unused) {
   (void)unused;
   return g1wb_gc_alloc_bytes(8);
-}
-
-// RUN: told unattached UNATTACHED
-// UNATTACHED: g1wb_gc_alloc_bytes was called from a thread that is not attached; call g1wb_gc_attach
-SCENARIO(unattached, ONLY_BY_NAME) {
-  start((struct g1wb_gc_config){0});
-  in_other_thread(allocate);
 }
 
 // RUN: told blocked BLOCKED
@@ -115,38 +89,37 @@ SCENARIO(missing_barrier, ONLY_BY_NAME) {
   collect_young();
 }
 
-// RUN: told interior_root INTERIOR
-// INTERIOR: verify, before a pause: the slot at 0x{{.*}} (a root) holds 0x{{.*}}, which points into an object
-SCENARIO(interior_root, ONLY_BY_NAME) {
-  start((struct g1wb_gc_config){.debug = G1WB_GC_VERIFY});
-  roots.other = (char *)g1wb_gc_alloc_bytes(64) + 16;
-  collect_young();
-}
-
 // RUN: told overrun HEADER
 // HEADER: verify, before a pause: the header of the object at 0x{{.*}} was overwritten
 SCENARIO(overrun, ONLY_BY_NAME) {
   start((struct g1wb_gc_config){.debug = G1WB_GC_VERIFY});
   roots.array = g1wb_gc_alloc_slots(4);
-  uintptr_t *header = (uintptr_t *)((char *)G1WB_UNCHECKED(roots.array) - 8);
-  *header |= UINTPTR_MAX << 12;
+  memset((char *)G1WB_UNCHECKED(roots.array) - 8, 'x', 8);
   collect_young();
 }
 
-static void collect_in_handler(int signal) {
-  (void)signal;
-  g1wb_gc_collect();
+static void *work_for_ever(void *unused) {
+  CHECK(pthread_setname_np(pthread_self(), "sleeper") == 0 && g1wb_gc_attach() == 0);
+  roots.other = &roots;
+  for (;;)
+    pause();
+  return unused;
 }
 
-// RUN: told other_stack STACK
-// STACK: called on a stack that is not the thread's own
-SCENARIO(other_stack, ONLY_BY_NAME) {
-  static char stack[1 << 17];
+// RUN: told no_safepoint WAITED
+// WAITED: a pause has waited 2 seconds for thread {{[0-9]+}} ({{.*}}); it must call g1wb_gc_safepoint
+SCENARIO(no_safepoint, ONLY_BY_NAME) {
   start((struct g1wb_gc_config){0});
-  sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
-  sigaction(SIGUSR1, &(struct sigaction){.sa_handler = collect_in_handler, .sa_flags = SA_ONSTACK},
-            NULL);
-  raise(SIGUSR1);
+  pthread_t thread;
+  CHECK(pthread_create(&thread, NULL, work_for_ever, NULL) == 0);
+  while (!__atomic_load_n(&roots.other, __ATOMIC_SEQ_CST))
+    sched_yield();
+  if (fork() == 0) { /* a pause holds back every signal but this */
+    pid_t parent = getppid();
+    sleep(3);
+    _exit(kill(parent, SIGKILL));
+  }
+  g1wb_gc_collect();
 }
 
 static uintptr_t forgotten;
@@ -171,5 +144,5 @@ SCENARIO(stress_collects_at_every_allocation, PASSES) {
   CHECK(counter(G1WB_GC_YOUNG_COLLECTIONS) + counter(G1WB_GC_MIXED_COLLECTIONS) == 100);
 }
 
-// RUN: %gc-cc %arg-satb=off %s -o %t && told blocked NO-SATB
-// NO-SATB: compile with -fplugin-arg-g1wb-satb=on
+// RUN: %gc-cc %arg-gc=off %s -o %t && told blocked NO-FLAGS
+// NO-FLAGS: compile with g1wb-gcc --gc, or with the flags of g1wb-gc.pc

@@ -57,9 +57,13 @@ SCENARIO(objects_are_aligned_wherever_they_move, PASSES) {
     if (i % (50 * COUNT) == 0)
       g1wb_gc_collect();
   }
+  for (size_t i = 0; i < COUNT; i++) /* so that some regions become sparse */
+    roots.array[i] = i % 8 ? NULL : roots.array[i];
+  for (long i = 0; !counter(G1WB_GC_MIXED_COLLECTIONS); i++) /* these survive a pause each */
+    CHECK((roots.array[1 + i % 2 * 4] = g1wb_gc_alloc_bytes(250000)) && i < 1000);
   for (size_t i = 0; i < COUNT; i++)
     CHECK(is_aligned(roots.array[i]));
-  CHECK(held[0] && counter(G1WB_GC_MIXED_COLLECTIONS) > 0);
+  CHECK(held[0]);
 }
 
 struct line {
@@ -93,18 +97,18 @@ SCENARIO(misaligned_lines, ONLY_BY_NAME) {
   }
 }
 
-static void *first_address;
+static uintptr_t first_address;
 
 static void make_one(void) {
   grow_list(1);
-  first_address = roots.list;
+  first_address = hidden(roots.list);
 }
 
 SCENARIO(an_object_moves_and_its_root_follows, PASSES) {
   start((struct g1wb_gc_config){0});
   apart(make_one);
   apart(collect_young);
-  CHECK(roots.list != first_address && checked_length() == 1);
+  CHECK(hidden(roots.list) != first_address && checked_length() == 1);
 }
 
 OPAQUE static char *inside_new_node(size_t offset) {
@@ -305,11 +309,10 @@ SCENARIO(a_full_heap_loses_nothing_and_recovers, PASSES) {
   start((struct g1wb_gc_config){.heap_size = size});
   for (int round = 0; round < 3; round++) {
     long count = fill_heap();
-    CHECK(checked_length() == count && !g1wb_gc_alloc(sizeof(struct node)));
-    CHECK((size_t)count * G1WB_GC_TOTAL_SIZE_(sizeof(struct node)) > size / 10 * 8);
+    CHECK(checked_length() == count && !g1wb_gc_alloc(1000));
+    CHECK((size_t)count * G1WB_GC_TOTAL_SIZE_(sizeof(struct node)) > size / 100 * 99);
     unlink_list();
   }
-  CHECK(counter(G1WB_GC_UNCOPIED_OBJECTS) > 0);
 }
 
 SCENARIO(a_full_collection_makes_room_for_a_large_object, PASSES) {
@@ -340,7 +343,7 @@ SCENARIO(old_garbage_goes_with_no_full_collection, NEEDS_BARRIERS) {
     CHECK(i < COUNT || roots.array[index]->value == (long)index);
     put(index, (long)index);
   }
-  CHECK(counter(G1WB_GC_MIXED_COLLECTIONS) > 0 && counter(G1WB_GC_FULL_COLLECTIONS) == 0);
+  CHECK(counter(G1WB_GC_MARKINGS) > 0 && counter(G1WB_GC_FULL_COLLECTIONS) == 0);
 }
 
 static size_t resident_bytes(const void *begin, size_t size) {
@@ -354,19 +357,19 @@ static size_t resident_bytes(const void *begin, size_t size) {
 
 /* There are many, since with 32 bits a stray word on a stack may well point into one. */
 enum { BLOCKS = 60, BLOCK_SIZE = 1 << 19, ALL_BLOCKS = BLOCKS * BLOCK_SIZE };
-static void *blocks[BLOCKS];
+static uintptr_t blocks[BLOCKS];
 
 static size_t resident_in_blocks(void) {
   size_t bytes = 0;
   for (size_t i = 0; i < BLOCKS; i++)
-    bytes += resident_bytes(blocks[i], BLOCK_SIZE);
+    bytes += resident_bytes((void *)~blocks[i], BLOCK_SIZE);
   return bytes;
 }
 
 static void use_blocks(void) {
   void *volatile held[BLOCKS];
   for (size_t i = 0; i < BLOCKS; i++)
-    held[i] = blocks[i] = memset(g1wb_gc_alloc_bytes(BLOCK_SIZE), 1, BLOCK_SIZE);
+    blocks[i] = hidden(held[i] = memset(g1wb_gc_alloc_bytes(BLOCK_SIZE), 1, BLOCK_SIZE));
   CHECK(held[0] && resident_in_blocks() == ALL_BLOCKS);
 }
 

@@ -22,11 +22,14 @@ static void read_counters(int signal) {
 
 static void raise_signal(g1wb_gc_visitor *visit, void *data) {
   visit_roots(visit, data);
+  sig_atomic_t before = signals_handled;
   raise(SIGUSR1);
+  CHECK(signals_handled == before);
 }
 
-SCENARIO(a_signal_handler_reads_counters_in_a_pause, PASSES) {
+SCENARIO(a_signal_that_comes_in_a_pause_is_handled_after_it, PASSES) {
   start((struct g1wb_gc_config){.roots = raise_signal});
+  roots.list = new_node(1, NULL);
   sigaction(SIGUSR1, &(struct sigaction){.sa_handler = read_counters}, NULL);
   collect_young();
   CHECK(signals_handled > 0);
@@ -176,12 +179,12 @@ SCENARIO(a_core_dump_holds_only_the_used_part_of_the_heap, PASSES) {
 }
 
 enum { BLOCKS = 100, KEPT_ONE_IN = 5 };
-static char *blocks[BLOCKS];
+static uintptr_t blocks[BLOCKS];
 
 static void pin_some_blocks(void) {
   void *volatile held[BLOCKS];
   for (size_t i = 0; i < BLOCKS; i++) {
-    held[i] = blocks[i] = g1wb_gc_alloc_bytes(g1wb_region_size() - 100);
+    blocks[i] = (uintptr_t)(held[i] = g1wb_gc_alloc_bytes(g1wb_region_size() - 100));
     CHECK(i % KEPT_ONE_IN || g1wb_gc_pin(held[i]) == 0);
   }
 }
@@ -189,8 +192,8 @@ static void pin_some_blocks(void) {
 SCENARIO(memory_that_was_given_back_is_not_filled_by_huge_pages, PASSES) {
   start((struct g1wb_gc_config){.nursery_size = 1 << 20});
   apart(pin_some_blocks);
-  CHECK(is_advised((uintptr_t)blocks[BLOCKS / 2], MADV_HUGEPAGE, MADV_NOHUGEPAGE));
+  CHECK(is_advised(blocks[BLOCKS / 2], MADV_HUGEPAGE, MADV_NOHUGEPAGE));
   apart(g1wb_gc_collect);
   for (size_t i = BLOCKS / 2; i < BLOCKS; i += KEPT_ONE_IN)
-    CHECK(is_advised((uintptr_t)blocks[i], MADV_NOHUGEPAGE, MADV_HUGEPAGE));
+    CHECK(is_advised(blocks[i], MADV_NOHUGEPAGE, MADV_HUGEPAGE));
 }

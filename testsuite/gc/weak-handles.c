@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
-/* Weak handles that are polled, and those that a finalizer could see. */
-// RUN: %each(-O0 -O2) %gc-cc $flag %s -o %t && %run %t
+/* Weak handles that are polled, and those that a finalizer could see. With small regions, a random
+   word of 32 bits seldom points into a target. */
+// RUN: %each(-O0 -O2) %gc-cc %arg-region-size=4K $flag %s -o %t && %run %t
 #include "checks.h"
 
 enum { COUNT = 50 };

@@ -1,0 +1,90 @@
+/* SPDX-License-Identifier: MIT */
+/* g1wb_gc_blocking, and the way into the heap for a function that foreign code has called.
+   plugin/keep/entries.h shows the other side. */
+#include "gc/threads/results.h"
+#include "members.h"
+
+enum ticket { NO_TICKET, WAS_BLOCKING, WAS_DETACHED };
+
+static void begin_blocking(void) {
+  self.is_blocking = true;
+  self.may_park_in_waits = false;
+  set_inside(false);
+  __atomic_store_n(&g1wb_gc_buffer_.limit, 0, __ATOMIC_RELAXED);
+  park();
+}
+
+static void end_blocking(void) {
+  unpark();
+  set_inside(true);
+  self.is_blocking = false;
+}
+
+struct blocking_call {
+  void *(*function)(void *);
+  void *argument;
+};
+
+static void finish_call(void *outer_function) {
+  end_blocking();
+  self.blocking_function = outer_function;
+  drop_received_parcels();
+}
+
+static void *block(void *data) {
+  const struct blocking_call *call = data;
+  void *result, *outer_function = self.blocking_function;
+  self.blocking_function = (void *)call->function;
+  begin_blocking();
+  pthread_cleanup_push(finish_call, outer_function);
+  result = call->function(call->argument);
+  pthread_cleanup_pop(true);
+  return result;
+}
+
+void *g1wb_gc_blocking(void *(*function)(void *), void *argument) {
+  if (!self.is_blocking) {
+    check_may_call(__func__);
+    return with_registers_saved(block, &(struct blocking_call){function, argument});
+  }
+  void *outer_function = self.blocking_function;
+  self.blocking_function = (void *)function;
+  void *result = function(argument);
+  self.blocking_function = outer_function;
+  return result;
+}
+
+/* Where signals stop threads, one that uses only words can simply go on as any other does. */
+static enum ticket enter_from_blocking(unsigned uses) {
+  if (stops_at_safepoints() ? !(uses & G1WB_USES_SLOTS) : self.handler_frame != NULL)
+    return NO_TICKET;
+  end_blocking();
+  self.may_park_in_waits = true;
+  return uses & G1WB_USES_SLOTS ? WAS_BLOCKING : NO_TICKET;
+}
+
+int g1wb_gc_enter_(unsigned uses, void *function) {
+  if (self.is_busy || function == self.blocking_function)
+    return NO_TICKET;
+  if (self.is_blocking)
+    return enter_from_blocking(uses);
+  if (self.handler_frame) /* listing a thread needs malloc */
+    return NO_TICKET;
+  if (!stops_at_safepoints() || self.is_programs) {
+    set_inside(true);
+    list_thread();
+    return NO_TICKET;
+  }
+  if ((uses & (G1WB_USES_SLOTS | G1WB_USES_ATTACHING)) != G1WB_USES_SLOTS)
+    return NO_TICKET;
+  check_may_call("a callback");
+  self.may_park_in_waits = true;
+  return WAS_DETACHED;
+}
+
+void g1wb_gc_leave_(int ticket) {
+  if (ticket == WAS_BLOCKING && self.membership == ATTACHED)
+    begin_blocking();
+  else if (self.membership == ATTACHED)
+    g1wb_gc_detach();
+}

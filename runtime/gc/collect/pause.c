@@ -1,0 +1,202 @@
+/* SPDX-License-Identifier: MIT */
+/* Stops the world, collects, and keeps the counters and the log. */
+#include "pause.h"
+
+#include "cycle.h"
+#include "full.h"
+#include "gc/roots/coroutines.h"
+#include "gc/roots/loaded.h"
+#include "gc/roots/stacks.h"
+#include "gc/threads/stopping.h"
+#include "gc/weak/exposed.h"
+#include "gc/weak/watches.h"
+#include "verifier.h"
+
+#include <link.h>
+
+bool barriers_are_in_doubt;
+static uint64_t pause_count;
+static pthread_rwlock_t fork_lock = PTHREAD_RWLOCK_INITIALIZER;
+
+/* Clears the stack below the caller. The collector's frames are full of objects' addresses, and a
+   later frame that leaves some of its bytes as they are would pin those objects. */
+__attribute__((noinline)) static void wipe_stack(void) {
+  char used[2048];
+  explicit_bzero(used, sizeof used);
+}
+
+/* A thread that was interrupted may have checked the limit of its buffer already, so what is left
+   of that is held for it. The others lose theirs. */
+static void take_buffers(void) {
+  FOR_EACH_MUTATOR (thread) {
+    thread->tract.count = 0;
+    size_t top = thread->buffer->top ? granule_at((char *)thread->buffer->top + HEADER_SIZE) : 0;
+    if (!thread->is_interrupted || !top || top == thread->buffer_end) {
+      *thread->buffer = (struct g1wb_gc_buffer_){0};
+      continue;
+    }
+    CLEAR_BITS(young, top, thread->buffer_end);
+    block_of(top)->starts &= ~bit_of(top);
+    region_of(top)->is_held = true;
+  }
+}
+
+static void give_back_buffers(void) {
+  FOR_EACH_MUTATOR (thread)
+    if (thread->buffer->top) {
+      size_t top = granule_at((char *)thread->buffer->top + HEADER_SIZE);
+      SET_BITS(young, top, thread->buffer_end);
+      block_of(top)->starts |= bit_of(top);
+      region_of(top)->is_held = false;
+      note_young(region_of(top));
+    }
+}
+
+static void dirty_object(char *object, void *largest_bytes) {
+  dirty_cards(object, end_of_object(object));
+  *(size_t *)largest_bytes = MAX(*(size_t *)largest_bytes, size_of(object));
+}
+
+static void dirty_if_new(char *object, void *unused) {
+  (void)unused;
+  if (size_of(object) <= G1WB_GC_TOTAL_SIZE_(G1WB_GC_YOUNG_SIZE_))
+    dirty_cards(object, end_of_object(object));
+}
+
+static const char *collect(enum pause_kind kind) {
+  size_t extra_bytes = dirty_exposed_objects() + dirty_stacks_in_heap();
+  if (kind == YOUNG_PAUSE && !barriers_are_in_doubt) {
+    size_t bytes_in_hand = 0;
+    visit_objects_in_hand(dirty_object, &bytes_in_hand);
+    return collect_nursery(extra_bytes, bytes_in_hand);
+  }
+  barriers_are_in_doubt = false;
+  abandon_cycle();
+  collect_fully(kind == OUT_OF_ROOM_PAUSE);
+  reset_cycle();
+  return kind == OUT_OF_ROOM_PAUSE ? "full, out of room" : "full";
+}
+
+__attribute__((noinline)) static const char *work(enum pause_kind kind) {
+  if (kind == MARKING_PAUSE) {
+    take_step();
+    return "marking";
+  }
+  take_buffers();
+  if (config.debug & G1WB_GC_VERIFY)
+    verify_heap("before");
+  const char *name = collect(kind);
+  if (config.debug & G1WB_GC_VERIFY)
+    verify_heap("after");
+  /* A new object that has become old may still be filled with no barrier. */
+  visit_objects_in_hand(dirty_if_new, NULL);
+  give_back_buffers();
+  search_from_the_bottom(tolerated_use());
+  return name;
+}
+
+/* `trace` may store a slot back, and its barrier would have the object traced in every pause. */
+static const char *work_without_barriers(enum pause_kind kind) {
+  size_t heap_size = g1wb_card_table.heap_size;
+  __atomic_store_n(&g1wb_card_table.heap_size, 0, __ATOMIC_RELAXED);
+  int held = g1wb_earlyret_hold(); /* it may be compiled with earlyret=all */
+  const char *name = work(kind);
+  g1wb_earlyret_restore(held);
+  __atomic_store_n(&g1wb_card_table.heap_size, heap_size, __ATOMIC_RELAXED);
+  return name;
+}
+
+struct request {
+  enum pause_kind kind;
+  uint64_t pause_count; /* when it was made */
+  sigset_t programs_mask;
+};
+
+static void stop_and_work(const struct request *request) {
+  enum pause_kind kind = request->kind;
+  uint64_t start = nanoseconds();
+  stop_the_world(&request->programs_mask);
+  size_t used_before = used_bytes();
+  uint64_t copied_before = counters[G1WB_GC_COPIED_BYTES];
+  uint64_t cards_before = counters[G1WB_GC_SCANNED_CARDS];
+  const char *name = config.trace || config.roots ? work_without_barriers(kind) : work(kind);
+  wipe_stack();
+  pause_count++;
+
+  uint64_t length = nanoseconds() - start;
+  add_to_counter(G1WB_GC_PAUSE_NANOSECONDS, length);
+  uint64_t longest = counters[G1WB_GC_LONGEST_PAUSE_NANOSECONDS];
+  add_to_counter(G1WB_GC_LONGEST_PAUSE_NANOSECONDS, MAX(length, longest) - longest);
+  if (config.debug & G1WB_GC_LOG)
+    say("pause (%s): %u.%03u ms, %zu -> %zu KiB used, %zu KiB copied, %zu cards", name,
+        (unsigned)(length / 1000000), (unsigned)(length / 1000 % 1000), used_before >> 10,
+        used_bytes() >> 10, (size_t)(counters[G1WB_GC_COPIED_BYTES] - copied_before) >> 10,
+        (size_t)(counters[G1WB_GC_SCANNED_CARDS] - cards_before));
+  restart_the_world();
+}
+
+static void pause_unless_done(const struct request *request) {
+  while (sit_out_pause()) {
+  }
+  if (request->kind >= FULL_PAUSE || pause_count == request->pause_count)
+    stop_and_work(request);
+}
+
+static int pause_under_loaders_lock(struct dl_phdr_info *object, size_t size, void *request) {
+  (void)object, (void)size;
+  lock_heap();
+  pause_unless_done(request);
+  unlock_heap();
+  return 1;
+}
+
+/* The program's signal handlers may store references or call longjmp, so they wait for its end. */
+void run_pause(enum pause_kind kind) {
+  int cancel_state;
+  pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+  struct request request = {kind, pause_count, block_signals()};
+  /* No thread may be stopped while it has the loader's lock. */
+  if (is_plain && stops_by_signal && !is_loader_in_doubt) {
+    unlock_heap();
+    pthread_rwlock_rdlock(&fork_lock);
+    dl_iterate_phdr(pause_under_loaders_lock, &request);
+    pthread_rwlock_unlock(&fork_lock);
+    lock_heap();
+  } else {
+    pause_unless_done(&request);
+  }
+  unlock_heap();
+  pthread_setcancelstate(cancel_state, NULL);
+  pthread_sigmask(SIG_SETMASK, &request.programs_mask, NULL);
+  lock_heap();
+  while (sit_out_pause()) {
+  }
+}
+
+void exclude_pauses(void) {
+  pthread_rwlock_wrlock(&fork_lock);
+}
+
+void admit_pauses(bool is_child) {
+  if (is_child)
+    pthread_rwlock_init(&fork_lock, NULL);
+  else
+    pthread_rwlock_unlock(&fork_lock);
+}
+
+bool run_finalizers(void) {
+  if (!self.due || self.is_finalizing)
+    return false;
+  self.is_finalizing = true;
+  for (struct watch *watch; (watch = self.due); lock_heap()) {
+    struct watch taken = *watch;
+    free_watch(watch);
+    unlock_heap();
+    taken.finalizer(taken.object);
+    if (self.membership != ATTACHED)
+      die("a finalizer has detached its thread");
+  }
+  wipe_stack();
+  self.is_finalizing = false;
+  return true;
+}

@@ -1,0 +1,121 @@
+/* SPDX-License-Identifier: MIT */
+/* Both variables are lists of words, in either case. The heap's lock is held, so nothing is copied
+   to malloc memory. */
+#include "environment.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct text {
+  const char *begin;
+  int length;
+};
+
+/* Takes the next word from *REST. It is empty at the end. */
+static struct text next_word(const char **rest) {
+  static const char separators[] = ",:; \t\r\n";
+  const char *begin = *rest + strspn(*rest, separators);
+  *rest = begin + strcspn(begin, separators);
+  return (struct text){begin, (int)(*rest - begin)};
+}
+
+/* Not by strncasecmp, since a Turkish locale does not take I for i. */
+static char lower(char letter) {
+  return (char)(letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter);
+}
+
+static bool is(struct text text, const char *expected) {
+  for (int i = 0; i < text.length; i++)
+    if (lower(text.begin[i]) != expected[i])
+      return false;
+  return !expected[text.length];
+}
+
+static bool add_debug_option(struct text option) {
+  static const char *const names[] = {"stress", "poison", "verify", "log"}; /* by their bits */
+  for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+    if (is(option, names[i])) {
+      config.debug |= 1U << i;
+      return true;
+    }
+  if (is(option, "0") || is(option, "off") || is(option, "none"))
+    return true;
+  say("G1WB_GC_DEBUG has '%.*s'; it takes stress, poison, verify and log", option.length,
+      option.begin);
+  return false;
+}
+
+/* Such as 4096, 512M, 2g, 1.5GB or 64KiB. Negative if it is none. */
+static double parse_size(struct text text) {
+  static const char units[] = "kmgt";
+  double size = 0, scale = 1;
+  bool has_digit = false, has_point = false;
+  for (; text.length; text.begin++, text.length--)
+    if (*text.begin >= '0' && *text.begin <= '9') {
+      size = 10 * size + (*text.begin - '0');
+      scale /= has_point ? 10 : 1;
+      has_digit = true;
+    } else if (*text.begin == '.' && !has_point) {
+      has_point = true;
+    } else {
+      break;
+    }
+  const char *unit = text.length ? strchr(units, lower(*text.begin)) : NULL;
+  if (unit) {
+    size *= (double)(UINT64_C(1024) << 10 * (unit - units));
+    text = (struct text){text.begin + 1, text.length - 1};
+  }
+  bool has_ended = is(text, "") || is(text, "b") || (unit && is(text, "ib"));
+  return has_digit && has_ended && (unit || !has_point) ? size * scale : -1;
+}
+
+static bool set_size(size_t *size, struct text key, struct text value) {
+  double parsed = parse_size(value);
+  if (parsed < 0 || parsed >= (double)SIZE_MAX) {
+    say("G1WB_GC_OPTIONS: %.*s is '%.*s', which is %s", key.length, key.begin, value.length,
+        value.begin, parsed < 0 ? "no size such as 512M or 2g" : "beyond the address space");
+    return false;
+  }
+  *size = (size_t)parsed;
+  return true;
+}
+
+/* The collector has no threads of its own, so it keeps any limit. */
+static bool check_threads(struct text value) {
+  bool is_number = value.length && (int)strspn(value.begin, "0123456789") >= value.length;
+  if (!is_number)
+    say("G1WB_GC_OPTIONS: threads is '%.*s', which is no number", value.length, value.begin);
+  return is_number;
+}
+
+static bool set_option(struct text option) {
+  const char *equals = memchr(option.begin, '=', (size_t)option.length);
+  if (!equals) {
+    say("G1WB_GC_OPTIONS: '%.*s' is not of the form key=value", option.length, option.begin);
+    return false;
+  }
+  struct text key = {option.begin, (int)(equals - option.begin)};
+  struct text value = {equals + 1, option.length - key.length - 1};
+  if (is(key, "heap_size"))
+    return set_size(&config.heap_size, key, value);
+  if (is(key, "nursery_size"))
+    return set_size(&config.nursery_size, key, value);
+  if (is(key, "threads"))
+    return check_threads(value);
+  say("G1WB_GC_OPTIONS: unknown option '%.*s'; there are heap_size, nursery_size and threads",
+      key.length, key.begin);
+  return false;
+}
+
+static bool read_variable(const char *name, bool (*take)(struct text word)) {
+  const char *rest = secure_getenv(name);
+  for (struct text next; rest && (next = next_word(&rest)).length;)
+    if (!take(next))
+      return false;
+  return true;
+}
+
+bool read_environment(void) {
+  return read_variable("G1WB_GC_OPTIONS", set_option) &&
+         read_variable("G1WB_GC_DEBUG", add_debug_option);
+}

@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: MIT */
+/* Defines the shared state, and writes messages. */
+#include "state.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+struct g1wb_gc_config config;
+bool is_under_memcheck, is_plain;
+_Atomic uint64_t counters[G1WB_GC_USED_BYTES];
+long (*own_syscall)(long number, ...) = syscall;
+
+uint64_t nanoseconds(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+static void write_line(const char *format, va_list arguments) {
+  char line[400] = "g1wb-gc: ";
+  size_t length = strlen(line);
+  /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized) */
+  vsnprintf(line + length, sizeof line - length, format, arguments);
+  length = strlen(line);
+  line[length] = '\n';
+  own_syscall(SYS_write, STDERR_FILENO, line, length + 1);
+}
+
+void say(const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  write_line(format, arguments);
+  va_end(arguments);
+}
+
+void die(const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  write_line(format, arguments);
+  va_end(arguments);
+  abort();
+}

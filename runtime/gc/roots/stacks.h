@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: MIT */
+/* The stacks and registers of the threads. The world is stopped. */
+#ifndef G1WB_GC_STACKS_H
+#define G1WB_GC_STACKS_H
+
+#include "gc/threads/mutators.h"
+#include "gc/trace/reach.h"
+
+void reach_stacks(struct worker *worker);
+
+/* A thread that a signal has interrupted may be between a store and its barrier, or may go on to
+   fill a new object with no barrier. Either way it has a word that points into that object. This
+   visits each such object that has references, perhaps more than once. */
+void visit_objects_in_hand(void (*visit)(char *object, void *data), void *data);
+
+bool is_any_thread_interrupted(void);
+
+/* Under the lock, in a running thread too. Aborts if ADDRESS is on no stack that is known. */
+void check_stack(struct mutator *thread, const char *address);
+
+#endif

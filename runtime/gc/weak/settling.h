@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: MIT */
+/* What a collection does with the watches. The world is stopped. */
+#ifndef G1WB_GC_SETTLING_H
+#define G1WB_GC_SETTLING_H
+
+#include "watches.h"
+
+/* The worker has reached all that is reachable in its generation. Clears the other objects' weak
+   references, makes their finalizers due, and has it reach their objects. With IS_CERTAIN it has
+   seen the whole heap at one moment. */
+void settle_unreachable(struct worker *worker, struct watch **due, bool is_certain);
+
+/* After those have been scanned. Lets go of the dead, and has the other watches follow their
+   objects. */
+void settle_survivors(struct worker *worker);
+
+/* Before a collection that takes objects for young though they were old, or the other way round. */
+void refile_watches(enum generation from);
+
+#endif
