@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-/* TinyScheme's cells on libg1wb-gc. `prepare` includes this in scheme.c, in the place of its own
-   allocator and collector. It serves one interpreter at a time. */
+/* TinyScheme's cells, with `trace` and `roots`. `prepare` includes this in scheme.c, in the place
+   of its own allocator and collector. It serves one interpreter at a time. */
 #ifndef CELLS_H
 #define CELLS_H
 

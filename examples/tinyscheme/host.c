@@ -19,8 +19,8 @@ static pointer c_map(scheme *sc, pointer arguments) {
 }
 
 int main(int argc, char **argv) {
-  scheme *sc = scheme_init_new();
-  if (!sc)
+  scheme interpreter = {0}, *sc = &interpreter;
+  if (!scheme_init(sc))
     return EXIT_FAILURE;
   scheme_set_input_port_file(sc, stdin);
   scheme_set_output_port_file(sc, stdout);
@@ -36,6 +36,5 @@ int main(int argc, char **argv) {
   }
   int status = sc->retcode ? EXIT_FAILURE : EXIT_SUCCESS;
   scheme_deinit(sc);
-  free(sc);
   return status;
 }
