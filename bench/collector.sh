@@ -1,119 +1,101 @@
 #!/bin/bash
 # SPDX-License-Identifier: MIT
-# libg1wb-gc beside libgc, on the example workloads and on TinyScheme.
+# libg1wb-gc at its three levels beside libgc, on four workloads and on TinyScheme.
 # shellcheck source=bench/common.sh
 . "$(dirname "$0")/common.sh"
 
-rounds=5
-PKG_CONFIG_PATH=$(home_of x86-64)/pkgconfig
-export PKG_CONFIG_PATH
-read -ra cflags <<<"$(pkg-config --cflags g1wb-gc)"
-read -ra libs <<<"$(pkg-config --libs g1wb-gc)"
+rounds=${ROUNDS:-5}
+ways=(libgc plain typed traced)
+scheme_programs=$root/examples/tinyscheme/workloads.scm
 
-# build NAME ARGUMENT...: the same source for each collector.
+# build NAME WAY ARGUMENT...
 build() {
-  gcc -O2 "${cflags[@]}" "${@:2}" "${libs[@]}" -o "$work/$1.g1wb"
-  gcc -O2 -I"$root/bench/libgc" "${@:2}" -lgc -o "$work/$1.libgc"
+  local cc=("$(home_of x86-64)/bin/g1wb-gcc" --gc=typed) libraries=()
+  [[ $2 != plain ]] || cc[1]=--gc
+  [[ $2 != libgc ]] || cc=(gcc -I"$root/bench/collector/libgc") libraries=(-lgc)
+  "${cc[@]}" -O2 -pthread "-D${2^^}" "${@:3}" "${libraries[@]}" -o "$work/$1.$2"
 }
 
-# measure PROGRAM ARGUMENT...: prints "SECONDS RESIDENT-MIB LONGEST-PAUSE-MS".
+# measure NAME ARGUMENT...: a line "WAY SECONDS MIB STALL" in $work/runs for each way and round.
 measure() {
-  /usr/bin/time -o "$work/time" -f '%U %S %M' "$work/$1" "${@:2}" >"$work/output"
-  echo "$(awk '{ print $1 + $2, $3 / 1024 }' "$work/time") $(awk '{ print /pause/ ? $(NF - 1) : 0 }' "$work/output")"
-}
-
-# compare NAME ARGUMENT...: a line for each round in $work/runs, with our columns and then libgc's.
-compare() {
+  local way round
   for ((round = 0; round < rounds; round++)); do
-    echo "$(measure "$1.g1wb" "${@:2}") $(measure "$1.libgc" "${@:2}")"
+    for way in "${ways[@]}"; do
+      /usr/bin/time -o "$work/time" -f '%e %M' "$work/$1.$way" "${@:2}" >"$work/output.$way"
+      cmp <(cut -d' ' -f1 "$work/output.libgc") <(cut -d' ' -f1 "$work/output.$way") >&2
+      echo "$way $(awk '{ print $1, $2 / 1024 }' "$work/time") $(awk '{ print $2 + 0 }' "$work/output.$way")"
+    done
   done >"$work/runs"
 }
 
-median() {
-  awk "{ print \$$1 }" "$work/runs" | median_and_spread "$2" | cut -d' ' -f1
-}
-
-equal_heap() {
-  printf '%s\n' "$(median 2 %.0f)" "$(median 5 %.0f)" | sort -n | tail -1
-}
-
-# cell COLUMN FORMAT: "OURS/LIBGC'S = RATIO (LOWEST to HIGHEST)"
-cell() {
-  echo "$(median "$1" "$2")/$(median $(($1 + 3)) "$2") =" \
-    "$(awk -v n="$1" '{ print $n / $(n + 3) }' "$work/runs" | median_and_spread %.2f)"
+# row TITLE WHAT COLUMN FORMAT: the median of each way, and its ratio to libgc's.
+row() {
+  local way median base
+  printf '| %s | %s |' "$1" "$2"
+  for way in "${ways[@]}"; do
+    median=$(awk -v way="$way" -v n="$3" '$1 == way { print $n }' "$work/runs" | median_and_spread "$4")
+    median=${median%% *}
+    [[ $way != libgc ]] || { base=$median && printf ' %s |' "$median" && continue; }
+    printf ' %s (%s) |' "$median" "$(ratio "$median" "$base")"
+  done
+  echo
 }
 
 cat <<EOF
 ## The collector
 
-\`bench/collector.sh\` builds one source for libg1wb-gc and for libgc $(pkg-config --modversion bdw-gc), on x86-64 at -O2.
-Each cell is ours/libgc's, and the median and range of that ratio in $rounds rounds. Time is processor time, with
-the kernel's and that of all threads. A pause is wall time, as each collector reports it. The programs have one
-thread, so libgc marks with one too.
+\`bench/collector.sh\` builds one source for libgc $(pkg-config --modversion bdw-gc) and for each level of libg1wb-gc, on x86-64 at -O2, with default
+settings. Each cell is the median of $rounds rounds, and its ratio to libgc's. Time is wall time. A stall is the longest time that
+the program sees between two readings of the clock. \`bench/collector/\` describes the workloads.
 
-An equal heap is the larger of the two resident sizes at the defaults. libgc takes all of it at once, which
-makes it collect less often. For libg1wb-gc it is only a limit.
-
-| workload | heap | time, s | longest pause, ms | resident, MiB |
-|---|---|---|---|---|
+| workload | | libgc | plain | typed | traced |
+|---|---|---:|---:|---:|---:|
 EOF
-while read -r name size title; do
-  build "$name" "$root/examples/workloads/$name.c"
-  compare "$name" "$size"
-  echo "| $title | defaults | $(cell 1 %.2f) | $(cell 3 %.1f) | $(cell 2 %.0f) |"
-  heap=$(equal_heap)
-  compare "$name" "$size" "$heap"
-  echo "| | $heap MiB | $(cell 1 %.2f) | $(cell 3 %.1f) | $(cell 2 %.0f) |"
+while read -r name threads title; do
+  for way in "${ways[@]}"; do
+    build "$name" "$way" "$root/bench/collector/$name.c"
+  done
+  measure "$name" "$threads"
+  row "$title" 'time, s' 2 %.2f
+  row '' 'resident, MiB' 3 %.0f
+  row '' 'stall, ms' 4 %.1f
 done <<'EOF'
-binary-trees 20 binary trees, depth 20
-cache 100 a cache of 100 MB
-splay-tree 300000 a splay tree, 300,000 keys
+trees 1 trees
+trees 2 trees, two threads
+splay 1 a splay tree
+cache 1 a cache
 EOF
-read -r _ resident pause < <(measure cache.g1wb 1000)
-printf '\nWith a cache of 1 GB, in one run, the longest pause is %.1f ms and %.0f MiB are resident.\n' \
-  "$pause" "$resident"
 
-rm -rf "$work/tinyscheme"
-cp -r "$("$root/testsuite/support/debian-source" tinyscheme)" "$work/tinyscheme"
-cd "$work/tinyscheme"
-"$root/examples/tinyscheme/prepare" .
-build scheme -w scheme.c -lm
-gcc -O2 -w "${cflags[@]}" -fplugin-arg-g1wb-barrier=none scheme.c "$root/bench/no-collections.c" \
-  -Wl,--wrap=g1wb_gc_init "${libs[@]}" -lm -o "$work/scheme.none"
+for way in "${ways[@]}"; do
+  rm -rf "${work:?}/$way"
+  cp -r "$("$root/testsuite/support/debian-source" tinyscheme)" "$work/$way"
+  level=("--${way/libgc/plain}")
+  [[ $way != traced ]] || level=()
+  "$root/examples/tinyscheme/prepare" "${level[@]}" "$work/$way"
+  build scheme "$way" -w "$work/$way/scheme.c" -lm
+done
+cd "$work/traced"
+build bare traced -w -fplugin-arg-g1wb-barrier=none scheme.c "$root/bench/no-collections.c" -Wl,--wrap=g1wb_gc_init -lm
 
-cat <<'EOF'
-
-TinyScheme runs `examples/tinyscheme/workloads.scm`, with the same edits for both collectors. The barriers'
-share is of the instructions outside the collector, by callgrind, against a build that has none and never
-collects. It is counted at the size in brackets, and rests on the `inline` that the edits give to four functions.
-
-| program | heap | time, s | resident, MiB | barriers |
-|---|---|---|---|---:|
-EOF
 while read -r name size small_size; do
   echo "(display ($name $size))" >large.scm
   echo "(display ($name $small_size))" >small.scm
-  compare scheme "$root/examples/tinyscheme/workloads.scm" large.scm
-  with=$(mutator_instructions "$work/scheme.g1wb" "$root/examples/tinyscheme/workloads.scm" small.scm)
-  without=$(mutator_instructions "$work/scheme.none" "$root/examples/tinyscheme/workloads.scm" small.scm)
-  echo "| $name $size ($small_size) | defaults | $(cell 1 %.2f) | $(cell 2 %.0f) |" \
-    "$(ratio $((100 * (with - without))) "$with" %.1f%%) |"
-  heap=$(equal_heap)
-  GC_INITIAL_HEAP_SIZE=${heap}M compare scheme "$root/examples/tinyscheme/workloads.scm" large.scm
-  echo "| | $heap MiB | $(cell 1 %.2f) | $(cell 2 %.0f) | |"
-done <<'EOF'
+  measure scheme "$scheme_programs" large.scm
+  row "TinyScheme, $name $size" 'time, s' 2 %.2f
+  row '' 'resident, MiB' 3 %.0f
+  with=$(mutator_instructions "$work/scheme.traced" "$scheme_programs" small.scm)
+  without=$(mutator_instructions "$work/bare.traced" "$scheme_programs" small.scm)
+  ratio $((100 * (with - without))) "$with" >&3
+done 3>"$work/shares" <<'EOF'
 calls 27 21
 trees 16 13
 table 40000 5000
 sorting 20000 2000
 EOF
 
-# scheme_size ARGUMENT: the bytes of its code, with that argument for the plugin.
-scheme_size() {
-  gcc -O2 -w "${cflags[@]}" "-fplugin-arg-g1wb-$1" -c scheme.c
-  code_size scheme.o
-}
-bare=$(scheme_size barrier=none)
-echo
-echo "With both barriers, TinyScheme has $(ratio "$(scheme_size tune=fast)" "$bare") times the code, and" \
-  "$(ratio "$(scheme_size tune=default)" "$bare") times with \`tune=default\`."
+cat <<EOF
+
+TinyScheme runs \`examples/tinyscheme/workloads.scm\`, with the same edits for libgc as for plain C. When traced, its barriers
+are $(median_and_spread %.1f%% <"$work/shares") of its instructions outside the collector, by callgrind on smaller runs of the four programs. That
+rests on the \`inline\` that the edits give to four functions.
+EOF

@@ -26,17 +26,17 @@ added() {
 
 # row TITLE NAME ARGUMENT...
 row() {
-  echo "| $1 | $(added counted_instructions calls "${@:2}") | $(added mutator_instructions calls "${@:2}") |" \
-    "$(added mutator_instructions on "${@:2}") |"
+  echo "| $1 | $(added mutator_instructions calls "${@:2}") | $(added mutator_instructions on "${@:2}") |" \
+    "$(added counted_instructions on "${@:2}") |"
 }
 
 cat <<'END'
 ## Keeping objects alive
 
 `bench/keep-alive.sh`, on libg1wb-gc, x86-64 and -O2. Each cell is what a setting adds to the instructions of
-`keep-alive=off`, by callgrind. The mutator's are those outside the collector. libg1wb-gc has `calls`, and g1wb-boehm has `on`.
+`keep-alive=off`, by callgrind. The mutator's are those outside the collector. `satb=on` brings `calls`; `gc=` and g1wb-boehm have `on`.
 
-| program | `calls`, all instructions | `calls`, the mutator's | `on`, the mutator's |
+| program | `calls`, the mutator's | `on`, the mutator's | `on`, all instructions |
 |---|---:|---:|---:|
 END
 while read -r name size; do

@@ -4,6 +4,7 @@
 # shellcheck source=bench/common.sh
 . "$(dirname "$0")/common.sh"
 
+variants=(none expert card plugin fast) # not "fenced", which needs a mark for young cards
 declare -A size_of=([binary-trees]=15 [splay-tree]=20000)
 timed_keys=100000 timed_runs=9
 workloads=$root/examples/workloads
