@@ -112,8 +112,8 @@ $(BUILD)/%.o: %.S mk/build.mk
 	$(compile_runtime)
 $(BUILD)/runtime/base/release.o: OWN_FLAGS = $(RELEASE_FLAGS)
 $(BUILD)/runtime/base/release.o: VERSION
-# It runs before the stub has saved the vector registers.
-$(BUILD)/arch/x86/state-size.o: OWN_FLAGS = -fno-sanitize=all
+# These run with the vector registers unsaved.
+$(BUILD)/arch/x86/state-size.o $(BUILD)/runtime/gc/inspect/store-log.o: OWN_FLAGS = -fno-sanitize=all
 
 # A cancelled thread must leave its wait.
 $(BUILD)/runtime/gc/stand-ins/waits.o: OWN_FLAGS = -fexceptions

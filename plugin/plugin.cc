@@ -42,6 +42,7 @@
 #include "keep/decoded.h"
 #include "keep/entries.h"
 #include "keep/keep-alive.h"
+#include "keep/probes.h"
 #include "keep/setting.h"
 #include "lower/hook-calls.h"
 #include "lower/lower.h"
@@ -129,6 +130,7 @@ const pass_place pass_places[] = {
     /* No optimiser is left that could hide a pointer again. */
     {"g1wb_keep_alive", keep_objects_alive, always, "optimized", PASS_POS_INSERT_BEFORE, 1},
     {"g1wb_entry", guard_entry, always, "optimized", PASS_POS_INSERT_BEFORE, 1},
+    {"g1wb_probes", add_probes, always, "optimized", PASS_POS_INSERT_BEFORE, 1},
 };
 
 pass_data describe_pass(opt_pass_type type, const char *name) {
@@ -261,6 +263,7 @@ void parse_and_examine() {
       check_alignment_of_objects(function);
       add_exposures(function);
     }
+    name_new_objects(function);
     mark_acquisitions(function);
     note_if_quiet(function);
     expand_slot_visits(function);

@@ -39,4 +39,8 @@ namespace g1wb {
   return false;
 }
 
+[[gnu::weak]] std::string arch_probe(const probed_store &, bool) {
+  return "";
+}
+
 } // namespace g1wb

@@ -40,4 +40,34 @@ bool arch_fuses_comparisons() {
   return true;
 }
 
+/* runtime/gc/inspect/ knows these bytes. The rest of a probe lies after its unit's code. */
+std::string arch_probe(const probed_store &store, bool is_address) {
+  if (!TARGET_LP64 || ix86_cmodel == CM_LARGE || ix86_cmodel == CM_LARGE_PIC)
+    return "";
+  return std::string(".byte 0xa9\n\t.long .Lg1wb_probe%= - .Lg1wb_back%=\n"
+                     ".Lg1wb_back%=:\n\t"
+                     ".subsection 1\n"
+                     ".Lg1wb_probe%=:\n\t"
+                     "lea\t{-128(%%rsp), %%rsp|rsp, [rsp-128]}\n\t"
+                     "push\t{%%rdi|rdi}\n\t") +
+         (is_address ? "mov" : "lea") +
+         "\t{%0, %%rdi|rdi, %0}\n\t"
+         "call\t{*g1wb_gc_probe_@GOTPCREL(%%rip)|[QWORD PTR g1wb_gc_probe_@GOTPCREL[rip]]}\n\t"
+         ".byte 0x5f, 0x48, 0x8d, 0xa4, 0x24, 0x80, 0, 0, 0, 0xe9\n\t" /* pop; lea; jmp */
+         ".long .Lg1wb_back%= - . - 4\n\t"
+         ".byte 0x0f, 0x1f, 0x80\n\t" /* nopl */
+         ".long .Lg1wb_site%= - .\n\t"
+         ".previous\n\t"
+         ".pushsection .rodata.str1.1, \"aMS\", @progbits, 1\n"
+         ".Lg1wb_file%=: .string \"" +
+         store.file +
+         "\"\n"
+         ".Lg1wb_member%=: .string \"" +
+         store.member +
+         "\"\n\t"
+         ".section .rodata.g1wb, \"a\"\n\t.balign 4\n"
+         ".Lg1wb_site%=: .long .Lg1wb_file%= - ., .Lg1wb_member%= - ., " +
+         std::to_string(store.line) + ", " + std::to_string(store.size) + "\n\t.popsection";
+}
+
 } // namespace g1wb

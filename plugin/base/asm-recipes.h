@@ -47,6 +47,15 @@ bool arch_fuses_comparisons();
 /* `*(volatile uintptr_t *)input != 0`, in one instruction. The word is below 2^32. */
 asm_recipe arch_poll_word();
 
+/* The text of one of keep/probes.h, or "". Its input is the memory, or with IS_ADDRESS a register.
+ */
+struct probed_store {
+  std::string file, member; /* as `.string` takes them */
+  int line;
+  HOST_WIDE_INT size;
+};
+std::string arch_probe(const probed_store &store, bool is_address);
+
 } // namespace g1wb
 
 #endif

@@ -68,6 +68,7 @@
 #include <tree-ssa-loop-ivopts.h>
 #include <attr-fnspec.h>
 #include <opts.h>
+#include <file-prefix-map.h>
 #include <cpplib.h>
 /* clang-format on */
 

@@ -5,7 +5,9 @@
 #include "base/arguments.h"
 #include "base/runtime-symbols.h"
 #include "base/walks.h"
+#include "types/foreign-calls.h"
 #include "types/slots.h"
+#include "types/word-kinds.h"
 
 namespace g1wb {
 
@@ -24,6 +26,8 @@ unsigned uses_of_call(tree callee) {
                                                   "g1wb_gc_init"};
   static const std::set<std::string> harmless = {"g1wb_gc_blocking", "g1wb_gc_read_counter",
                                                  "g1wb_gc_add_roots", "g1wb_gc_remove_roots"};
+  if (!DECL_SAVED_TREE(callee) && !is_of_system(callee) && !has_prefix(name_of(callee), "g1wb"))
+    return gives_pointers(TREE_TYPE(callee)) ? G1WB_USES_RESULTS : 0;
   if (!has_prefix(name_of(callee), "g1wb_gc_") || harmless.count(name_of(callee)))
     return 0;
   return attaching.count(name_of(callee)) ? G1WB_USES_ATTACHING : G1WB_USES_SLOTS;
@@ -58,6 +62,14 @@ void spread(const std::map<tree, std::vector<tree>> &callers) {
 
 } // namespace
 
+bool gives_pointers(tree function_type) {
+  for (tree list = TYPE_ARG_TYPES(function_type); list; list = TREE_CHAIN(list))
+    if (POINTER_TYPE_P(TREE_VALUE(list)) && POINTER_TYPE_P(TREE_TYPE(TREE_VALUE(list))) &&
+        !TYPE_READONLY(TREE_TYPE(TREE_VALUE(list))))
+      return true;
+  return has_pointers(TREE_TYPE(function_type));
+}
+
 unsigned heap_uses_of(tree function) {
   tree note = annotation(function, NOTE_HEAP_USES);
   return note ? tree_to_uhwi(TREE_VALUE(TREE_VALUE(note))) : 0;
@@ -69,10 +81,13 @@ void note_heap_uses(const std::vector<tree> &functions) {
   viewing_slots view(REFERENCES_ONLY);
   std::map<tree, std::vector<tree>> callers;
   for (tree function : functions) {
-    unsigned uses = G1WB_USES_WORDS;
+    unsigned uses = G1WB_USES_WORDS | (options.gc == GC_PLAIN ? G1WB_USES_NUMBERS : 0);
     for_each_node(DECL_SAVED_TREE(function), [&](tree node) {
       tree callee = TREE_CODE(node) == CALL_EXPR ? get_callee_fndecl(node) : NULL_TREE;
       uses |= (uses_slot(node) ? G1WB_USES_SLOTS : 0) | (callee ? uses_of_call(callee) : 0);
+      if (TREE_CODE(node) == CALL_EXPR && !callee && CALL_EXPR_FN(node) &&
+          gives_pointers(TREE_TYPE(TREE_TYPE(CALL_EXPR_FN(node)))))
+        uses |= G1WB_USES_RESULTS;
       if (callee)
         callers[callee].push_back(function);
     });

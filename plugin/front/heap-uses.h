@@ -17,6 +17,9 @@ void spread_heap_uses();
 /* G1WB_USES_* bits. None if the function was not built for the collector. */
 unsigned heap_uses_of(tree function);
 
+/* As its result, or through a parameter such as `struct node **`. */
+bool gives_pointers(tree function_type);
+
 /* Puts a call before each __builtin_longjmp, which may go to another stack. */
 void announce_jumps(tree function);
 

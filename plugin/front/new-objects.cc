@@ -4,9 +4,11 @@
 
 #include "../../runtime/abi/abi.h"
 #include "base/arguments.h"
+#include "base/calls.h"
 #include "base/walks.h"
 #include "front/alignment.h"
 #include "report/unit-table.h"
+#include "types/type-names.h"
 #include "types/word-kinds.h"
 
 namespace g1wb {
@@ -35,8 +37,8 @@ const char *obstacle(tree type, fact wanted) {
 
 tree number_of_layout(tree type, fact wanted, location_t location) {
   tree misaligned;
-  std::string text =
-      layout_text(type, wanted == FLEXIBLE_LAYOUT || has_flexible_array(type), &misaligned);
+  bool is_flexible = wanted == FLEXIBLE_LAYOUT || has_flexible_array(type);
+  std::string text = layout_text(type, is_flexible, &misaligned);
   bool may_repeat = wanted == ARRAY_LAYOUT && text != std::string{G1WB_WORD_DATA};
   if (misaligned)
     error_at(location, "g1wb: cannot allocate %qT: a pointer in %qD is not aligned to a word", type,
@@ -44,9 +46,8 @@ tree number_of_layout(tree type, fact wanted, location_t location) {
   else if (may_repeat && int_size_in_bytes(strip_array_types(type)) % word_size())
     error_at(location, "g1wb: cannot allocate an array of %qT: its pointers would be misaligned",
              type);
-  if (text == std::string{G1WB_WORD_DATA} || text == std::string{G1WB_WORD_EXACT})
-    return size_int(text[0] == G1WB_WORD_DATA ? G1WB_LAYOUT_BYTES : G1WB_LAYOUT_SLOTS);
-  return layout_variable(text);
+  return layout_variable(
+      text, names_for(c_name_of(type) + (wanted == ARRAY_LAYOUT ? "[]" : ""), type, is_flexible));
 }
 
 tree answer(tree call) {
@@ -65,7 +66,45 @@ tree answer(tree call) {
   return wanted == FLEXIBLE_OFFSET ? size_int(offset) : TYPE_SIZE_UNIT(TREE_TYPE(array));
 }
 
+/* gc.h's, which takes a size and a layout. */
+tree allocator_with_layout() {
+  static tree found;
+  cgraph_node *node;
+  if (!found)
+    FOR_EACH_FUNCTION (node)
+      if (id_equal(DECL_NAME(node->decl), "g1wb_gc_alloc_with_"))
+        found = node->decl;
+  return found;
+}
+
+void name_new_object(tree conversion) {
+  static const std::map<std::string, std::string> texts = {
+      {"g1wb_gc_malloc", {G1WB_TEXT_PLAIN, G1WB_WORD_AMBIGUOUS}},
+      {"g1wb_gc_alloc", {G1WB_TEXT_TRACED, G1WB_WORD_EXACT}},
+      {"g1wb_gc_alloc_bytes", {G1WB_WORD_DATA}}};
+  tree type = TREE_TYPE(TREE_TYPE(conversion)), &call = TREE_OPERAND(conversion, 0);
+  tree callee = TREE_CODE(call) == CALL_EXPR ? get_callee_fndecl(call) : NULL_TREE;
+  auto text = texts.find(name_of(callee));
+  if (text == texts.end() || call_expr_nargs(call) != 1 || !allocator_with_layout() ||
+      !(RECORD_OR_UNION_TYPE_P(type) || POINTER_TYPE_P(type)))
+    return;
+  std::string names = names_for(c_name_of(type) + (POINTER_TYPE_P(type) ? "[]" : ""), type,
+                                has_flexible_array(type));
+  location_t location = EXPR_LOCATION(call);
+  call = build_converting_call(allocator_with_layout(),
+                               {CALL_EXPR_ARG(call, 0), layout_variable(text->second, names)});
+  protected_set_expr_location(call, location);
+}
+
 } // namespace
+
+void name_new_objects(tree function) {
+  if (options.gc != GC_OFF)
+    for_each_node(DECL_SAVED_TREE(function), [](tree node) {
+      if (CONVERT_EXPR_P(node) && POINTER_TYPE_P(TREE_TYPE(node)))
+        name_new_object(node);
+    });
+}
 
 void expand_type_facts(tree function) {
   if (maybe_get_identifier(FACT_PLACEHOLDER))

@@ -10,6 +10,9 @@ namespace g1wb {
 /* Answers each question that those macros ask about a type, or gives an error. */
 void expand_type_facts(tree function);
 
+/* Gives the object of `struct node *n = g1wb_gc_malloc(size)` the names of that type. */
+void name_new_objects(tree function);
+
 } // namespace g1wb
 
 #endif

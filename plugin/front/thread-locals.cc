@@ -47,7 +47,7 @@ tree announcement(tree variable, const std::string &layout) {
   tree call = runtime::g1wb_gc_add_thread_local_.call(
       {build_fold_addr_expr(variable),
        has_known_size(variable) ? DECL_SIZE_UNIT(variable) : size_zero_node,
-       build_fold_addr_expr(layout_variable(layout))});
+       build_fold_addr_expr(layout_variable(layout, names_of_variable(variable)))});
   tree both = build2(COMPOUND_EXPR, void_type_node,
                      build2(MODIFY_EXPR, void_type_node, flag, boolean_true_node), call);
   tree seldom =

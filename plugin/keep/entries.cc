@@ -73,6 +73,24 @@ void call_again(function *fun, tree ticket, cfg_builder *code) {
   code->end_function(result);
 }
 
+/* Gives the variable for the ticket. */
+tree leave_at_returns(const std::vector<gimple *> &statements) {
+  tree ticket = create_tmp_var(integer_type_node);
+  TREE_ADDRESSABLE(ticket) = 1; /* so that it needs no SSA names */
+  for (gimple *statement : statements) {
+    if (gcall *call = dyn_cast<gcall *>(statement))
+      gimple_call_set_tail(call, gimple_call_must_tail_p(call));
+    if (!is_a<greturn *>(statement))
+      continue;
+    tree value = make_ssa_name(integer_type_node);
+    gimple_stmt_iterator at = gsi_for_stmt(statement);
+    gsi_insert_before(&at, gimple_build_assign(value, ticket), GSI_SAME_STMT);
+    gsi_insert_before(&at, gimple_build_call(runtime::g1wb_gc_leave_.decl(), 1, value),
+                      GSI_SAME_STMT);
+  }
+  return ticket;
+}
+
 } // namespace
 
 unsigned guard_entry(function *fun) {
@@ -80,10 +98,16 @@ unsigned guard_entry(function *fun) {
   if (!uses || seen_error() || !may_be_callback(cgraph_node::get(fun->decl)))
     return 0;
   std::vector<gimple *> statements = statements_in(fun);
-  if (std::none_of(statements.begin(), statements.end(), may_handle_reference))
+  if (!(uses & G1WB_USES_SLOTS) &&
+      std::none_of(statements.begin(), statements.end(), may_handle_reference))
     return 0;
-  if (!can_call_itself(fun))
-    uses &= ~G1WB_USES_SLOTS;
+  bool calls_itself = can_call_itself(fun);
+  if (!calls_itself)
+    uses &= ~G1WB_USES_RESULTS;
+  if (gives_pointers(TREE_TYPE(fun->decl)))
+    uses |= G1WB_GIVES_POINTERS;
+  tree kept_ticket =
+      uses & G1WB_USES_SLOTS && !calls_itself ? leave_at_returns(statements) : NULL_TREE;
 
   tree flag = runtime::g1wb_gc_is_inside_.decl(unsigned_char_type_node);
   set_decl_tls_model(flag, TLS_MODEL_INITIAL_EXEC);
@@ -96,10 +120,14 @@ unsigned guard_entry(function *fun) {
   gsi_insert_after(&start, load, GSI_NEW_STMT);
 
   cfg_builder code(load);
+  if (kept_ticket)
+    code.store(kept_ticket, integer_zero_node);
   code.branch_if(NE_EXPR, is_inside, build_zero_cst(unsigned_char_type_node), 1000, code.done());
   tree ticket = code.call(runtime::g1wb_gc_enter_, {build_int_cst(unsigned_type_node, uses),
                                                     build_fold_addr_expr(fun->decl)});
-  if (uses & G1WB_USES_SLOTS) {
+  if (kept_ticket)
+    code.store(kept_ticket, ticket);
+  if (calls_itself && uses & (G1WB_USES_SLOTS | G1WB_USES_RESULTS)) {
     code.branch_if(EQ_EXPR, ticket, integer_zero_node, 500, code.done());
     call_again(fun, ticket, &code);
   } else {

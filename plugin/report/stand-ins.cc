@@ -10,6 +10,7 @@ namespace g1wb {
 namespace {
 
 const std::set<std::string> names = {
+    "realloc",
 #define G1WB_HAS(minor) 1
 #define G1WB_HAS_TIME64 1
 #define G1WB_SHARED(name, arity, handler) #name,

@@ -7,13 +7,14 @@
 #include "base/runtime-symbols.h"
 #include "base/walks.h"
 #include "types/foreign-calls.h"
+#include "types/type-names.h"
 #include "types/word-kinds.h"
 
 namespace g1wb {
 
 namespace {
 
-std::map<std::string, tree> layout_variables;
+std::map<std::pair<std::string, std::string>, tree> layout_variables; /* by text and names */
 
 /* As in `static void *labels[] = {&&add, &&subtract}`. It must not outlive its function. */
 bool has_labels(tree variable) {
@@ -46,10 +47,11 @@ tree address_of(tree variable) {
   return build_fold_addr_expr(variable);
 }
 
-void add_entry(vec<constructor_elt, va_gc> *&words, const std::string &text, tree number,
-               tree variable) {
+void add_entry(vec<constructor_elt, va_gc> *&words, const std::string &text,
+               const std::string &names, tree number, tree variable) {
   tree entry[G1WB_ENTRY_WORDS];
   entry[G1WB_ENTRY_TEXT] = build_string_literal(text.size() + 1, text.c_str());
+  entry[G1WB_ENTRY_NAMES] = build_string_literal(names.size() + 1, names.c_str());
   entry[G1WB_ENTRY_LAYOUT] = address_of(number);
   entry[G1WB_ENTRY_VARIABLE] = variable ? address_of(variable) : null_pointer_node;
   entry[G1WB_ENTRY_SIZE] = variable ? DECL_SIZE_UNIT(variable) : size_zero_node;
@@ -88,14 +90,21 @@ tree new_unit_variable(const char *prefix, tree type) {
   return variable;
 }
 
-tree layout_variable(const std::string &text) {
-  tree &variable = layout_variables[text];
+tree layout_variable(const std::string &text, const std::string &names) {
+  tree &variable = layout_variables[{text, names}];
   if (!variable) {
-    variable = new_unit_variable("layout", unsigned_type_node);
+    variable = declare_unit_variable("layout", unsigned_type_node);
+    if (text[0] == G1WB_TEXT_TRACED)
+      DECL_INITIAL(variable) = build_int_cst(unsigned_type_node, G1WB_LAYOUT_TRACED);
     TREE_ADDRESSABLE(variable) = 1;
+    varpool_node::finalize_decl(variable);
     varpool_node::get(variable)->force_output = true;
   }
   return variable;
+}
+
+std::string names_of_variable(tree variable) {
+  return names_for(name_of(variable), TREE_TYPE(variable), has_flexible_array(TREE_TYPE(variable)));
 }
 
 std::string layout_of_variable(tree variable) {
@@ -119,8 +128,11 @@ void add_unit_table() {
   std::vector<std::pair<std::string, tree>> roots;
   varpool_node *node;
   FOR_EACH_VARIABLE (node) {
-    std::string text =
-        options.gc == GC_TYPED && is_root(node) ? layout_of_variable(node->decl) : "";
+    /* Under gc=plain every variable is scanned anyway, so an entry only gives its name. */
+    bool is_listed =
+        is_root(node) && (options.gc == GC_TYPED ||
+                          (has_pointers(TREE_TYPE(node->decl)) && !has_labels(node->decl)));
+    std::string text = is_listed ? layout_of_variable(node->decl) : "";
     if (text.empty())
       continue;
     roots.push_back({text, node->decl});
@@ -128,11 +140,16 @@ void add_unit_table() {
       cgraph_node::get(decl_function_context(node->decl))->force_output = true;
   }
 
+  /* A library's table also has its probes switched on, so it is never empty. */
+  if (flag_shlib && layout_variables.empty() && roots.empty())
+    layout_variable({G1WB_WORD_DATA}, "\n0\n");
+
   vec<constructor_elt, va_gc> *words = NULL;
   for (const auto &layout : layout_variables)
-    add_entry(words, layout.first, layout.second, NULL_TREE);
+    add_entry(words, layout.first.first, layout.first.second, layout.second, NULL_TREE);
   for (const auto &root : roots)
-    add_entry(words, root.first, layout_variable(root.first), root.second);
+    add_entry(words, root.first, names_of_variable(root.second), layout_variable(root.first, ""),
+              root.second);
   for (const auto &layout : layout_variables)
     analyze_late(layout.second);
   if (!words)

@@ -13,16 +13,6 @@ namespace {
 /* A type with more words than this, that are not all alike, is ambiguous throughout. */
 const HOST_WIDE_INT MOST_WORDS = 1 << 24;
 
-bool has_pointers(tree type) {
-  if (reference_annotation(type) || (POINTER_TYPE_P(type) && can_be_reference(type)))
-    return true;
-  std::vector<tree> members = members_of(type);
-  return TREE_CODE(type) == ARRAY_TYPE
-             ? has_pointers(TREE_TYPE(type))
-             : std::any_of(members.begin(), members.end(),
-                           [](tree member) { return has_pointers(TREE_TYPE(member)); });
-}
-
 size_t words_in(HOST_WIDE_INT bytes) {
   return CEIL(MAX(bytes, 0), word_size());
 }
@@ -91,6 +81,16 @@ std::string counted(const std::string &kinds) {
 }
 
 } // namespace
+
+bool has_pointers(tree type) {
+  if (reference_annotation(type) || (POINTER_TYPE_P(type) && can_be_reference(type)))
+    return true;
+  std::vector<tree> members = members_of(type);
+  return TREE_CODE(type) == ARRAY_TYPE
+             ? has_pointers(TREE_TYPE(type))
+             : std::any_of(members.begin(), members.end(),
+                           [](tree member) { return has_pointers(TREE_TYPE(member)); });
+}
 
 tree trailing_array(tree type, HOST_WIDE_INT *offset) {
   *offset = 0;

@@ -7,6 +7,9 @@
 
 namespace g1wb {
 
+/* Whether TYPE has a slot or a data pointer, at any depth. */
+bool has_pointers(tree type);
+
 /* The array that TYPE ends in, at any depth, or null. *OFFSET gets its place. */
 tree trailing_array(tree type, HOST_WIDE_INT *offset);
 

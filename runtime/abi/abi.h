@@ -84,15 +84,32 @@ enum {
   G1WB_WORD_REPEAT = '|'
 };
 
-/* The numbers of the layouts "x" and "-", which no unit has to register. */
-enum { G1WB_LAYOUT_SLOTS = 2, G1WB_LAYOUT_BYTES = 3 };
+/* The text for a plain or a traced object begins with one of these. */
+enum { G1WB_TEXT_PLAIN = 'p', G1WB_TEXT_TRACED = 't' };
+
+/* Beside a text go its *names*, in lines: the type or the variable; the size of what repeats, or 0;
+   and for each member where it begins and ends, with 0 for no end. So "struct list\n0\n0 8 next\n8
+   0 items[]\n". */
+
+/* The numbers of the layouts that have no type. */
+enum { G1WB_LAYOUT_PLAIN, G1WB_LAYOUT_TRACED, G1WB_LAYOUT_SLOTS, G1WB_LAYOUT_BYTES };
 
 /* The words of an entry in the table that a unit gives libg1wb-gc. */
-enum { G1WB_ENTRY_TEXT, G1WB_ENTRY_LAYOUT, G1WB_ENTRY_VARIABLE, G1WB_ENTRY_SIZE, G1WB_ENTRY_WORDS };
+enum {
+  G1WB_ENTRY_TEXT,
+  G1WB_ENTRY_NAMES,
+  G1WB_ENTRY_LAYOUT,
+  G1WB_ENTRY_VARIABLE,
+  G1WB_ENTRY_SIZE,
+  G1WB_ENTRY_WORDS
+};
 
 /* What a function may do with libg1wb-gc's heap, by itself or in the functions that it calls. */
-#define G1WB_USES_WORDS 1     /* any function of a unit with gc= */
-#define G1WB_USES_SLOTS 2     /* or it calls the collector */
-#define G1WB_USES_ATTACHING 4 /* it attaches or detaches its thread */
+#define G1WB_USES_WORDS 1      /* any function of a unit with gc= */
+#define G1WB_USES_SLOTS 2      /* or it calls the collector */
+#define G1WB_USES_ATTACHING 4  /* it attaches or detaches its thread */
+#define G1WB_USES_RESULTS 8    /* it gets pointers from functions of other units */
+#define G1WB_USES_NUMBERS 16   /* gc=plain, where an integer may be a reference */
+#define G1WB_GIVES_POINTERS 32 /* to its caller; this one is only of the function itself */
 
 #endif

@@ -38,12 +38,13 @@ _Static_assert(sizeof(struct g1wb_unit) == G1WB_UNIT_WORDS * sizeof(void *), "ab
 
 /* A layout that the unit uses, and perhaps a variable that has it. */
 struct g1wb_gc_table_entry {
-  const char *text;
+  const char *text, *names;
   unsigned *layout; /* it gets the number */
   void *variable;
   size_t size;
 };
 G1WB_ASSERT_WORD(struct g1wb_gc_table_entry, text, G1WB_ENTRY_TEXT);
+G1WB_ASSERT_WORD(struct g1wb_gc_table_entry, names, G1WB_ENTRY_NAMES);
 G1WB_ASSERT_WORD(struct g1wb_gc_table_entry, layout, G1WB_ENTRY_LAYOUT);
 G1WB_ASSERT_WORD(struct g1wb_gc_table_entry, variable, G1WB_ENTRY_VARIABLE);
 G1WB_ASSERT_WORD(struct g1wb_gc_table_entry, size, G1WB_ENTRY_SIZE);

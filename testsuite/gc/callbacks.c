@@ -2,9 +2,9 @@
 /* Functions that foreign code calls, on its own thread or inside g1wb_gc_blocking. In a static link
    the collector does not see that code make a thread. */
 // RUN: %plain-cc -O2 -c %S/Inputs/caller.c -o %t.o
-// RUN: %each(-O0 -O2 "-O2 -flto") %gc-cc $flag %s %t.o -o %t && %run %t
-// RUN: %plain-gc-cc -O2 -static %s %t.o -o %t && %run %t
-// RUN: %typed-gc-cc -O2 -fPIC -static %s %t.o -o %t && %run %t
+// RUN: %each(-O0 -O2 "-O2 -flto") %gc-cc $flag %s %S/Inputs/maker.c %t.o -o %t && %run %t
+// RUN: %plain-gc-cc -O2 -static %s %S/Inputs/maker.c %t.o -o %t && %run %t
+// RUN: %typed-gc-cc -O2 -fPIC -static %s %S/Inputs/maker.c %t.o -o %t && %run %t
 #include "Inputs/caller.h"
 #include "checks.h"
 
@@ -12,12 +12,6 @@
 #include <signal.h>
 #include <stdatomic.h>
 #include <time.h>
-
-static void start_level(void) {
-#if !defined PLAIN && !defined TYPED
-  start((struct g1wb_gc_config){0});
-#endif
-}
 
 static atomic_int stage;
 
@@ -144,4 +138,50 @@ SCENARIO(nor_does_a_callback_that_waits_before_it_allocates, PASSES) {
   collect_all_ways();
   CHECK(sem_post(&go_on) == 0);
   g1wb_gc_blocking(wait_for_stage, (void *)2);
+}
+
+long *new_number(long value);
+
+static struct many hold_result(struct many many, float half, char letter) {
+  (void)half, (void)letter;
+  const volatile long *number = new_number(42);
+  for (stage = 1; stage < 2;)
+    new_number(0);
+  CHECK(*number == 42);
+  stage = 3;
+  return many;
+}
+
+SCENARIO(a_callback_keeps_what_another_unit_gives_it, PASSES) {
+  static struct caller caller = {.callback = hold_result, .calls = 1};
+  start_level();
+  CHECK(call_back_in_new_thread(&caller, &thread) == 0);
+  collect_beside_callback();
+}
+
+static void collect_when_idle(void) {
+  g1wb_gc_collect();
+}
+
+static void log_message(const char *format, ...) {
+  roots.list = new_node(*format, NULL);
+}
+
+static void *call_both(void *unused) {
+  call_hooks(collect_when_idle, log_message);
+  for (stage = 1; stage < 2;) {
+  }
+  return unused;
+}
+
+static void *block_in_hooks(void *unused) {
+  return g1wb_gc_blocking(call_both, unused);
+}
+
+SCENARIO(callbacks_with_no_parameter_and_with_any, PASSES) {
+  start_level();
+  CHECK(new_node(0, NULL) && pthread_create(&thread, NULL, block_in_hooks, NULL) == 0);
+  g1wb_gc_blocking(wait_for_stage, (void *)1);
+  g1wb_gc_collect();
+  CHECK(roots.list->value == '%' && counter(G1WB_GC_FULL_COLLECTIONS) == 2);
 }

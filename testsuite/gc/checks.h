@@ -82,6 +82,13 @@ static inline ref new_node(long value, ref next) {
   return node;
 }
 
+/* For a test that serves all three levels. */
+static inline void start_level(void) {
+#if !defined PLAIN && !defined TYPED
+  start((struct g1wb_gc_config){0});
+#endif
+}
+
 static inline unsigned long counter(enum g1wb_gc_counter which) {
   return (unsigned long)g1wb_gc_read_counter(which);
 }

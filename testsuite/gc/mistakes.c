@@ -9,7 +9,7 @@
 // CHECK: g1wb-gc: g1wb_gc_init needs a configuration
 // CHECK-NEXT: g1wb-gc: heap_size is 1000, and must be at least 4 regions of 262144 bytes
 // CHECK-NEXT: g1wb-gc: cannot make a heap of {{[0-9]+}} bytes: Cannot allocate memory
-// CHECK-NEXT: g1wb-gc: G1WB_GC_DEBUG has 'verif'; it takes stress, poison, verify and log
+// CHECK-NEXT: g1wb-gc: G1WB_GC_DEBUG has 'verif'; it takes stress, poison, verify, all and log
 // CHECK-NEXT: g1wb-gc: g1wb_gc_init was called twice, or after the first allocation
 // CHECK: g1wb-gc: pause (young): {{[0-9.]+}} ms, {{[0-9]+}} -> {{[0-9]+}} KiB used, 0 KiB copied, 0 cards
 // CHECK-NEXT: g1wb-gc: pause (full):
@@ -34,7 +34,7 @@ static void *allocate(void *unused) {
 }
 
 // RUN: told blocked BLOCKED
-// BLOCKED: g1wb_gc_alloc_bytes was called inside g1wb_gc_blocking
+// BLOCKED: an allocator was called inside g1wb_gc_blocking
 SCENARIO(blocked, ONLY_BY_NAME) {
   start((struct g1wb_gc_config){0});
   allocate(NULL);
@@ -47,7 +47,7 @@ static void allocate_in_roots(g1wb_gc_visitor *visit, void *data) {
 }
 
 // RUN: told in_roots ROOTS
-// ROOTS: g1wb_gc_alloc_bytes was called from `trace` or `roots`
+// ROOTS: an allocator was called from `trace` or `roots`
 SCENARIO(in_roots, ONLY_BY_NAME) {
   start((struct g1wb_gc_config){.roots = allocate_in_roots});
   g1wb_gc_collect();
@@ -81,7 +81,7 @@ OPAQUE static void store_with_no_barrier(void) {
 }
 
 // RUN: told missing_barrier MISSING
-// MISSING: verify, after a pause: the slot at 0x{{.*}} (offset 400 of the 2097160-byte object at 0x{{.*}}) holds 0x{{.*}}, which was freed or moved
+// MISSING: verify, after a pause: the slot {{.*}}at offset 400 of an object of g1wb_gc_alloc_slots from {{.*}}mistakes.c:{{[0-9]+}} holds 0x{{.*}}, which was freed or moved
 SCENARIO(missing_barrier, ONLY_BY_NAME) {
   start((struct g1wb_gc_config){.debug = G1WB_GC_VERIFY});
   roots.array = g1wb_gc_alloc_slots((2 << 20) / sizeof(ref));

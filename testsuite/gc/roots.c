@@ -122,10 +122,19 @@ static void count_destroyed(void *key) {
   size += *(char *)key != 0;
 }
 
+static int count_live_keys(void) {
+  int count = 0;
+  for (int i = 0; i < KEYS; i++)
+    count += g1wb_gc_weak_get(keys[i]) != NULL;
+  return count;
+}
+
+/* A stale word may keep one or two more. */
 static void check_keys_and_destroy(void) {
   for (int i = 0; i < KEYS; i++)
-    CHECK(!g1wb_gc_weak_get(keys[i]) == (i % 2 == 0) &&
-          !tfind(key_text(i), &tree, by_text) == (i % 2 == 0));
+    CHECK(i % 2 ? g1wb_gc_weak_get(keys[i]) && tfind(key_text(i), &tree, by_text)
+                : !tfind(key_text(i), &tree, by_text));
+  CHECK(count_live_keys() <= KEYS / 2 + 2);
   tdestroy(tree, count_destroyed);
 }
 
@@ -134,8 +143,7 @@ SCENARIO(keys_that_are_written_into_a_tree, PASSES) {
   apart(collect_all_ways);
   apart(check_keys_and_destroy);
   apart(collect_all_ways);
-  for (int i = 0; i < KEYS; i++)
-    CHECK(size == KEYS / 2 && !g1wb_gc_weak_get(keys[i]));
+  CHECK(size == KEYS / 2 && count_live_keys() <= 2);
 }
 
 #ifndef __clang__

@@ -4,6 +4,7 @@
 #include "gc/collect/pause.h"
 #include "gc/heap/cards.h"
 #include "gc/heap/sweeping.h"
+#include "gc/inspect/stores.h"
 #include "gc/roots/coroutines.h"
 #include "gc/roots/stacks.h"
 #include "members.h"
@@ -41,12 +42,14 @@ struct request {
 };
 
 static header header_for(const struct request *request) {
-  return (header)request->layout << 32 |
+  return (header)request->layout << LAYOUT_SHIFT |
          (request->size > heap.region_size / 2 ? LARGE : request->size);
 }
 
 /* A pause that is asked for meanwhile sets `limit` to 0, before or after this does. */
 ALWAYS_INLINE void open_buffer(void) {
+  if (heap.sites) /* each allocation is to be noted */
+    return;
   uintptr_t limit = (uintptr_t)header_of(address_of(self.buffer_end));
   if (stops_by_signal)
     __atomic_store_n(&g1wb_gc_buffer_.limit, limit, __ATOMIC_RELAXED);
@@ -59,7 +62,7 @@ ALWAYS_INLINE void open_buffer(void) {
 /* The thread is busy. SPAN is zeroed, and its first object is taken. */
 ALWAYS_INLINE char *begin_buffer(struct span span, size_t size, unsigned layout) {
   char *object = address_of(span.first);
-  *header_of(object) = (header)layout << 32 | size;
+  *header_of(object) = (header)layout << LAYOUT_SHIFT | size;
   g1wb_gc_buffer_.top = (uintptr_t)header_of(object) + size;
   self.buffer_end = span.end;
   open_buffer();
@@ -204,15 +207,6 @@ static bool collect_and_take_room(struct request *request) {
   return take_room(request);
 }
 
-/* A signal handler that is left by longjmp does not say so. */
-static void check_position(void) {
-  const struct stack *stack = stack_at(&self, self.position);
-  if (!self.handler_frame)
-    check_stack(&self, self.position);
-  else if (stack && (self.handler_frame < self.position || self.handler_frame >= stack->high))
-    self.handler_frame = NULL;
-}
-
 static void *allocate(void *data) {
   struct request *request = data;
   char *object = NULL;
@@ -232,11 +226,7 @@ static void *allocate(void *data) {
 
 __attribute__((noinline)) static void *allocate_with_lock(size_t size, unsigned layout) {
   int saved_errno = errno;
-  check_may_call(layout == PLAIN    ? "g1wb_gc_malloc"
-                 : layout == TRACED ? "g1wb_gc_alloc"
-                 : layout == SLOTS  ? "g1wb_gc_alloc_slots"
-                 : layout == BYTES  ? "g1wb_gc_alloc_bytes"
-                                    : "G1WB_NEW");
+  check_may_call("an allocator");
   start_by_default();
   void *object = NULL;
   size_t room = has_started ? heap.size - UNUSED_REGIONS * heap.region_size - GRANULE : 0;
@@ -252,28 +242,12 @@ struct g1wb_gc_buffer_ *g1wb_gc_own_buffer_(void) {
   return &g1wb_gc_buffer_;
 }
 
-void *g1wb_gc_alloc_slowly_(size_t size, unsigned layout) {
+void *g1wb_gc_alloc_slowly_(size_t size, unsigned layout, const char *file, unsigned line) {
   void *object = NULL;
   if (size < TRACT_SIZE && is_ready() && !is_asked_to_stop())
     object = allocate_without_lock(G1WB_GC_TOTAL_SIZE_(size), layout);
-  return object ? object : allocate_with_lock(size, layout);
-}
-
-static void *collect_on_request(void *unused) {
-  lock_heap();
-  check_position();
-  run_pause(FULL_PAUSE);
-  run_finalizers();
-  while (give_memory_back(nursery_budget())) {
-  }
-  unlock_heap();
-  return unused;
-}
-
-void g1wb_gc_collect(void) {
-  int saved_errno = errno;
-  check_may_call(__func__);
-  if (has_started)
-    with_registers_saved(collect_on_request, NULL);
-  errno = saved_errno;
+  if (!object)
+    object = allocate_with_lock(size, layout);
+  return __builtin_expect(object && heap.sites, false) ? note_allocation(object, file, line)
+                                                       : object;
 }

@@ -4,7 +4,7 @@
 #include "gc/threads/results.h"
 #include "members.h"
 
-enum ticket { NO_TICKET, WAS_BLOCKING, WAS_DETACHED };
+enum ticket { NO_TICKET, WAS_BLOCKING, WAS_DETACHED, AWAITS_RESULTS };
 
 static void begin_blocking(void) {
   self.is_blocking = true;
@@ -25,18 +25,19 @@ struct blocking_call {
   void *argument;
 };
 
-static void finish_call(void *outer_function) {
+static void finish_call(void *outer) {
   end_blocking();
-  self.blocking_function = outer_function;
+  self.callbacks = *(struct callbacks *)outer;
   drop_received_parcels();
 }
 
 static void *block(void *data) {
   const struct blocking_call *call = data;
-  void *result, *outer_function = self.blocking_function;
-  self.blocking_function = (void *)call->function;
+  void *result;
+  struct callbacks outer = self.callbacks;
+  self.callbacks = (struct callbacks){.blocking_function = (void *)call->function};
   begin_blocking();
-  pthread_cleanup_push(finish_call, outer_function);
+  pthread_cleanup_push(finish_call, &outer);
   result = call->function(call->argument);
   pthread_cleanup_pop(true);
   return result;
@@ -47,10 +48,10 @@ void *g1wb_gc_blocking(void *(*function)(void *), void *argument) {
     check_may_call(__func__);
     return with_registers_saved(block, &(struct blocking_call){function, argument});
   }
-  void *outer_function = self.blocking_function;
-  self.blocking_function = (void *)function;
+  void *outer_function = self.callbacks.blocking_function;
+  self.callbacks.blocking_function = (void *)function;
   void *result = function(argument);
-  self.blocking_function = outer_function;
+  self.callbacks.blocking_function = outer_function;
   return result;
 }
 
@@ -63,9 +64,7 @@ static enum ticket enter_from_blocking(unsigned uses) {
   return uses & G1WB_USES_SLOTS ? WAS_BLOCKING : NO_TICKET;
 }
 
-int g1wb_gc_enter_(unsigned uses, void *function) {
-  if (self.is_busy || function == self.blocking_function)
-    return NO_TICKET;
+static enum ticket enter(unsigned uses) {
   if (self.is_blocking)
     return enter_from_blocking(uses);
   if (self.handler_frame) /* listing a thread needs malloc */
@@ -82,9 +81,35 @@ int g1wb_gc_enter_(unsigned uses, void *function) {
   return WAS_DETACHED;
 }
 
+/* In `callback() { struct node *node = new_node(); ... }` only new_node is seen to use the heap. So
+   its ticket is kept until the callback returns. */
+int g1wb_gc_enter_(unsigned uses, void *function) {
+  struct callbacks *own = &self.callbacks;
+  if (self.is_busy || function == own->blocking_function)
+    return NO_TICKET;
+  if (function == own->called_again) {
+    own->called_again = NULL;
+    return NO_TICKET;
+  }
+  enum ticket ticket = enter(uses);
+  if (ticket && own->awaiting_count && uses & G1WB_GIVES_POINTERS) {
+    own->kept_ticket = ticket;
+    return NO_TICKET;
+  }
+  if (ticket || g1wb_gc_is_inside_ || !(uses & G1WB_USES_RESULTS) || self.handler_frame)
+    return ticket;
+  own->awaiting_count++;
+  own->called_again = function;
+  return AWAITS_RESULTS;
+}
+
 void g1wb_gc_leave_(int ticket) {
-  if (ticket == WAS_BLOCKING && self.membership == ATTACHED)
+  if (ticket == AWAITS_RESULTS && --self.callbacks.awaiting_count == 0) {
+    ticket = self.callbacks.kept_ticket;
+    self.callbacks.kept_ticket = NO_TICKET;
+  }
+  if (ticket == WAS_BLOCKING && self.membership == ATTACHED && !self.is_blocking)
     begin_blocking();
-  else if (self.membership == ATTACHED)
+  else if (ticket == WAS_DETACHED && self.membership == ATTACHED)
     g1wb_gc_detach();
 }

@@ -4,6 +4,8 @@
 
 #include "gc/collect/cycle.h"
 #include "gc/collect/pause.h"
+#include "gc/inspect/pause-log.h"
+#include "gc/inspect/stores.h"
 #include "gc/roots/kept.h"
 #include "gc/roots/loaded.h"
 #include "gc/roots/statics.h"
@@ -24,8 +26,8 @@ static void *become(void *membership) {
     mutators = &self;
     mutator_count++;
   }
-  g1wb_gc_buffer_ = (struct g1wb_gc_buffer_){0};
-  self.tract.count = 0;
+  drop_buffer(&self);
+  open_store_log(&self);
   set_inside((uintptr_t)membership == ATTACHED || !stops_at_safepoints());
   set_membership_and_unlock((enum membership)(uintptr_t)membership);
   return NULL;
@@ -43,6 +45,7 @@ static void forget(struct mutator *thread) {
   *link = thread->next;
   mutator_count--;
   forget_thread_locals(thread);
+  close_store_log(thread);
   if (thread->keeps_values)
     remove_entries_of(&kept, (uintptr_t)thread);
   /* It has ended inside a finalizer. Those that it did not run will be found again. */
@@ -91,6 +94,7 @@ static void restart_in_child(void) {
   forget_results();
   forget_pause();
   forget_marker();
+  forget_trace_file();
   unlock_heap();
   admit_pauses(true);
 }

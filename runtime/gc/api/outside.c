@@ -3,6 +3,7 @@
 #include "outside.h"
 
 #include "gc/collect/cycle.h"
+#include "gc/inspect/probes.h"
 #include "gc/roots/coroutines.h"
 #include "gc/roots/kept.h"
 #include "gc/roots/loaded.h"
@@ -42,6 +43,8 @@ void g1wb_gc_add_unit_(struct g1wb_gc_table_entry *entries, size_t count) {
   wait_for_marker();
   add_unit(entries, count);
   unlock_heap();
+  if (g1wb_gc_is_verifying_)
+    switch_probes_on(entries);
 }
 
 void g1wb_gc_remove_unit_(struct g1wb_gc_table_entry *entries, size_t count) {

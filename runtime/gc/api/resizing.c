@@ -2,6 +2,8 @@
 /* g1wb_gc_realloc. An object's bytes beyond the size that was asked for are always zero, so it is
    enough to know how many it has room for. */
 #include "gc/collect/cycle.h"
+#include "gc/inspect/stores.h"
+#include "gc/inspect/traps.h"
 #include "members.h"
 
 #include <errno.h>
@@ -27,11 +29,14 @@ static bool resize_in_place(char *object, size_t size) {
 
 void *g1wb_gc_realloc(void *given, size_t size) {
   if (!given)
-    return g1wb_gc_alloc_slowly_(size, PLAIN);
+    return g1wb_gc_alloc_slowly_(size, PLAIN, NULL, 0);
   check_may_call(__func__);
+  check_for_trap(given);
   lock_heap();
   char *volatile object = find_object(given); /* on the stack, where it stays in place */
   unsigned layout = object ? layout_number_of(object) : TRACED;
+  if (layout_numbered(layout)->like == TRACED || layout == EPHEMERON)
+    layout = TRACED;
   size_t capacity = object ? size_of(object) - HEADER_SIZE : 0;
   bool is_done = layout != TRACED && resize_in_place(object, size);
   unlock_heap();
@@ -39,14 +44,16 @@ void *g1wb_gc_realloc(void *given, size_t size) {
     return object;
   if (layout == TRACED) {
     say("g1wb_gc_realloc was given %p, which is %s", given,
-        object ? "from g1wb_gc_alloc; only `trace` knows its slots" : "no collected object");
+        object ? "traced or an ephemeron, and cannot be resized" : "no collected object");
     errno = EINVAL;
     return NULL;
   }
-  char *volatile copy = g1wb_gc_alloc_slowly_(size, layout);
+  char *volatile copy = g1wb_gc_alloc_slowly_(size, layout, NULL, 0);
   if (copy) {
     memcpy(copy, object, MIN(size, capacity));
     g1wb_post_range(copy, MIN(size, capacity));
+    if (heap.sites)
+      note_resized_object(object, copy, MIN(size, capacity));
   }
   return object ? copy : NULL;
 }

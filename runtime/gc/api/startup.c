@@ -7,6 +7,8 @@
 #include "gc/common/memcheck.h"
 #include "gc/common/memory-limit.h"
 #include "gc/heap/cards.h"
+#include "gc/inspect/pause-log.h"
+#include "gc/inspect/verifier.h"
 #include "gc/roots/statics.h"
 #include "gc/weak/exposed.h"
 #include "members.h"
@@ -33,7 +35,7 @@ static size_t default_heap_size(void) {
 static int configure(const struct g1wb_gc_config *given) {
   config = *given;
   is_under_memcheck = tell_memcheck(&is_under_memcheck, sizeof is_under_memcheck);
-  if (!read_environment())
+  if (!read_environment() || !open_trace_file())
     return EINVAL;
   if (!config.heap_size)
     config.heap_size = default_heap_size();
@@ -54,6 +56,8 @@ static int start(const struct g1wb_gc_config *given) {
     destroy_heap();
     error = ENOTSUP;
   }
+  if (!error && config.debug & G1WB_GC_VERIFY && (error = start_verifying()))
+    destroy_heap();
   if (error) {
     say("cannot make a heap of %zu bytes: %s", config.heap_size,
         error == ENOTSUP ? "compile with g1wb-gcc --gc, or with the flags of g1wb-gc.pc"

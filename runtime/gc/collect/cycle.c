@@ -5,6 +5,7 @@
 #include "gc/heap/sweeping.h"
 #include "gc/roots/scanning.h"
 #include "gc/roots/stacks.h"
+#include "gc/weak/outside-sizes.h"
 #include "gc/weak/postponing.h"
 #include "marking.h"
 #include "young.h"
@@ -19,7 +20,7 @@ enum {
   MOST_NURSERY = 8 << 20,
   OLD_BYTES_PER_GROWN_BYTE = 4,
   SURVIVING_PERCENT = 2,
-  PAUSE_BYTES = 5 << 20,
+  PAUSE_BYTES = 4 << 20,
 
   /* Each young collection reads the roots, and a byte for each card. The nursery is at least this
      many times the first, and this part of the old objects, so that those cost little. */
@@ -28,7 +29,7 @@ enum {
 
   /* Marking begins when this percentage of the live bytes has become old, and LEAST_GROWTH. It also
      begins after allocating IDLE_TURNOVER times their size, since they may have died meanwhile. */
-  GROWTH_PERCENT = 55,
+  GROWTH_PERCENT = 63,
   LEAST_GROWTH = 4 << 20,
   IDLE_TURNOVER = 32,
   POSTPONED_TURNOVER = 4, /* the same while finalizers wait for it */
@@ -80,7 +81,7 @@ static unsigned pauses_without_copying;
 static bool is_marker_taken; /* by a thread that takes a step without the lock */
 static size_t nursery_size, budget, allocated_since_pause;
 static size_t born_old, born_marked; /* bytes, since the last pause and in this marking */
-static uint64_t allocated_while_idle;
+static uint64_t allocated_while_idle, outside_bytes_after_pause;
 static size_t growth_before_marking; /* how much more may become old while the cycle is idle */
 static size_t final_marking_bytes, scanned_bytes;
 static double urgency;
@@ -97,7 +98,8 @@ static size_t free_bytes(void) {
 
 static void plan_next_marking(size_t live_bytes) {
   size_t room = heap.size - UNUSED_REGIONS * heap.region_size - live_bytes;
-  growth_before_marking = MIN(MAX(live_bytes / 100 * GROWTH_PERCENT, LEAST_GROWTH), room / 2);
+  uint64_t growth = (live_bytes + outside_bytes) / 100 * GROWTH_PERCENT;
+  growth_before_marking = (size_t)MIN(MAX(growth, LEAST_GROWTH), room / 2);
   allocated_while_idle = 0;
 }
 
@@ -109,6 +111,7 @@ static void set_budget(size_t extra_bytes) {
   budget = MIN(size, MAX(free_bytes() / 2, heap.region_size));
   allocated_since_pause = 0;
   born_old = 0;
+  outside_bytes_after_pause = outside_bytes;
 }
 
 void reset_cycle(void) {
@@ -138,12 +141,16 @@ size_t tolerated_use(void) {
   return is_survival_rare || will_copy ? heap.old_bytes + budget + holes : 0;
 }
 
-void count_allocation(size_t bytes) {
-  add_to_counter(G1WB_GC_ALLOCATED_BYTES, bytes);
-  allocated_since_pause += bytes;
+void count_growth(size_t bytes) {
+  allocated_since_pause += MIN(bytes, SIZE_MAX - allocated_since_pause);
   allocated_while_idle += bytes;
   owed_work +=
       MAX(urgency * work_per_allocated_byte, is_hurrying * HURRIED_WORK_PER_BYTE) * (double)bytes;
+}
+
+void count_allocation(size_t bytes) {
+  add_to_counter(G1WB_GC_ALLOCATED_BYTES, bytes);
+  count_growth(bytes);
 }
 
 /* Marking need not scan zeros, and cards tell it of all else. */
@@ -290,8 +297,11 @@ static const char *empty_nursery(void) {
     survivors = collect_young(taken, may_copy);
     cards = counters[G1WB_GC_SCANNED_CARDS] - cards;
     copied = counters[G1WB_GC_COPIED_BYTES] - copied;
-    adapt_to(survivors + born_old, survivors + (size_t)cards * card_cost(),
-             may_copy ? survivors - (size_t)copied : 0);
+    size_t read_bytes = survivors + (size_t)cards * card_cost();
+    size_t unmoved_bytes = may_copy ? survivors - (size_t)copied : 0;
+    uint64_t outside = outside_bytes - MIN(outside_bytes, outside_bytes_after_pause);
+    survivors += (size_t)MIN(outside, SIZE_MAX / 4);
+    adapt_to(survivors + born_old, read_bytes, unmoved_bytes);
   } else {
     promote_all(taken);
     survivors = allocated_since_pause;

@@ -26,6 +26,9 @@ size_t tolerated_use(void);
 /* A thread has taken BYTES for new objects, and so the cycle is owed some work. */
 void count_allocation(size_t bytes);
 
+/* The same for memory outside the heap. */
+void count_growth(size_t bytes);
+
 /* A large object begins as old, and all zeros. */
 void note_born_old(char *object);
 

@@ -25,7 +25,7 @@ static void pin_contents(char *object, void *unused) {
 static bool has_movable_objects(void) {
   FOR_EACH_REGION (region)
     FOR_EACH_START (start, region)
-      if (layout_number_of(address_of(start)) != PLAIN)
+      if (layout_of(address_of(start))->like != PLAIN)
         return true;
   return false;
 }

@@ -5,6 +5,7 @@
 #include "gc/heap/sweeping.h"
 #include "gc/roots/roots.h"
 #include "gc/threads/mutators.h"
+#include "gc/trace/waiters.h"
 #include "gc/weak/settling.h"
 
 /* A candidate is at most this full. With more cards than this that refer to them, the pause that
@@ -95,6 +96,7 @@ bool try_to_end_marking(size_t bytes) {
 }
 
 void abandon_marking(void) {
+  forget_waiters(&worker, false);
   drop_candidates();
   FOR_EACH_REGION (region) {
     if (region->has_pending_cards)

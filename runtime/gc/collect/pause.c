@@ -4,15 +4,24 @@
 
 #include "cycle.h"
 #include "full.h"
+#include "gc/inspect/pause-log.h"
+#include "gc/inspect/verifier.h"
 #include "gc/roots/coroutines.h"
 #include "gc/roots/loaded.h"
 #include "gc/roots/stacks.h"
 #include "gc/threads/stopping.h"
 #include "gc/weak/exposed.h"
 #include "gc/weak/watches.h"
-#include "verifier.h"
 
 #include <link.h>
+
+struct request {
+  enum pause_kind kind;
+  void (*inspect)(void *data);
+  void *data;
+  uint64_t pause_count; /* when it was made */
+  sigset_t programs_mask;
+};
 
 bool barriers_are_in_doubt;
 static uint64_t pause_count;
@@ -32,7 +41,7 @@ static void take_buffers(void) {
     thread->tract.count = 0;
     size_t top = thread->buffer->top ? granule_at((char *)thread->buffer->top + HEADER_SIZE) : 0;
     if (!thread->is_interrupted || !top || top == thread->buffer_end) {
-      *thread->buffer = (struct g1wb_gc_buffer_){0};
+      drop_buffer(thread);
       continue;
     }
     CLEAR_BITS(young, top, thread->buffer_end);
@@ -77,17 +86,19 @@ static const char *collect(enum pause_kind kind) {
   return kind == OUT_OF_ROOM_PAUSE ? "full, out of room" : "full";
 }
 
-__attribute__((noinline)) static const char *work(enum pause_kind kind) {
-  if (kind == MARKING_PAUSE) {
+__attribute__((noinline)) static const char *work(const struct request *request) {
+  if (request->kind == MARKING_PAUSE) {
     take_step();
     return "marking";
   }
   take_buffers();
   if (config.debug & G1WB_GC_VERIFY)
-    verify_heap("before");
-  const char *name = collect(kind);
+    verify_before_pause();
+  const char *name = collect(request->kind);
   if (config.debug & G1WB_GC_VERIFY)
-    verify_heap("after");
+    verify_after_pause();
+  if (request->inspect)
+    request->inspect(request->data);
   /* A new object that has become old may still be filled with no barrier. */
   visit_objects_in_hand(dirty_if_new, NULL);
   give_back_buffers();
@@ -96,30 +107,23 @@ __attribute__((noinline)) static const char *work(enum pause_kind kind) {
 }
 
 /* `trace` may store a slot back, and its barrier would have the object traced in every pause. */
-static const char *work_without_barriers(enum pause_kind kind) {
+static const char *work_without_barriers(const struct request *request) {
   size_t heap_size = g1wb_card_table.heap_size;
   __atomic_store_n(&g1wb_card_table.heap_size, 0, __ATOMIC_RELAXED);
   int held = g1wb_earlyret_hold(); /* it may be compiled with earlyret=all */
-  const char *name = work(kind);
+  const char *name = work(request);
   g1wb_earlyret_restore(held);
   __atomic_store_n(&g1wb_card_table.heap_size, heap_size, __ATOMIC_RELAXED);
   return name;
 }
 
-struct request {
-  enum pause_kind kind;
-  uint64_t pause_count; /* when it was made */
-  sigset_t programs_mask;
-};
-
 static void stop_and_work(const struct request *request) {
-  enum pause_kind kind = request->kind;
   uint64_t start = nanoseconds();
   stop_the_world(&request->programs_mask);
   size_t used_before = used_bytes();
   uint64_t copied_before = counters[G1WB_GC_COPIED_BYTES];
   uint64_t cards_before = counters[G1WB_GC_SCANNED_CARDS];
-  const char *name = config.trace || config.roots ? work_without_barriers(kind) : work(kind);
+  const char *name = config.trace || config.roots ? work_without_barriers(request) : work(request);
   wipe_stack();
   pause_count++;
 
@@ -127,11 +131,9 @@ static void stop_and_work(const struct request *request) {
   add_to_counter(G1WB_GC_PAUSE_NANOSECONDS, length);
   uint64_t longest = counters[G1WB_GC_LONGEST_PAUSE_NANOSECONDS];
   add_to_counter(G1WB_GC_LONGEST_PAUSE_NANOSECONDS, MAX(length, longest) - longest);
-  if (config.debug & G1WB_GC_LOG)
-    say("pause (%s): %u.%03u ms, %zu -> %zu KiB used, %zu KiB copied, %zu cards", name,
-        (unsigned)(length / 1000000), (unsigned)(length / 1000 % 1000), used_before >> 10,
-        used_bytes() >> 10, (size_t)(counters[G1WB_GC_COPIED_BYTES] - copied_before) >> 10,
-        (size_t)(counters[G1WB_GC_SCANNED_CARDS] - cards_before));
+  log_pause(&(struct pause_record){name, start, length, used_before, used_bytes(),
+                                   (size_t)(counters[G1WB_GC_COPIED_BYTES] - copied_before),
+                                   (size_t)(counters[G1WB_GC_SCANNED_CARDS] - cards_before)});
   restart_the_world();
 }
 
@@ -151,10 +153,11 @@ static int pause_under_loaders_lock(struct dl_phdr_info *object, size_t size, vo
 }
 
 /* The program's signal handlers may store references or call longjmp, so they wait for its end. */
-void run_pause(enum pause_kind kind) {
+static void run_request(struct request request) {
   int cancel_state;
   pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
-  struct request request = {kind, pause_count, block_signals()};
+  request.pause_count = pause_count;
+  request.programs_mask = block_signals();
   /* No thread may be stopped while it has the loader's lock. */
   if (is_plain && stops_by_signal && !is_loader_in_doubt) {
     unlock_heap();
@@ -173,6 +176,14 @@ void run_pause(enum pause_kind kind) {
   }
 }
 
+void run_pause(enum pause_kind kind) {
+  run_request((struct request){.kind = kind});
+}
+
+void inspect_live_heap(void (*inspect)(void *data), void *data) {
+  run_request((struct request){.kind = FULL_PAUSE, .inspect = inspect, .data = data});
+}
+
 void exclude_pauses(void) {
   pthread_rwlock_wrlock(&fork_lock);
 }
@@ -184,19 +195,24 @@ void admit_pauses(bool is_child) {
     pthread_rwlock_unlock(&fork_lock);
 }
 
-bool run_finalizers(void) {
+size_t run_finalizers(void) {
   if (!self.due || self.is_finalizing)
-    return false;
+    return 0;
+  size_t count = 0;
   self.is_finalizing = true;
-  for (struct watch *watch; (watch = self.due); lock_heap()) {
-    struct watch taken = *watch;
+  for (struct watch *watch; (watch = self.due); count++, lock_heap()) {
+    volatile struct watch taken = *watch;
     free_watch(watch);
     unlock_heap();
-    taken.finalizer(taken.object);
+    if (taken.is_later)
+      ((void (*)(void *, void *))(void (*)(void))taken.finalizer)(taken.object, taken.data);
+    else
+      taken.finalizer(taken.object);
+    taken.object = taken.data = NULL;
     if (self.membership != ATTACHED)
       die("a finalizer has detached its thread");
   }
   wipe_stack();
   self.is_finalizing = false;
-  return true;
+  return count;
 }

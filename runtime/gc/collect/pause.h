@@ -16,8 +16,11 @@ enum pause_kind {
 /* One of the first two kinds is left out, if another thread's pause has come first. */
 void run_pause(enum pause_kind kind);
 
+/* A full collection, after which INSPECT runs in the same pause. */
+void inspect_live_heap(void (*inspect)(void *data), void *data);
+
 /* Runs those that this thread's pauses have found. Says whether there were any. */
-bool run_finalizers(void);
+size_t run_finalizers(void);
 
 /* Set in the child of a fork. A thread that has vanished may have been between a store and its
    barrier, so only a full collection is safe. */

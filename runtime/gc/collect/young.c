@@ -121,6 +121,7 @@ bool collect_candidates(void) {
   begin_walk();
   reach_roots(&worker);
   reach_due_objects(&worker);
+  reach_data_of_finalizers(&worker, OLD);
   reach_from_all_cards(REMEMBERED, CLEAN);
   end_walk();
   evacuate(&worker);

@@ -3,20 +3,29 @@
    to malloc memory. */
 #include "environment.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
-struct text {
-  const char *begin;
-  int length;
-};
+char trace_path[PATH_MAX];
 
-/* Takes the next word from *REST. It is empty at the end. */
+/* Takes the next word from *REST, in which quotes may enclose separators. It is empty at the end.
+ */
 static struct text next_word(const char **rest) {
   static const char separators[] = ",:; \t\r\n";
-  const char *begin = *rest + strspn(*rest, separators);
-  *rest = begin + strcspn(begin, separators);
-  return (struct text){begin, (int)(*rest - begin)};
+  const char *begin = *rest + strspn(*rest, separators), *end = begin;
+  for (; *end && !strchr(separators, *end); end++)
+    if (end > begin && end[-1] == '=' && (*end == '"' || *end == '\'') && strchr(end + 1, *end))
+      end = strchr(end + 1, *end);
+  *rest = end;
+  return (struct text){begin, (int)(end - begin)};
+}
+
+static struct text unquoted(struct text text) {
+  bool has_quotes = text.length >= 2 && (*text.begin == '"' || *text.begin == '\'') &&
+                    text.begin[text.length - 1] == *text.begin;
+  return has_quotes ? (struct text){text.begin + 1, text.length - 2} : text;
 }
 
 /* Not by strncasecmp, since a Turkish locale does not take I for i. */
@@ -38,9 +47,11 @@ static bool add_debug_option(struct text option) {
       config.debug |= 1U << i;
       return true;
     }
-  if (is(option, "0") || is(option, "off") || is(option, "none"))
+  if (is(option, "all"))
+    config.debug |= G1WB_GC_STRESS | G1WB_GC_POISON | G1WB_GC_VERIFY;
+  if (is(option, "all") || is(option, "0") || is(option, "off") || is(option, "none"))
     return true;
-  say("G1WB_GC_DEBUG has '%.*s'; it takes stress, poison, verify and log", option.length,
+  say("G1WB_GC_DEBUG has '%.*s'; it takes stress, poison, verify, all and log", option.length,
       option.begin);
   return false;
 }
@@ -88,6 +99,18 @@ static bool check_threads(struct text value) {
   return is_number;
 }
 
+/* The program may change its folder later. */
+static bool set_trace_path(struct text value) {
+  char folder[PATH_MAX] = "";
+  bool is_relative = *value.begin != '/';
+  if (value.length && (!is_relative || getcwd(folder, sizeof folder)) &&
+      snprintf(trace_path, sizeof trace_path, "%s%s%.*s", folder, is_relative ? "/" : "",
+               value.length, value.begin) < (int)sizeof trace_path)
+    return true;
+  say("G1WB_GC_OPTIONS: trace_events needs a path, of under %d bytes with its folder", PATH_MAX);
+  return false;
+}
+
 static bool set_option(struct text option) {
   const char *equals = memchr(option.begin, '=', (size_t)option.length);
   if (!equals) {
@@ -95,14 +118,17 @@ static bool set_option(struct text option) {
     return false;
   }
   struct text key = {option.begin, (int)(equals - option.begin)};
-  struct text value = {equals + 1, option.length - key.length - 1};
+  struct text value = unquoted((struct text){equals + 1, option.length - key.length - 1});
+  if (is(key, "trace_events"))
+    return set_trace_path(value);
   if (is(key, "heap_size"))
     return set_size(&config.heap_size, key, value);
   if (is(key, "nursery_size"))
     return set_size(&config.nursery_size, key, value);
   if (is(key, "threads"))
     return check_threads(value);
-  say("G1WB_GC_OPTIONS: unknown option '%.*s'; there are heap_size, nursery_size and threads",
+  say("G1WB_GC_OPTIONS: unknown option '%.*s'; there are heap_size, nursery_size, threads and "
+      "trace_events",
       key.length, key.begin);
   return false;
 }
@@ -116,6 +142,7 @@ static bool read_variable(const char *name, bool (*take)(struct text word)) {
 }
 
 bool read_environment(void) {
+  *trace_path = '\0';
   return read_variable("G1WB_GC_OPTIONS", set_option) &&
          read_variable("G1WB_GC_DEBUG", add_debug_option);
 }

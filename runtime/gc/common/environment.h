@@ -5,6 +5,11 @@
 
 #include "state.h"
 
+#include <limits.h>
+
+/* From `trace_events=`, made absolute; or empty. */
+extern INTERNAL char trace_path[PATH_MAX];
+
 /* Changes `config`. False if a variable is bad, which it has then explained. */
 bool read_environment(void);
 

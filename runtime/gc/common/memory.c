@@ -131,3 +131,9 @@ void remove_entries_of(struct table *table, uintptr_t owner) {
     while (table->entries[i].owner == owner)
       take_out(table, i);
 }
+
+void free_table(struct table *table) {
+  if (table->entries)
+    munmap(table->entries, table->capacity * sizeof *table->entries);
+  *table = (struct table){0};
+}

@@ -53,5 +53,6 @@ struct table_entry *find_or_add_entry(struct table *table, uintptr_t owner, uint
 
 void remove_entry(struct table *table, struct table_entry *entry);
 void remove_entries_of(struct table *table, uintptr_t owner);
+void free_table(struct table *table);
 
 #endif

@@ -21,8 +21,10 @@ uint64_t nanoseconds(void) {
   return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
 
-static void write_line(const char *format, va_list arguments) {
-  char line[400] = "g1wb-gc: ";
+static void write_line(const char *file, unsigned number, const char *format, va_list arguments) {
+  char line[2048] = "g1wb-gc: ";
+  if (file)
+    snprintf(line, sizeof line, "%.1000s:%u: g1wb-gc: ", file, number);
   size_t length = strlen(line);
   /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized) */
   vsnprintf(line + length, sizeof line - length, format, arguments);
@@ -34,14 +36,22 @@ static void write_line(const char *format, va_list arguments) {
 void say(const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  write_line(format, arguments);
+  write_line(NULL, 0, format, arguments);
   va_end(arguments);
 }
 
 void die(const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  write_line(format, arguments);
+  write_line(NULL, 0, format, arguments);
+  va_end(arguments);
+  abort();
+}
+
+void die_at(const char *file, unsigned line, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  write_line(file, line, format, arguments);
   va_end(arguments);
   abort();
 }

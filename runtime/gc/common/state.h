@@ -26,6 +26,16 @@
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 
+/* A part of a string, for "%.*s". */
+struct text {
+  const char *begin;
+  int length;
+};
+
+static inline struct text text_of(const char *string) {
+  return (struct text){string, (int)__builtin_strlen(string)};
+}
+
 /* The program has its own types for slots. */
 typedef uintptr_t __attribute__((may_alias)) word;
 enum { WORD_BITS = 8 * sizeof(word) };
@@ -52,5 +62,9 @@ uint64_t nanoseconds(void);
 /* Each writes a line to stderr. */
 __attribute__((format(printf, 1, 2))) void say(const char *format, ...);
 __attribute__((format(printf, 1, 2), cold)) _Noreturn void die(const char *format, ...);
+
+/* The line begins with FILE:LINE, if there is a file. */
+__attribute__((format(printf, 3, 4), cold)) _Noreturn void die_at(const char *file, unsigned line,
+                                                                  const char *format, ...);
 
 #endif

@@ -12,6 +12,18 @@ static void add_starts(struct block *block, word bits) {
   __atomic_fetch_or(&block->starts, bits, __ATOMIC_RELAXED);
 }
 
+uint32_t identity_of(char *object) {
+  static _Atomic uint32_t latest;
+  while (!known_identity_of(object)) {
+    header before = __atomic_load_n(header_of(object), __ATOMIC_RELAXED);
+    if (!(before >> IDENTITY_SHIFT))
+      __atomic_compare_exchange_n(header_of(object), &before,
+                                  before | (header)++latest << IDENTITY_SHIFT, false,
+                                  __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+  }
+  return known_identity_of(object);
+}
+
 size_t previous_start(size_t granule) {
   const struct block *first = block_of(first_granule_of(region_of(granule)));
   const struct block *block = block_of(granule);

@@ -9,14 +9,18 @@
 #include "bits.h"
 #include "layouts.h"
 
-/* The upper half is the number of a layout. The lower is the size, with the header, plus these
-   flags. A zero ends a row of young objects. */
+/* From the low end: flags, the size with the header, a flag, a layout's number and an identity. A
+   zero ends a row of young objects. The marker changes a header without the heap's lock. */
 typedef uint64_t __attribute__((may_alias)) header;
 enum {
   LARGE = 1,       /* its region has its size */
   STAYS = 2,       /* a library or a coroutine knows its address, so it never moves */
   IS_EXPOSED = 4,  /* see exposed.h */
   WEAKLY_HELD = 8, /* from g1wb_gc_weak_new until a collection clears its handles */
+  SIZE_BITS = 0x3fff0,
+  IS_AWAITED = 0x40000, /* see waiters.h */
+  LAYOUT_SHIFT = G1WB_GC_LAYOUT_SHIFT_,
+  IDENTITY_SHIFT = LAYOUT_SHIFT + LAYOUT_BITS,
   HEADER_SIZE = G1WB_GC_HEADER_SIZE_
 };
 _Static_assert(GRANULE % _Alignof(max_align_t) == 0, "an object may have any type");
@@ -25,22 +29,50 @@ static inline header *header_of(const char *object) {
   return (header *)(object - HEADER_SIZE);
 }
 
+/* A load of two halves is as good, and on i386 much cheaper than an atomic one. */
+static inline header read_header(const char *object) {
+#ifdef __SANITIZE_THREAD__
+  return __atomic_load_n(header_of(object), __ATOMIC_RELAXED);
+#else
+  return *header_of(object);
+#endif
+}
+
+static inline void set_in_header(char *object, header bits) {
+  __atomic_fetch_or(header_of(object), bits, __ATOMIC_RELAXED);
+}
+
+static inline void clear_in_header(char *object, header bits) {
+  __atomic_fetch_and(header_of(object), ~bits, __ATOMIC_RELAXED);
+}
+
 static inline unsigned layout_number_of(const char *object) {
-  return (unsigned)(*header_of(object) >> 32);
+  return (unsigned)(read_header(object) >> LAYOUT_SHIFT) % MOST_LAYOUTS;
+}
+
+static inline const struct layout *layout_of(const char *object) {
+  return layout_numbered(layout_number_of(object));
 }
 
 static inline bool has_references(const char *object) {
-  return layout_numbered(layout_number_of(object))->only != DATA;
+  return layout_of(object)->only != DATA;
 }
 
 /* 0 for a large object. */
 static inline size_t small_size_of(const char *object) {
-  return (uint32_t)*header_of(object) & -(uint32_t)GRANULE;
+  return (size_t)read_header(object) & SIZE_BITS;
 }
 
 static inline size_t size_of(const char *object) {
-  return *header_of(object) & LARGE ? region_at(object)->large_size : small_size_of(object);
+  return read_header(object) & LARGE ? region_at(object)->large_size : small_size_of(object);
 }
+
+/* A number that the object keeps for life. They are given out in turn, so two objects share one
+   only after 2^30 others have got theirs. The first gives 0 if it has none yet. */
+static inline uint32_t known_identity_of(const char *object) {
+  return (uint32_t)(read_header(object) >> IDENTITY_SHIFT);
+}
+uint32_t identity_of(char *object);
 
 static inline char *end_of_object(const char *object) {
   return (char *)header_of(object) + size_of(object);

@@ -61,7 +61,8 @@ extern INTERNAL struct heap {
   struct block *blocks;
   struct move *moves;
   char **young_stack, **old_stack; /* address space with a place for every object */
-  struct region *nursery;          /* the regions that have young objects */
+  uint32_t *sites;        /* under G1WB_GC_VERIFY, by granule: where its object was allocated */
+  struct region *nursery; /* the regions that have young objects */
   size_t old_bytes;
   /* g1wb_gc_read_counter reads these without the lock. */
   _Atomic size_t used_count;

@@ -129,8 +129,10 @@ int add_stack(char *begin, size_t size, char *top) {
     give_record(&pool, node);
     return ENOMEM;
   }
-  if (object)
-    *header_of(object) = (uint32_t)*header_of(object) | STAYS | (header)PLAIN << 32;
+  if (object) { /* so it becomes PLAIN */
+    clear_in_header(object, (header)(MOST_LAYOUTS - 1) << LAYOUT_SHIFT);
+    set_in_header(object, STAYS);
+  }
   node->stack = (struct stack){begin, begin + size, top, false};
   insert(node);
   return 0;

@@ -4,7 +4,7 @@
 
 #include "gc/threads/parcels.h"
 #include "gc/trace/edges.h"
-#include "gc/weak/watches.h"
+#include "gc/weak/settling.h"
 #include "kept.h"
 #include "scanning.h"
 #include "stacks.h"
@@ -28,18 +28,31 @@ static void reach_variables(struct worker *worker) {
 
 void reach_roots(struct worker *worker) {
   root_bytes = 0;
+  worker->origin = "a stack or a register";
   reach_stacks(worker);
+  worker->origin = "a variable, or what `roots` visits";
   reach_variables(worker);
+  worker->origin = "g1wb_gc_add_roots, or the C library";
   reach_kept(worker);
+  worker->origin = "a thread's argument or result";
   g1wb_visit_roots(reach_forced_value, worker);
   for (const struct parcel *parcel = parcels; parcel; parcel = parcel->next)
     reach_value(worker, (word)parcel->value);
+  worker->origin = "g1wb_gc_pin";
   for (const struct watch *pin = watches[PIN][worker->generation]; pin; pin = pin->next)
     reach_value(worker, (word)pin->object);
+  if (!worker->observe)
+    reach_data_of_finalizers(worker, worker->generation);
+}
+
+static void reach_finalizers(struct worker *worker, struct watch *first) {
+  for (struct watch *watch = first; watch; watch = watch->next)
+    reach_finalizer(worker, watch);
 }
 
 void reach_due_objects(struct worker *worker) {
+  worker->origin = "a finalizer that is still to run";
+  reach_finalizers(worker, ready_finalizers);
   for (const struct mutator *thread = mutators; thread; thread = thread->next)
-    for (struct watch *watch = thread->due; watch; watch = watch->next)
-      reach_pointer(worker, &watch->object);
+    reach_finalizers(worker, thread->due);
 }

@@ -31,7 +31,7 @@ void reach_words(struct worker *worker, const void *begin, const void *end) {
   for (; place + 1 <= (const word *)end; place++) {
     word value = read_root(place);
     if (offset_in_heap(value) < heap.size)
-      reach_value(worker, value);
+      reach_word(worker, place, value);
   }
 }
 
@@ -44,7 +44,7 @@ static void reach_part_of_variable(void *data, word *place, bool is_exact) {
   if (is_exact && !config.trace && !config.roots)
     worker->visit(worker, place, true);
   else
-    reach_value(worker, value);
+    reach_word(worker, place, value);
 }
 
 void reach_variable(struct worker *worker, void *begin, size_t size, unsigned layout) {
@@ -58,7 +58,7 @@ void reach_variable(struct worker *worker, void *begin, size_t size, unsigned la
   for (size_t offset = 0; offset + sizeof(word) <= size; offset++) {
     word value;
     memcpy(&value, (char *)begin + offset, sizeof value);
-    reach_value(worker, value);
+    reach_word(worker, begin, value);
   }
 }
 

@@ -18,11 +18,20 @@ static bool is_on_signal_stack(const struct mutator *thread, const char *address
          (size_t)(address - (char *)thread->signal_stack.ss_sp) < thread->signal_stack.ss_size;
 }
 
-void check_stack(struct mutator *thread, const char *address) {
+static void check_stack(struct mutator *thread, const char *address) {
   if (!stack_at(thread, address))
     die("thread %d runs on a stack that the collector does not know, at %p; switch with "
         "swapcontext, or call g1wb_gc_add_stack and g1wb_gc_switch_stack",
         thread->kernel_id, (const void *)address);
+}
+
+/* A signal handler that is left by longjmp does not say so. */
+void check_position(void) {
+  const struct stack *stack = stack_at(&self, self.position);
+  if (!self.handler_frame)
+    check_stack(&self, self.position);
+  else if (stack && (self.handler_frame < self.position || self.handler_frame >= stack->high))
+    self.handler_frame = NULL;
 }
 
 static void visit_stack(const struct mutator *thread, const char *top, const char *high,

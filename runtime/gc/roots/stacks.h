@@ -15,7 +15,7 @@ void visit_objects_in_hand(void (*visit)(char *object, void *data), void *data);
 
 bool is_any_thread_interrupted(void);
 
-/* Under the lock, in a running thread too. Aborts if ADDRESS is on no stack that is known. */
-void check_stack(struct mutator *thread, const char *address);
+/* Under the lock, for this thread. Aborts if `position` is on no stack that is known. */
+void check_position(void);
 
 #endif

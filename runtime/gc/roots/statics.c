@@ -36,7 +36,8 @@ void watch_for_exit(void) {
 
 void add_unit(struct g1wb_gc_table_entry *entries, size_t count) {
   for (size_t i = 0; i < count; i++)
-    *entries[i].layout = number_layout(entries[i].text);
+    *entries[i].layout = number_layout(entries[i].text, entries[i].variable ? "" : entries[i].names,
+                                       entries[i].variable);
   *(struct unit *)append(&units, sizeof(struct unit)) = (struct unit){entries, count};
 }
 
@@ -109,6 +110,24 @@ static void read_thread_local(struct worker *worker, void *item) {
     reach_variable(worker, begin, root->size, *root->layout);
 }
 
+static bool has(const void *begin, size_t size, const void *place, size_t *offset) {
+  return begin && (*offset = (uintptr_t)place - (uintptr_t)begin) < size;
+}
+
+const char *names_of_variable_at(const void *place, size_t *offset) {
+  FOR_EACH_ITEM (struct unit, unit, &units)
+    for (size_t i = 0; i < unit->count; i++)
+      if (has(unit->entries[i].variable, unit->entries[i].size, place, offset))
+        return unit->entries[i].names;
+  for (struct mutator *thread = mutators; thread; thread = thread->next)
+    for (size_t i = 0; i < thread->thread_local_count; i++) {
+      const struct thread_local_root *root = &thread->thread_locals[i];
+      if (root->begin != root && has(root->begin, root->size, place, offset))
+        return names_of(layout_numbered(*root->layout));
+    }
+  return NULL;
+}
+
 /* A library may have been unloaded during exit. */
 static void read_item(void (*read)(struct worker *, void *), struct worker *worker, void *item,
                       bool is_risky) {
@@ -125,7 +144,8 @@ void reach_statics(struct worker *worker) {
   if (is_risky)
     begin_risky_reads();
   FOR_EACH_ITEM (struct unit, unit, &units)
-    read_item(read_unit, worker, unit, is_risky);
+    if (!is_plain) /* there its entries only name variables */
+      read_item(read_unit, worker, unit, is_risky);
   for (struct mutator *thread = mutators; thread; thread = thread->next)
     for (size_t i = 0; i < thread->thread_local_count; i++)
       read_item(read_thread_local, worker, &thread->thread_locals[i], is_risky);

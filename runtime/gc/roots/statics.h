@@ -24,4 +24,7 @@ void add_thread_local(void *begin, size_t size, const unsigned *layout);
 /* For a new heap. */
 void watch_for_exit(void);
 
+/* The names of the variable that has PLACE at *OFFSET, or null. It goes through them all. */
+const char *names_of_variable_at(const void *place, size_t *offset);
+
 #endif

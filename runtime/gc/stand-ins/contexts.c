@@ -1,16 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 /* Learns of a coroutine's stack from makecontext, notes where each switch leaves a stack, and
-   forgets one when its function returns or its memory is freed. */
+   forgets one when its function returns. */
 #include "calls.h"
 #include "gc/api/members.h"
 #include "gc/api/outside.h"
 #include "gc/roots/coroutines.h"
 
 #include <errno.h>
-#include <malloc.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 enum { MOST_CONTEXT_ARGUMENTS = 16 };
 
@@ -110,25 +107,4 @@ long set_context(struct call *call) {
 
 long swap_contexts(struct call *call) {
   return switch_to(call, (ucontext_t *)call->arguments[1]);
-}
-
-static void forget_stacks_in(void *begin, size_t size) {
-  if (self.is_busy) /* the collector's own call, or one from `trace` */
-    return;
-  lock_heap();
-  remove_stacks(begin, size);
-  unlock_heap();
-}
-
-EXPORTED void g1wb_gc_free_(void *memory) {
-  enum { SMALLEST_STACK = 2048 };
-  if (has_coroutines && memory && malloc_usable_size(memory) >= SMALLEST_STACK)
-    forget_stacks_in(memory, malloc_usable_size(memory));
-  free(memory);
-}
-
-EXPORTED int g1wb_gc_munmap_(void *begin, size_t size) {
-  if (has_coroutines)
-    forget_stacks_in(begin, size);
-  return munmap(begin, size);
 }

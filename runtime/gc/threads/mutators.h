@@ -22,6 +22,13 @@ struct stack {
   bool has_nested; /* another stack is a local array on it, so `top` only ever goes down */
 };
 
+/* See api/callbacks.c. */
+struct callbacks {
+  void *blocking_function, *called_again;
+  unsigned awaiting_count; /* of the functions on the stack that may be given objects */
+  int kept_ticket;
+};
+
 struct mutator {
   struct mutator *next;
   pthread_t id;
@@ -32,7 +39,7 @@ struct mutator {
   atomic_bool is_busy; /* it has the heap's lock or is filling a buffer, and must not be stopped */
   bool is_blocking;    /* in g1wb_gc_blocking */
   bool is_collecting, is_finalizing;
-  void *blocking_function;
+  struct callbacks callbacks;
   unsigned char *is_inside; /* its g1wb_gc_is_inside_ */
   bool is_programs;         /* the main thread, or one that code with the plugin has made */
   bool may_park_in_waits;   /* it is in a callback, which has not called the collector yet */
@@ -59,7 +66,8 @@ struct mutator {
   struct watch *due; /* the finalizers that its pauses have found, and that it is to run */
   struct thread_local_root *_Atomic thread_locals;
   atomic_size_t thread_local_count;
-  bool keeps_values; /* libc holds one for it */
+  struct store_log *store_log; /* under G1WB_GC_VERIFY */
+  bool keeps_values;           /* libc holds one for it */
 };
 
 extern INTERNAL _Thread_local struct mutator self __attribute__((tls_model("initial-exec")));
@@ -100,6 +108,12 @@ static inline void set_busy(bool is_busy) {
 
 static inline void set_inside(bool is_inside) {
   __atomic_store_n(&g1wb_gc_is_inside_, is_inside, __ATOMIC_RELAXED);
+}
+
+static inline void drop_buffer(struct mutator *thread) {
+  thread->buffer->top = 0;
+  __atomic_store_n(&thread->buffer->limit, 0, __ATOMIC_RELAXED);
+  thread->tract.count = 0;
 }
 
 void lock_heap(void);

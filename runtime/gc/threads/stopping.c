@@ -183,9 +183,10 @@ static void complain(void) {
     pthread_getname_np(thread->id, name, sizeof name);
     say("a pause has waited %d seconds for thread %d (%s); %s", COMPLAINT_TIME / 1000000000,
         thread->kernel_id, name,
-        stops_by_signal ? "it may have blocked SIGURG, which is to stop it"
-                        : "it must call g1wb_gc_safepoint in a long loop, and wait only inside "
-                          "g1wb_gc_blocking");
+        stops_by_signal
+            ? "it may have blocked SIGURG, which is to stop it"
+            : "it must call g1wb_gc_safepoint in a long loop, and wait only inside "
+              "g1wb_gc_blocking; so must a callback, or its thread after a longjmp out of it");
   }
 }
 

@@ -38,13 +38,18 @@ void visit_program_roots(struct worker *worker);
 
 /* Gives worker->visit the edges from BEGIN up to END. */
 static inline void visit_edges(struct worker *worker, char *object, char *begin, char *end) {
-  unsigned number = layout_number_of(object);
-  if (number == TRACED)
+  if (layout_of(object)->like == TRACED)
     visit_traced(worker, object, begin, end);
   else
-    visit_layout(layout_numbered(number), (word *)object, (word *)begin, (word *)end, worker->visit,
+    visit_layout(layout_of(object), (word *)object, (word *)begin, (word *)end, worker->visit,
                  worker);
 }
+
+/* To all but reach.c, only its value is an edge. A key that is no object never dies. */
+struct g1wb_gc_ephemeron {
+  void *key, *value;
+  word has_object;
+};
 
 /* What the VALUE of an exact edge is. A slot with a tag that nothing judges may hold a number. */
 enum meaning { NUMBER, REFERENCE, PERHAPS_REFERENCE };

@@ -39,7 +39,7 @@ static void lift(const struct block *block) {
   for (starts &= ~move_of(block)->pinned; starts; starts &= starts - 1) {
     size_t start = first_granule_in(block) + lowest_bit(starts);
     const char *object = address_of(start);
-    if (*header_of(object) & STAYS || layout_number_of(object) == PLAIN)
+    if (read_header(object) & STAYS || layout_of(object)->like == PLAIN)
       continue;
     size_t end = end_granule_of_object(object);
     moving |= bits_between(start, end);
@@ -104,6 +104,8 @@ static void move_block(struct block *block) {
     if (to != begin) {
       memmove(header_of(address_of(to)), header_of(address_of(begin)), (end - begin) * GRANULE);
       add_to_counter(G1WB_GC_COPIED_BYTES, (end - begin) * GRANULE);
+      if (heap.sites)
+        memmove(heap.sites + to, heap.sites + begin, (end - begin) * sizeof *heap.sites);
     }
     to += end - begin;
   }
@@ -194,6 +196,8 @@ static void move_large(struct region *region, struct move *move) {
   if (address_of(to) != from) {
     memmove(header_of(address_of(to)), header_of(from), size);
     add_to_counter(G1WB_GC_COPIED_BYTES, size);
+    if (heap.sites)
+      heap.sites[to] = heap.sites[granule_at(from)];
   }
   *block_of(to) = (struct block){.starts = bit_of(to), .old = bit_of(to)};
 }

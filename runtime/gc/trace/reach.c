@@ -4,8 +4,8 @@
    function is compiled once for each generation. */
 #include "reach.h"
 
-#include "edges.h"
 #include "gc/common/memcheck.h"
+#include "waiters.h"
 
 /* So much of a large object is scanned at once. */
 enum { CHUNK_BYTES = 4096 };
@@ -148,15 +148,40 @@ static void reach_old(void *worker, word *place, bool is_exact) {
   view.worker->top = view.top;
 }
 
+static bool is_wanted(const struct worker *worker, word value) {
+  return flags_behind(offset_in_heap(value)) & wanted_flag(worker->generation);
+}
+
+/* Its key is never younger than it is, so no card has to lead there. */
+static void scan_ephemeron(struct worker *worker, struct g1wb_gc_ephemeron *ephemeron) {
+  word key = read_word(&ephemeron->has_object) ? read_word((word *)&ephemeron->key) : 0;
+  size_t start = is_wanted(worker, key) ? find_start(offset_in_heap(key) / GRANULE) : 0;
+  if (start && !has_reached(worker, address_of(start))) {
+    await(worker, (struct waiter){address_of(start), (word)ephemeron, true, 0});
+    return;
+  }
+  if (start)
+    follow(worker, (word *)&ephemeron->key, key, REFERENCE);
+  worker->visit(worker, (word *)&ephemeron->value, true);
+}
+
+__attribute__((noinline)) static void scan_specially(struct worker *worker, char *object,
+                                                     char *begin, char *end) {
+  if (layout_number_of(object) == EPHEMERON)
+    scan_ephemeron(worker, (struct g1wb_gc_ephemeron *)object);
+  else
+    visit_traced(worker, object, begin, end);
+}
+
 ALWAYS_INLINE void scan_part(struct view *view, char *object, char *begin, char *end) {
-  unsigned number = layout_number_of(object);
+  const struct layout *layout = layout_of(object);
   count_as_initialised(begin, (size_t)(end - begin));
-  if (number != TRACED) {
-    visit_layout(layout_numbered(number), (word *)object, (word *)begin, (word *)end, reach, view);
+  if (!((1 << TRACED | 1 << EPHEMERON) >> layout->like & 1)) {
+    visit_layout(layout, (word *)object, (word *)begin, (word *)end, reach, view);
     return;
   }
   view->worker->top = view->top;
-  visit_traced(view->worker, object, begin, end);
+  scan_specially(view->worker, object, begin, end);
   view->top = view->worker->top;
 }
 
@@ -167,19 +192,37 @@ void start_worker(struct worker *worker, enum generation generation) {
   worker->reached_bytes = worker->remembered_cards = 0;
 }
 
-static bool is_wanted(const struct worker *worker, word value) {
-  return flags_behind(offset_in_heap(value)) & wanted_flag(worker->generation);
+void reach_word(struct worker *worker, const word *place, word value) {
+  if (worker->observe)
+    worker->observe(worker, place, value);
+  else if (is_wanted(worker, value))
+    follow(worker, NULL, value, PERHAPS_REFERENCE);
 }
 
-void reach_value(struct worker *worker, word value) {
-  if (is_wanted(worker, value))
-    follow(worker, NULL, value, PERHAPS_REFERENCE);
+void reach_value_with(struct worker *worker, char *key, word value) {
+  if (has_reached(worker, key))
+    reach_value(worker, value);
+  else if (is_wanted(worker, value))
+    await(worker, (struct waiter){key, value, false, 0});
 }
 
 void reach_pointer(struct worker *worker, void **pointer) {
   worker->holder = NULL;
-  if (is_wanted(worker, (word)*pointer))
+  if (worker->observe)
+    worker->observe(worker, NULL, (word)*pointer);
+  else if (is_wanted(worker, (word)*pointer))
     follow(worker, (word *)pointer, (word)*pointer, REFERENCE);
+}
+
+__attribute__((noinline)) static void wake_waiters(struct worker *worker, char *key) {
+  for (size_t number = take_waiters(key); number;) {
+    struct waiter waiter = waiter_numbered(worker, number);
+    if (waiter.is_ephemeron)
+      scan_ephemeron(worker, (struct g1wb_gc_ephemeron *)waiter.value);
+    else
+      reach_value(worker, waiter.value);
+    number = waiter.next;
+  }
 }
 
 /* A hole that its thread has not come to has a start bit, which an ambiguous word may have hit. */
@@ -200,7 +243,7 @@ __attribute__((noinline)) static size_t scan_large(struct worker *worker, char *
     worker->reached_bytes += size_of(object);
   if (!has_references(object))
     return GRANULE;
-  if (end - begin > CHUNK_BYTES && (layout_number_of(object) != TRACED || config.trace_part)) {
+  if (end - begin > CHUNK_BYTES && (layout_of(object)->like != TRACED || config.trace_part)) {
     end = begin + CHUNK_BYTES;
     *worker->top++ = end + 1;
   }
@@ -212,12 +255,16 @@ __attribute__((noinline)) static size_t scan_large(struct worker *worker, char *
 
 /* Returns the bytes that it has read, and adds the object's size to *REACHED. */
 ALWAYS_INLINE size_t scan(struct view *view, char *object, size_t *reached) {
-  size_t size = (uintptr_t)object % 2 ? 0 : small_size_of(object);
-  if (__builtin_expect(!size, false)) {
+  header own = (uintptr_t)object % 2 ? 0 : read_header(object);
+  size_t size = (size_t)own & SIZE_BITS;
+  if (__builtin_expect(!size || own & IS_AWAITED, false)) {
     view->worker->top = view->top;
-    size = scan_large(view->worker, object);
+    if (own & IS_AWAITED)
+      wake_waiters(view->worker, object);
+    size_t read = size ? 0 : scan_large(view->worker, object);
     view->top = view->worker->top;
-    return size;
+    if (!size)
+      return read;
   }
   *reached += size;
   size_t granule = (size_t)(object - view->begin) / GRANULE, count = size / GRANULE;
@@ -229,7 +276,7 @@ ALWAYS_INLINE size_t scan(struct view *view, char *object, size_t *reached) {
     bits = ~(word)0;
   }
   set_reached(block, bits & ~(word)0 >> (WORD_BITS - count), view->generation);
-  if (layout_number_of(object) == BYTES)
+  if (!has_references(object))
     return 2 * GRANULE;
   scan_part(view, object, object, object + size - HEADER_SIZE);
   return size;

@@ -15,8 +15,14 @@ static inline bool has_reached(const struct worker *worker, const char *object) 
   return worker->generation == YOUNG ? is_old(object) : is_marked(object);
 }
 
-/* An ambiguous value. */
-void reach_value(struct worker *worker, word value);
+/* An ambiguous value. The first says where it was read. */
+void reach_word(struct worker *worker, const word *place, word value);
+static inline void reach_value(struct worker *worker, word value) {
+  reach_word(worker, NULL, value);
+}
+
+/* The same, if and when it reaches KEY. */
+void reach_value_with(struct worker *worker, char *key, word value);
 
 /* One of the collector's own pointers to an object, which has no tag and follows a move. */
 void reach_pointer(struct worker *worker, void **pointer);

@@ -29,6 +29,12 @@ struct worker {
 
   size_t remembered_cards;
 
+  struct array waiters; /* see waiters.h */
+
+  /* If this is set, it gets the roots that would be reached, and PLACE may be null. */
+  void (*observe)(struct worker *worker, const word *place, word value);
+  const char *origin; /* which roots those are */
+
   /* The slots that refer into regions which MAY_MOVE: see moves.h. */
   struct array blocks_with_slots; /* of size_t */
   struct array outer_slots;       /* of struct outer_slot */

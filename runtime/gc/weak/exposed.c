@@ -25,9 +25,9 @@ static void postpone(void *address) {
 
 static void add_object(void *address) {
   char *object = find_object(address);
-  if (!object || *header_of(object) & IS_EXPOSED)
+  if (!object || read_header(object) & IS_EXPOSED)
     return;
-  *header_of(object) |= IS_EXPOSED | STAYS;
+  set_in_header(object, IS_EXPOSED | STAYS);
   if (has_references(object) && !new_watch(EXPOSURE, object))
     die("no memory to note an object that is written with no barrier");
 }

@@ -16,7 +16,7 @@ struct search {
 };
 
 static void add_object(struct search *search, char *object) {
-  search->may_lead_to_handle |= *header_of(object) & WEAKLY_HELD;
+  search->may_lead_to_handle |= read_header(object) & WEAKLY_HELD;
   if (search->may_lead_to_handle || !has_references(object))
     return;
   for (size_t i = 0; i < search->count; i++)
@@ -35,9 +35,10 @@ static void add_target(void *search, word *place, bool is_exact) {
     add_object(search, target);
 }
 
-static bool may_lead_to_handle(char *object) {
+static bool may_lead_to_handle(struct watch *watch) {
   struct search search = {.worker = {.visit = add_target, .locals_end = (char *)&search}};
-  add_object(&search, object);
+  add_object(&search, watch->object);
+  add_target(&search, (word *)&watch->data, false);
   for (size_t i = 0; i < search.count && !search.may_lead_to_handle; i++)
     visit_edges(&search.worker, search.objects[i], search.objects[i],
                 end_of_object(search.objects[i]));
@@ -45,9 +46,8 @@ static bool may_lead_to_handle(char *object) {
 }
 
 bool must_wait(struct watch *watch, enum generation generation) {
-  size_t previous = (size_t)counters[G1WB_GC_MARKINGS];
-  if ((generation == OLD && previous && watch->waited_in == previous) ||
-      !may_lead_to_handle(watch->object))
+  unsigned previous = (unsigned)counters[G1WB_GC_MARKINGS];
+  if ((generation == OLD && previous && watch->waited_in == previous) || !may_lead_to_handle(watch))
     return false;
   if (generation == OLD)
     watch->waited_in = previous + 1;

@@ -2,18 +2,38 @@
 /* Goes through the lists of one generation. */
 #include "settling.h"
 
+#include "gc/trace/waiters.h"
+#include "outside-sizes.h"
 #include "postponing.h"
 
 #define FOR_EACH_WATCH(list)                                                                       \
   for (struct watch *watch = (list), *next; watch && (next = watch->next, true); watch = next)
 
 static void clear(struct watch *watch) {
-  *header_of(watch->object) &= ~(header)WEAKLY_HELD;
+  clear_in_header(watch->object, WEAKLY_HELD);
   unlink_watch(watch);
   watch->object = NULL;
 }
 
+void reach_data_of_finalizers(struct worker *worker, enum generation generation) {
+  FOR_EACH_WATCH (watches[FINALIZER][generation])
+    if (may_be_reference(watch->data))
+      reach_value_with(worker, watch->object, (word)watch->data);
+}
+
+void reach_finalizer(struct worker *worker, struct watch *watch) {
+  reach_pointer(worker, &watch->object);
+  reach_value(worker, (word)watch->data);
+}
+
+void make_due(struct watch *watch, struct watch **due) {
+  move_watch(watch, watch->is_later ? &ready_finalizers : due);
+  if (watch->is_later)
+    has_ready_finalizers = true;
+}
+
 void settle_unreachable(struct worker *worker, struct watch **due, bool is_certain) {
+  forget_waiters(worker, true);
   FOR_EACH_WATCH (watches[WEAK_REFERENCE][worker->generation])
     if (!has_reached(worker, watch->object))
       clear(watch);
@@ -22,14 +42,23 @@ void settle_unreachable(struct worker *worker, struct watch **due, bool is_certa
   FOR_EACH_WATCH (watches[FINALIZER][worker->generation])
     if (!has_reached(worker, watch->object))
       move_watch(watch, &unreachable);
+  FOR_EACH_WATCH (unreachable)
+    if (!is_certain && weak_handle_count && must_wait(watch, worker->generation)) {
+      move_watch(watch, &watches[FINALIZER][worker->generation]);
+      reach_finalizer(worker, watch);
+    }
+  /* The memory of those that wait still counts, or no marking would come to end their wait. */
+  FOR_EACH_WATCH (watches[OUTSIDE_SIZE][worker->generation])
+    if (!has_reached(worker, watch->object))
+      set_outside_size(watch->object, 0);
   FOR_EACH_WATCH (unreachable) {
-    bool waits = !is_certain && weak_handle_count && must_wait(watch, worker->generation);
-    move_watch(watch, waits ? &watches[FINALIZER][worker->generation] : due);
-    reach_pointer(worker, &watch->object);
+    make_due(watch, due);
+    reach_finalizer(worker, watch);
   }
 }
 
 void settle_survivors(struct worker *worker) {
+  forget_waiters(worker, true);
   for (enum watch_kind kind = 0; kind < WATCH_KINDS; kind++)
     FOR_EACH_WATCH (watches[kind][worker->generation]) {
       if (!has_reached(worker, watch->object)) {

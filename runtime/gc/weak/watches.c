@@ -4,6 +4,8 @@
 
 struct watch *watches[WATCH_KINDS][OLD + 1];
 size_t weak_handle_count;
+struct watch *ready_finalizers;
+atomic_bool has_ready_finalizers;
 static struct pool pool;
 
 void unlink_watch(struct watch *watch) {

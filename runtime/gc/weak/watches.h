@@ -7,18 +7,33 @@
 
 #include "gc/trace/reach.h"
 
-enum watch_kind { WEAK_REFERENCE, FINALIZER, PIN, EXPOSURE, WATCH_KINDS };
+enum watch_kind { WEAK_REFERENCE, FINALIZER, PIN, EXPOSURE, OUTSIDE_SIZE, WATCH_KINDS };
 
 struct watch {
   void *object; /* null once it has died */
   struct watch *next;
   struct watch **link; /* what points to this one; null if it is in no list */
-  void (*finalizer)(void *object);
-  size_t waited_in; /* the number of a marking, from 1: see postponing.h */
+  union {
+    struct {
+      void (*finalizer)(void *object); /* if IS_LATER, it takes the data too */
+      void *data;
+      unsigned waited_in; /* the number of a marking, from 1: see postponing.h */
+      bool is_later;
+      bool is_handle; /* a weak reference that the program has */
+    };
+    struct {
+      size_t outside_size;
+      struct watch *with_same_identity;
+    };
+  };
 };
 
 extern INTERNAL struct watch *watches[WATCH_KINDS][OLD + 1];
 extern INTERNAL size_t weak_handle_count;
+
+/* The finalizers that wait for g1wb_gc_run_finalizers. The flag needs no lock. */
+extern INTERNAL struct watch *ready_finalizers;
+extern INTERNAL atomic_bool has_ready_finalizers;
 
 /* Null if there is no memory. */
 struct watch *new_watch(enum watch_kind kind, char *object);

@@ -11,7 +11,8 @@
    *ambiguous* word, such as any on a stack, keeps an object alive and in place.
 
    Functions that return int give 0 or an errno value. A call from `trace`, from `roots` or inside
-   g1wb_gc_blocking says so on stderr. It then gives EPERM if it returns int, or aborts. */
+   g1wb_gc_blocking, but for one from a callback, says so on stderr. It then gives EPERM if it
+   returns int, or aborts. */
 #ifndef G1WB_GC_H
 #define G1WB_GC_H
 
@@ -24,11 +25,12 @@ extern "C" {
 /* Keeps alive what the slot refers to. If that moves, the slot is changed before the pause ends. */
 typedef void g1wb_gc_visitor(void **slot, void *data);
 
-/* For g1wb_gc_config.debug. The environment adds to it, as in G1WB_GC_DEBUG=stress,verify. */
+/* For g1wb_gc_config.debug. The environment adds to it, as in G1WB_GC_DEBUG=stress,verify.
+   There `all` stands for the first three. */
 enum {
   G1WB_GC_STRESS = 1, /* collect at every allocation */
   G1WB_GC_POISON = 2, /* fill what is freed or moved with 0xdb */
-  G1WB_GC_VERIFY = 4, /* check every slot after each pause; name the first bad one, and abort */
+  G1WB_GC_VERIFY = 4, /* poison too, and abort with the line that has lost an object */
   G1WB_GC_LOG = 8     /* a line on stderr for each pause */
 };
 
@@ -96,8 +98,8 @@ static __inline__ void *g1wb_gc_alloc_bytes(size_t size);  /* holds no reference
 
 /* An object of the same kind with the same contents, of which a typed array has more or fewer
    elements. What is added is zero. It is g1wb_gc_malloc for NULL, and size 0 gives an empty object.
-   If the result is a new object, the old one keeps its finalizers and weak references. NULL and
-   ENOMEM, or EINVAL for a traced object or for what is no object. */
+   If the result is a new object, the old one keeps its hash, finalizers and weak references. NULL
+   and ENOMEM, or EINVAL for a traced object, an ephemeron or what is no object. */
 void *g1wb_gc_realloc(void *object, size_t size);
 
 /* The words of this memory from malloc or mmap are ambiguous, until it is removed. A later call
@@ -112,7 +114,8 @@ int g1wb_gc_add_stack(void *begin, size_t size);
 int g1wb_gc_remove_stack(void *begin);
 void *g1wb_gc_switch_stack(void *(*function)(void *), void *argument);
 
-/* A full collection. Its finalizers have run when it returns, unless a finalizer has called it. */
+/* A full collection. All finalizers that are due have run when it returns, unless a finalizer has
+ * called it. */
 void g1wb_gc_collect(void);
 
 /* The next four are needed only with `trace` or `roots`. There a thread attaches before it touches
@@ -132,9 +135,41 @@ void g1wb_gc_safepoint(void);
    A function that foreign code calls back meanwhile may use all. */
 void *g1wb_gc_blocking(void *(*function)(void *), void *argument);
 
-/* Calls `finalizer` once, after the object has become unreachable, in a thread that is allocating
-   or collecting. The object and all that it refers to are intact then. The finalizer must return.
-   Each call adds one. EINVAL: not the start of an object, or no finalizer. ENOMEM. */
+/* Well mixed, and the same for the object's whole life. For what is no object, a hash of the word.
+ */
+size_t g1wb_gc_hash(void *object);
+
+/* Calls `finalizer` once, after the object has become unreachable, and only inside the next two
+   functions or g1wb_gc_collect. It gets the object's start, and `data`, which is ambiguous and
+   lives as a member would. All that those refer to is intact then. The finalizer must return. Each
+   call adds one. EINVAL: no object, or no finalizer. ENOMEM. */
+int g1wb_gc_finalize_later(void *object, void (*finalizer)(void *object, void *data), void *data);
+
+/* Runs the finalizers that are due, and gives their number. It is cheap if there are none. The
+   second is for shutdown, and takes every object for unreachable. Inside a finalizer both give 0.
+ */
+size_t g1wb_gc_run_finalizers(void);
+size_t g1wb_gc_run_all_finalizers(void);
+
+/* The object's death frees this much memory elsewhere, which counts toward the next collection. A
+   later call replaces the size. EINVAL: no object. ENOMEM. */
+int g1wb_gc_set_outside_size(void *object, size_t size);
+
+/* A collected object that holds `value` for as long as something else holds `key`. Then both read
+   as NULL, from before any finalizer runs. The value may be any word that a slot may hold. A key
+   that is no object never dies, but NULL is dead. The first allocates, and may give NULL and
+   ENOMEM. */
+struct g1wb_gc_ephemeron;
+struct g1wb_gc_ephemeron *g1wb_gc_ephemeron_new(void *key, void *value);
+void *g1wb_gc_ephemeron_key(struct g1wb_gc_ephemeron *ephemeron);
+void *g1wb_gc_ephemeron_value(struct g1wb_gc_ephemeron *ephemeron);
+
+/* Collects, and writes what lives as a .heapsnapshot file for Chrome's DevTools. It runs no
+   finalizer. An error of open, write or close. */
+int g1wb_gc_write_snapshot(const char *path);
+
+/* Like g1wb_gc_finalize_later, but the finalizer may run inside any allocation, and `object` must
+   be the start of one. */
 int g1wb_gc_finalize(void *object, void (*finalizer)(void *object));
 
 /* The object stays alive and in place until it is unpinned as often as it was pinned. EINVAL: not
@@ -183,6 +218,7 @@ enum {
   ((__typeof__(type) *)g1wb_gc_alloc_with_(size, (unsigned)G1WB_GC_FACT_(type, layout)))
 
 /* An object follows 8 hidden bytes. They have its size with them, and its layout's number. */
+enum { G1WB_GC_LAYOUT_SHIFT_ = 19 };
 enum { G1WB_GC_PLAIN_, G1WB_GC_TRACED_, G1WB_GC_SLOTS_, G1WB_GC_BYTES_, G1WB_GC_HEADER_SIZE_ = 8 };
 
 /* That size is a multiple of 16, so the next object is aligned as this one is. */
@@ -207,7 +243,8 @@ struct g1wb_gc_buffer_ *g1wb_gc_own_buffer_(void);
 #define G1WB_GC_BUFFER_ g1wb_gc_own_buffer_()
 #endif
 
-void *g1wb_gc_alloc_slowly_(size_t size, unsigned layout);
+/* The plugin fills in the last two. */
+void *g1wb_gc_alloc_slowly_(size_t size, unsigned layout, const char *file, unsigned line);
 
 /* GCC forgets what it knows of memory at an atomic load, so only ThreadSanitizer is given one. */
 #ifdef __SANITIZE_THREAD__
@@ -220,7 +257,7 @@ void *g1wb_gc_alloc_slowly_(size_t size, unsigned layout);
 #define G1WB_GC_STEP_ __attribute__((always_inline)) static __inline__
 #define G1WB_GC_YOUNG_
 #else
-#define G1WB_GC_STEP_ G1WB_NO_EARLYRET __attribute__((always_inline)) static __inline__
+#define G1WB_GC_STEP_ G1WB_NO_EARLYRET __attribute__((always_inline, artificial)) static __inline__
 #define G1WB_GC_YOUNG_ G1WB_YOUNG_ALLOC G1WB_NO_BARRIER
 /* A unit with a reference type records its settings, and its untyped copies get barriers. */
 typedef void *G1WB_REF g1wb_gc_reference_;
@@ -231,9 +268,9 @@ G1WB_GC_YOUNG_ G1WB_GC_STEP_ void *g1wb_gc_alloc_young_(size_t size_, unsigned l
   size_t total_ = G1WB_GC_TOTAL_SIZE_(size_);
   uintptr_t top_ = *(volatile uintptr_t *)&buffer_->top;
   if (__builtin_expect(top_ + total_ > G1WB_GC_LIMIT_, 0))
-    return g1wb_gc_alloc_slowly_(size_, layout_);
+    return g1wb_gc_alloc_slowly_(size_, layout_, NULL, 0);
   /* In this order, since a signal may stop the thread between the two. */
-  *(volatile uint64_t *)top_ = ((uint64_t)layout_ << 32) + total_;
+  *(volatile uint64_t *)top_ = ((uint64_t)layout_ << G1WB_GC_LAYOUT_SHIFT_) + total_;
   *(volatile uintptr_t *)&buffer_->top = top_ + total_;
   top_ += G1WB_GC_HEADER_SIZE_;
   /* Hides the address, or GCC could keep only the previous object's and an offset from that. */
@@ -245,7 +282,7 @@ G1WB_GC_YOUNG_ G1WB_GC_STEP_ void *g1wb_gc_alloc_young_(size_t size_, unsigned l
 
 G1WB_GC_STEP_ void *g1wb_gc_alloc_with_(size_t size_, unsigned layout_) {
   return size_ <= G1WB_GC_YOUNG_SIZE_ ? g1wb_gc_alloc_young_(size_, layout_)
-                                      : g1wb_gc_alloc_slowly_(size_, layout_);
+                                      : g1wb_gc_alloc_slowly_(size_, layout_, NULL, 0);
 }
 
 /* SIZE_MAX if it overflows. */

@@ -18,3 +18,8 @@ void *call_back(void *data) {
 int call_back_in_new_thread(struct caller *caller, pthread_t *thread) {
   return pthread_create(thread, NULL, call_back, caller);
 }
+
+void call_hooks(void (*idle)(void), void (*log)(const char *format, ...)) {
+  idle();
+  log("%d", 1);
+}

@@ -18,5 +18,6 @@ struct caller {
 
 void *call_back(void *caller);
 int call_back_in_new_thread(struct caller *caller, pthread_t *thread);
+void call_hooks(void (*idle)(void), void (*log)(const char *format, ...));
 
 #endif

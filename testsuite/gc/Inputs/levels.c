@@ -32,6 +32,8 @@ typedef char *G1WB_REF reference;
 struct object {
   struct twin *twin;
   reference links[LINKS];
+  struct object *G1WB_REF key; /* it and the entry are one more link, to the entry's value */
+  struct g1wb_gc_ephemeron *G1WB_REF entry;
 };
 
 /* The same, with ambiguous words. */
@@ -41,6 +43,7 @@ struct with_unions {
     reference link;
     uintptr_t number;
   } links[LINKS];
+  void *key, *entry;
 };
 
 enum level { EXACT, AMBIGUOUS, SLOTS, PLAIN, TRACED };
@@ -50,6 +53,8 @@ struct twin {
   uintptr_t hidden_address;
   struct twin *targets[LINKS];
   size_t distances[LINKS];
+  struct twin *value, *data;
+  size_t hash;
 };
 
 static struct task {
@@ -86,7 +91,7 @@ static void *allocate(enum level level, size_t count) {
   case TRACED:
     return g1wb_gc_alloc(count * sizeof(struct object));
   default:
-    return g1wb_gc_alloc_slots(count * (1 + LINKS));
+    return g1wb_gc_alloc_slots(count * (3 + LINKS));
   }
 }
 
@@ -105,6 +110,7 @@ static struct object *checked(struct object *object, const struct twin *twin) {
 #ifdef G1WB_GC_HAS_MALLOC_
   CHECK(!twin || twin->level != PLAIN || twin->hidden_address == ~(uintptr_t)object);
 #endif
+  CHECK(!twin || !twin->hash || twin->hash == g1wb_gc_hash(object));
   return object;
 }
 
@@ -122,7 +128,10 @@ static void set_link(struct task *task, struct object *object, size_t i, struct 
 
 static struct object *walk(struct task *task, struct object *object) {
   for (size_t length = below(task, 10); length--;) {
-    struct object *next = target_of(object, below(task, LINKS));
+    struct object *next = object->entry && below(task, 2)
+                              ? checked(g1wb_gc_ephemeron_value(object->entry), object->twin->value)
+                              : target_of(object, below(task, LINKS));
+    CHECK(!object->entry || g1wb_gc_ephemeron_key(object->entry) == object->key);
     object = next ? next : object;
   }
   return object;
@@ -151,10 +160,32 @@ static void *sleep_briefly(void *unused) {
   return unused;
 }
 
+static void check_data(void *object, void *data) {
+  checked(data, ((struct object *)object)->twin->data);
+}
+
+static void add_extras(struct task *task, struct object *object, struct object *key) {
+  struct object *value = new_object(task);
+  object->twin->hash = g1wb_gc_hash(object);
+  struct g1wb_gc_ephemeron *entry = g1wb_gc_ephemeron_new(key, value);
+  object->entry = entry;
+  object->key = key;
+  object->twin->value = value->twin;
+  CHECK(entry && g1wb_gc_set_outside_size(value, 20000) == 0);
+  if (!object->twin->data) {
+    struct object *data = new_object(task);
+    object->twin->data = data->twin;
+    CHECK(g1wb_gc_finalize_later(object, check_data, data) == 0);
+  }
+  g1wb_gc_run_finalizers();
+}
+
 static void take_step(struct task *task, struct object **held) {
   struct object *object = walk(task, held[below(task, HELD)]), *other;
   size_t choice = below(task, 1000), i = below(task, LINKS);
-  if (choice < 700) {
+  if (choice < 12) {
+    add_extras(task, object, walk(task, held[below(task, HELD)]));
+  } else if (choice < 700) {
     other = new_object(task);
     set_link(task, other, below(task, LINKS), below(task, 3) ? target_of(object, i) : NULL);
     set_link(task, object, i, other);
@@ -233,7 +264,7 @@ int main(int argc, char **argv) {
   is_traced = argc > 4;
   CHECK(thread_count <= MOST_THREADS);
   CHECK(g1wb_gc_init(&(struct g1wb_gc_config){.nursery_size = 30000,
-                                              .heap_size = 2 << 20,
+                                              .heap_size = 7 << 20,
                                               .trace = is_traced ? trace : NULL,
                                               .debug = G1WB_GC_POISON}) == 0);
   for (int i = 0; i < TASKS; i++)
