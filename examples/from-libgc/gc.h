@@ -9,6 +9,7 @@
 #define GC_MALLOC_ATOMIC g1wb_gc_alloc_bytes
 #define GC_REALLOC g1wb_gc_realloc
 #define GC_free(object) ((void)(object))
+#define GC_FREE GC_free
 #define GC_INIT() ((void)0)
 
 /* Nothing warns, and a full heap gives NULL. */
