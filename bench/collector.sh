@@ -99,3 +99,8 @@ TinyScheme runs \`examples/tinyscheme/workloads.scm\`, with the same edits for l
 are $(median_and_spread %.1f%% <"$work/shares") of its instructions outside the collector, by callgrind on smaller runs of the four programs. That
 rests on the \`inline\` that the edits give to four functions.
 EOF
+
+echo
+build services typed "$root/bench/collector/services.c"
+"$work/services.typed" "$work/heap.heapsnapshot"
+rm "$work/heap.heapsnapshot"
