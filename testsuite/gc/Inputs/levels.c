@@ -214,7 +214,7 @@ static void run_task(int index) {
     held[i] = new_object(task);
   for (long step = 0; step < steps; step++) {
     take_step(task, held);
-    if (step == steps / TASKS * index)
+    if (step == steps / 2 / TASKS * index)
       g1wb_gc_collect();
   }
   task->is_done = true;
