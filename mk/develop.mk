@@ -31,7 +31,7 @@ bench:
 	@MAKE='$(MAKE)' bench/run $(BENCH)
 
 bench-docs: bench
-	cp build/bench/figures.md build/bench/kernels.svg docs/reference/
+	cp build/bench/figures.md build/bench/*.svg docs/reference/
 
 lint:
 	@mk/lint.sh $(PLUGIN_FLAGS)

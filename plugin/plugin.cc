@@ -48,6 +48,7 @@
 #include "lower/lower.h"
 #include "mark/forbid.h"
 #include "mark/mark.h"
+#include "mark/marker.h"
 #include "optimize/loops.h"
 #include "optimize/prune.h"
 #include "owners/resolve.h"
@@ -74,6 +75,10 @@ bool may_have_writes() {
 
 bool may_have_markers() {
   return in_lto_p || (unit_has_references() && chosen_barrier().uses_markers());
+}
+
+bool may_weigh_markers() {
+  return may_have_markers() && cfun->after_inlining;
 }
 
 bool may_have_hook_markers() {
@@ -119,6 +124,8 @@ const pass_place pass_places[] = {
     /* Each ccp follows some inlining, and deletes what is left of a check. */
     {"g1wb_repeated_checks", remove_repeated_checks, may_have_many_checks, "ccp",
      PASS_POS_INSERT_BEFORE, 0},
+    /* One ccp is the first optimiser after the inliner. */
+    {"g1wb_weigh", weigh_markers, may_weigh_markers, "ccp", PASS_POS_INSERT_BEFORE, 0},
     /* Inlining is over, and the main optimisations should see the allocators' results. */
     {"g1wb_young", finish_pruning, may_have_markers, "pre", PASS_POS_INSERT_BEFORE, 1},
     /* Ahead of the passes that make memmove and vector code. */
@@ -170,8 +177,9 @@ const unit_pass_place unit_pass_places[] = {
     {"g1wb_prepare_hooks", prepare_hook_markers, may_have_hook_markers, "g1wb_forbid"},
     /* Small helpers have been inlined, and the main inliner is still to come, for the hooks. */
     {"g1wb_lower_hooks", lower_hook_markers, may_have_hook_markers, "opt_local_passes"},
-    /* The last before a unit is written out for LTO, and after the splitting of functions. */
+    /* The last two before a unit is written out for LTO, and after the splitting of functions. */
     {"g1wb_record_keep_alive", record_keep_alive, always, "g1wb_lower_hooks"},
+    {"g1wb_forbid_markers", forbid_unlowered_markers, may_have_markers, "g1wb_record_keep_alive"},
 };
 
 class unit_pass : public simple_ipa_opt_pass {

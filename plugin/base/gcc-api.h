@@ -70,6 +70,7 @@
 #include <opts.h>
 #include <file-prefix-map.h>
 #include <cpplib.h>
+#include <value-query.h>
 /* clang-format on */
 
 /* The Makefile passes the major version of the compiler that will load the plugin. */
@@ -139,6 +140,21 @@ inline bool structs_may_repeat() {
 inline bool is_counted_access(const gimple *statement) {
   return is_gimple_call(statement) && gimple_call_internal_p(statement) &&
          strcmp(internal_fn_name(gimple_call_internal_fn(statement)), "ACCESS_WITH_SIZE") == 0;
+}
+
+/* The bounds that GCC has found for an integer SSA name, wherever it is used. */
+inline bool known_range(tree name, widest_int *lowest, widest_int *highest) {
+  int_range<2> range;
+#if G1WB_GCC_MAJOR < 12
+  get_range_info(name, range);
+#else
+  get_global_range_query()->range_of_expr(range, name);
+#endif
+  if (range.undefined_p() || range.varying_p())
+    return false;
+  *lowest = widest_int::from(range.lower_bound(), TYPE_SIGN(TREE_TYPE(name)));
+  *highest = widest_int::from(range.upper_bound(), TYPE_SIGN(TREE_TYPE(name)));
+  return true;
 }
 
 inline std::vector<class loop *> innermost_loops(function *fun) {

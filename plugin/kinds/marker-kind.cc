@@ -55,10 +55,10 @@ const marker_kind the_g1_kind("g1", true), the_card_kind("card", false);
 } // namespace
 
 void marker_kind::add_barrier(barrier_builder *builder) const {
-  if (is_piece_of_word(*builder)) {
-    tree unknown = build_all_ones_cst(ptr_type_node); /* tune=fast does not look at the value */
+  tree unknown = build_all_ones_cst(ptr_type_node);
+  if (is_piece_of_word(*builder)) { /* tune=fast does not look at the value */
     marker_settings settings = settings_for(*builder, ONE_SLOT);
-    settings.misaligned = false;
+    settings.misaligned = settings.may_be_unaligned = false;
     builder->add(build_marker(settings, builder->address(), unknown,
                               open_site(builder->store.where, builder->side)));
     return;
@@ -66,8 +66,13 @@ void marker_kind::add_barrier(barrier_builder *builder) const {
   std::vector<written_slot> slots = individual_slots(*builder);
   for (const written_slot &slot : slots) {
     /* The pre-write barrier loads the old value itself, and only while marking is active. */
-    tree value = builder->side == POST_WRITE ? builder->value_of(slot) : null_pointer_node;
-    builder->add(build_marker(settings_for(*builder, ONE_SLOT), builder->address_of(slot), value,
+    marker_settings settings = settings_for(*builder, ONE_SLOT);
+    settings.rereads =
+        builder->side == POST_WRITE && !builder->store.value && !builder->store.atomic;
+    tree value = builder->side == PRE_WRITE ? null_pointer_node
+                 : settings.rereads         ? unknown
+                                            : builder->value_of(slot);
+    builder->add(build_marker(settings, builder->address_of(slot), value,
                               open_site(slot.where, builder->side)));
   }
   if (slots.empty())
@@ -93,6 +98,7 @@ marker_settings marker_kind::settings_for(const barrier_builder &builder,
   settings.side = builder.side;
   settings.shape = shape;
   settings.misaligned = builder.is_misaligned();
+  settings.may_be_unaligned = settings.misaligned || store.untyped;
   settings.untyped =
       shape == ONE_SLOT && !options.gc ? false : store.untyped || is_ambiguous(store);
   /* Under region-filter=off a reference may be compressed, and look like no address. */

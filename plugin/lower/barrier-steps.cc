@@ -25,6 +25,14 @@ step_emitter::step_emitter(const planned_barrier &last)
       m_small(optimize && (optimize_function_for_size_p(cfun) ||
                            probably_never_executed_bb_p(cfun, m_code.done()))) {}
 
+/* The collector may change the heap's size wherever a signal stops the thread. */
+tree step_emitter::table(int index) {
+  if (index == G1WB_TABLE_HEAP_SIZE && m_settings.is_collectors())
+    return as_word(m_code.load(as_volatile(table_word(index))));
+  return m_held && index < HELD_WORDS ? m_held->words[index]
+                                      : as_word(m_code.load(table_word(index)));
+}
+
 /* ADDRESS, plus any ADDEND, as a word that this step may destroy. Where the target has a recipe, an
    asm computes it anew. STEP goes into that asm as a comment, or GCC would merge the
    copies again. */
@@ -89,6 +97,25 @@ step_emitter::clean_card step_emitter::test_card(tree address, basic_block outsi
   return {index, cards, card};
 }
 
+/* It reads each slot again, so no value needs a register on the way here. If a store was of a few
+   bytes, it reads the word that has them. */
+void step_emitter::skip_unless_watched(const std::vector<const marker *> &stores,
+                                       basic_block skip) {
+  m_code.begin_step("5 is the value watched");
+  tree byte = unsigned_char_type_node, any = NULL_TREE;
+  for (const marker *store : stores) {
+    tree slot = fresh(store->address, "value");
+    if (integer_all_onesp(store->operand))
+      slot = m_code.compute(BIT_AND_EXPR, slot, word(-word_size()));
+    tree zone = shift_right(m_code.load(unwarned_word(as_pointer(slot))), G1WB_ZONE_SHIFT);
+    zone = m_code.compute(BIT_AND_EXPR, zone, word(G1WB_ZONES - 1));
+    tree place = m_code.compute(PLUS_EXPR, zone, table(G1WB_TABLE_WATCHED));
+    tree watched = m_code.load(private_memory(byte, as_pointer(place)));
+    any = any ? m_code.compute(BIT_IOR_EXPR, any, watched) : watched;
+  }
+  m_code.branch_if(EQ_EXPR, any, build_zero_cst(byte), 1000 - IS_WATCHED, skip);
+}
+
 void step_emitter::log_card(const clean_card &clean, basic_block next) {
   bool is_in_stub = m_settings.queue && uses_light_stub();
   m_code.begin_step(is_in_stub ? "5-7 in a stub" : "5 dirty the card");
@@ -100,6 +127,12 @@ void step_emitter::log_card(const clean_card &clean, basic_block next) {
   else
     m_code.store(private_memory(unsigned_char_type_node, card),
                  build_int_cst(unsigned_char_type_node, G1WB_CARD_DIRTY));
+  if (m_settings.is_collectors()) {
+    tree sheet = shift_right(as_word(card), G1WB_SHEET_SHIFT - m_settings.card_shift);
+    sheet = m_code.compute(PLUS_EXPR, sheet, table(G1WB_TABLE_SHEETS));
+    m_code.store(private_memory(unsigned_char_type_node, as_pointer(sheet)),
+                 build_one_cst(unsigned_char_type_node));
+  }
   if (is_in_stub || !m_settings.queue)
     return m_code.jump(next);
   enqueue({G1WB_THREAD_CARD_QUEUE,

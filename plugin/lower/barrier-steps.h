@@ -28,6 +28,7 @@ enum {
   OUTSIDE_HEAP = 10,
   COPY_OUTSIDE_HEAP = 400,
   ALREADY_DIRTY = 970,
+  IS_WATCHED = 500,
   QUEUE_FULL = 4,
   SAME_CARD = 900,
   NOT_MARKING = 990
@@ -71,6 +72,9 @@ protected:
   clean_card test_card(tree address, basic_block outside, basic_block dirty);
   void log_card(const clean_card &card, basic_block next);
 
+  /* Between those, under gc=: goes to SKIP unless a value in one of these slots is watched. */
+  void skip_unless_watched(const std::vector<const marker *> &stores, basic_block skip);
+
   void leave_unless_marking();
   void log_old_value(tree value, basic_block next);
 
@@ -83,9 +87,7 @@ protected:
   tree as_pointer(tree value) {
     return m_code.convert(ptr_type_node, value);
   }
-  tree table(int index) {
-    return m_held ? m_held->words[index] : as_word(m_code.load(table_word(index)));
-  }
+  tree table(int index);
   tree shift_right(tree value, unsigned bits) {
     return m_code.compute(RSHIFT_EXPR, value, build_int_cst(integer_type_node, bits));
   }

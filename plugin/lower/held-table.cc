@@ -17,7 +17,7 @@ const int FEWEST_BARRIERS_PER_ENTRY = 5;
 held_table load_before(class loop *loop) {
   held_table table;
   gimple_seq code = NULL;
-  for (int i = 0; i < G1WB_TABLE_WORDS; i++) {
+  for (int i = 0; i < HELD_WORDS; i++) {
     table.words[i] = make_ssa_name(pointer_sized_int_node);
     gimple_seq_add_stmt(&code, gimple_build_assign(table.words[i], table_word(i)));
   }

@@ -10,11 +10,14 @@
 
 namespace g1wb {
 
+/* Only the cold part of a barrier needs the others. */
+enum { HELD_WORDS = G1WB_TABLE_SHEETS };
+
 /* The words of g1wb_card_table, loaded before a loop; those that stay unused are deleted later.
    The heap's beginning is held negated, so that `slot - begin` is an addition, which one `lea` can
    do. */
 struct held_table {
-  tree words[G1WB_TABLE_WORDS];
+  tree words[HELD_WORDS];
 };
 
 class table_holder {

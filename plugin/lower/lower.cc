@@ -255,6 +255,7 @@ void emit_barriers(const group &members) {
 } // namespace
 
 unsigned lower_markers(function *fun) {
+  weigh_markers(fun); /* if no optimiser has run */
   finish_pruning(fun);
   std::vector<group> plan = plan_barriers(fun);
   if (plan.empty())

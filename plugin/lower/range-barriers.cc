@@ -9,7 +9,7 @@ namespace {
 /* With more than this left to do, the runtime is faster: it tests several cards or slots at once.
  */
 const int MOST_INLINE_CARDS = 3;
-const int MOST_INLINE_SLOTS = 6;
+const int MOST_INLINE_SLOTS = 12;
 
 /* How often each branch is taken, in a thousand. */
 enum { IS_EMPTY = 20, IS_AT_END = 700, IS_LONG = 100 };
@@ -54,32 +54,31 @@ void range_emitter::call_runtime(tree size) {
   m_code.begin_step("range");
   if (m_settings.signal_safe)
     m_code.call(runtime::g1wb_post_unqueued, {m_range.address, size});
-  else if (m_settings.shape != ALIGNED_RANGE || m_settings.fast)
+  else if (m_settings.shape != ALIGNED_RANGE || !m_settings.has_filters())
     m_code.call(runtime::g1wb_post_range, {m_range.address, size});
-  else if (m_range.stride() == word_size())
-    m_code.call(runtime::g1wb_post_slots, {m_range.address, size});
   else
-    m_code.call(runtime::g1wb_post_strided, {m_range.address, size, word(m_range.stride())});
+    m_code.call(runtime::g1wb_post_slots, {m_range.address, size});
   m_code.jump(m_code.done());
 }
 
-/* Logs what a barrier for each slot would. The card is tested first, since one that is dirty
-   settles all of its slots:
+/* With filters, it logs what a barrier for each slot would. The card is tested first, since one
+   that is dirty settles all of its slots:
 
-     for (slot = last; slot >= begin; )
-       if (card of slot is clean && filters skip *slot)
-         slot -= stride;
-       else
-         log the card if it is clean, and go to the last slot of the card before;  */
+     for (slot = last; slot >= begin; go to the last slot of the card before)
+       if (card of slot is clean) {
+         while (filters skip *slot)
+           slot--;
+         log the card of slot, if it is clean;
+       }  */
 void range_emitter::walk_down() {
   m_code.begin_step("range");
   m_settings.heap_check = true; /* a copy may be to the stack, whatever heap-check= promises */
   tree begin = as_word(m_range.address), size = as_word(m_range.operand);
-  tree stride = word(m_range.stride());
+  tree stride = word(word_size());
   if (!integer_onep(m_range.nonzero) && !integer_nonzerop(size))
     m_code.branch_if(EQ_EXPR, size, word(0), IS_EMPTY, m_code.done());
   tree last = m_code.compute(PLUS_EXPR, begin, size);
-  if (m_settings.merged)
+  if (m_settings.merged && !m_settings.may_be_unaligned)
     last = m_code.compute(MINUS_EXPR, last, word(word_size()));
   else
     last =
@@ -88,14 +87,13 @@ void range_emitter::walk_down() {
   gphi *loop = m_code.begin_loop(last);
   tree slot = gimple_phi_result(loop);
   basic_block card_done = m_code.new_block();
-  basic_block filtered = m_settings.fast ? NULL : m_code.new_block();
+  basic_block filtered = m_settings.has_filters() ? m_code.new_block() : NULL;
   clean_card card = test_card(slot, card_done, card_done);
-  if (filtered) { /* with step 2 first, step 1 may destroy the value */
-    tree value = m_code.load(unwarned_word(as_pointer(slot)));
-    m_code.begin_step("2 NULL check");
-    m_code.branch_if(EQ_EXPR, as_word(value), word(0), IS_NULL, filtered);
-    filter(slot, value, true, filtered);
-  }
+  auto filter_slot = [&](tree place, basic_block skip) {
+    filter(place, m_code.load(unwarned_word(as_pointer(place))), false, skip);
+  };
+  if (filtered)
+    filter_slot(slot, filtered);
   log_card(card, card_done);
 
   /* The slots below END are left. */
@@ -111,17 +109,20 @@ void range_emitter::walk_down() {
   m_code.continue_in(card_done);
   tree card_begin = m_code.compute(BIT_AND_EXPR, slot, word(-card_size()));
   leave_unless_few_below(card_begin, MOST_INLINE_CARDS * card_size());
-  tree lowest_on_card = card_begin;
-  if (m_range.stride() != word_size())
-    lowest_on_card = m_code.compute(
-        PLUS_EXPR, card_begin,
-        m_code.compute(TRUNC_MOD_EXPR, m_code.compute(MINUS_EXPR, slot, card_begin), stride));
-  m_code.repeat(loop, m_code.compute(MINUS_EXPR, lowest_on_card, stride));
+  m_code.repeat(loop, m_code.compute(MINUS_EXPR, card_begin, stride));
 
   if (filtered) {
     m_code.continue_in(filtered);
-    leave_unless_few_below(slot, MOST_INLINE_SLOTS * m_range.stride());
-    m_code.repeat(loop, m_code.compute(MINUS_EXPR, slot, stride));
+    leave_unless_few_below(slot, MOST_INLINE_SLOTS * word_size());
+    gphi *passing = m_code.begin_loop(slot);
+    tree lower = m_code.compute(MINUS_EXPR, gimple_phi_result(passing), stride);
+    basic_block filtered_too = m_code.new_block();
+    filter_slot(lower, filtered_too);
+    m_code.repeat(loop, lower);
+    m_code.continue_in(filtered_too);
+    m_code.begin_step("range");
+    m_code.branch_if(LE_EXPR, lower, begin, 1000 - IS_AT_END, m_code.done());
+    m_code.repeat(passing, lower);
   }
   m_code.continue_in(gimple_bb(rest));
   call_runtime(gimple_phi_result(rest));

@@ -9,6 +9,9 @@ namespace {
 const slow_call POST_SLOT = {runtime::g1wb_post_slot, runtime::g1wb_post_slot_stub};
 const slow_call PRE_SLOT = {runtime::g1wb_pre_slot, runtime::g1wb_pre_slot_stub};
 
+/* A group with more slots dirties its cards whatever their values are. */
+const size_t MOST_JUDGED_VALUES = 2;
+
 bool lies_lower(const planned_barrier &one, const planned_barrier &other) {
   return one.offset < other.offset;
 }
@@ -28,14 +31,20 @@ private:
   void leave_if_on_one_card(const planned_barrier *first, const planned_barrier *end);
   void filtered_slots(const planned_barrier *first, const planned_barrier *end);
   void unfiltered_slots(const planned_barrier *first, const planned_barrier *end);
+
+  std::vector<const marker *> m_judged; /* under gc=, the slots whose values decide on each card */
 };
 
 /* Steps 3 to 7. */
 void slot_emitter::log_slot(const planned_barrier &barrier, basic_block outside,
                             basic_block dirty) {
   turn_to(barrier);
-  if (!m_small)
-    return log_card(test_card(barrier.source.address, outside, dirty), dirty);
+  if (!m_small) {
+    clean_card card = test_card(barrier.source.address, outside, dirty);
+    if (!m_judged.empty())
+      skip_unless_watched(m_judged, dirty);
+    return log_card(card, dirty);
+  }
   m_code.begin_step("3-7 out of line");
   call_out_of_line(POST_SLOT, barrier.source.address);
   m_code.jump(outside);
@@ -81,6 +90,11 @@ void slot_emitter::filtered_slots(const planned_barrier *first, const planned_ba
 
 /* With no filter, the cards of the lowest and the highest slot are all that there is to log. */
 void slot_emitter::unfiltered_slots(const planned_barrier *first, const planned_barrier *end) {
+  for (const planned_barrier *barrier = first; barrier < end; barrier++)
+    if (m_settings.is_collectors() && !barrier->source.settings.may_be_unaligned)
+      m_judged.push_back(&barrier->source);
+  if (m_judged.size() != (size_t)(end - first) || m_judged.size() > MOST_JUDGED_VALUES)
+    m_judged.clear();
   auto span = std::minmax_element(first, end, lies_lower);
   if (span.first->offset != span.second->offset) {
     log_slot_and_go_on(*span.first);

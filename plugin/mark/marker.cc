@@ -4,43 +4,55 @@
 
 #include "base/externals.h"
 #include "base/function-scope.h"
+#include "base/lvalues.h"
+#include "base/walks.h"
 #include "report/report.h"
 
 namespace g1wb {
 
 namespace {
 
-const char SLOT_MARKER[] = "__g1wb_barrier_slot";
-const char RANGE_MARKER[] = "__g1wb_barrier_range";
-const char UNTYPED_MARKER[] = "__g1wb_barrier_untyped";
-const char UNTYPED_SLOT_MARKER[] = "__g1wb_barrier_untyped_slot";
+const char MARKER_PREFIX[] = "__g1wb_barrier_";
+const char UNTYPED_PREFIX[] = "__g1wb_barrier_untyped_";
 const char YOUNG_MARKER[] = "__g1wb_young";
 const char ROOTS_MARKER[] = "__g1wb_roots";
 
-enum { ADDRESS_ARG, OPERAND_ARG, NONZERO_ARG, SETTINGS_ARG, SITE_ARG, STRIDE_ARG };
+enum { ADDRESS_ARG, OPERAND_ARG, NONZERO_ARG, SETTINGS_ARG, SITE_ARG };
 
-/* The inliner estimates the size of a call from its arguments. With only the five above it would
-   think a barrier a third of its real size, and inline too much. So a marker gets this many zeros
-   too. */
+/* GCC estimates the size of a call from its arguments. With only the five above it would think a
+   barrier a third of its real size, and unroll too much. So a weighed marker has this many more. */
 const int PADDING_ARGUMENTS = 6;
 
 static_assert(sizeof(marker_settings) == sizeof(unsigned), "the settings travel as one integer");
 
-/* SPEC tells GCC what the call does with its arguments; attr-fnspec.h explains the letters. */
-tree marker_function(const char *name, tree type, const char *spec) {
+tree attribute(const char *key, const char *text, size_t length) {
+  return build_tree_list(get_identifier(key), build_tree_list(NULL, build_string(length, text)));
+}
+
+/* SPEC tells GCC what the call does with its arguments; attr-fnspec.h explains the letters. GCC
+   counts a call as nothing if it is of certain builtins, and only the expander knows more of this
+   one.
+ */
+tree marker_function(const char *name, tree type, const char *spec, bool is_weightless = true) {
   if (tree known = find_external(name))
     return known;
-  auto attribute = [](const char *key, const char *text, size_t length) {
-    return build_tree_list(get_identifier(key), build_tree_list(NULL, build_string(length, text)));
-  };
   tree function = declare_external_function(
       name, build_type_attribute_variant(type, attribute("fn spec", spec, strlen(spec))), false);
-  /* Under LTO, a link without the plugin lowers no marker. A shared library would then link in
-     silence, with the marker as an undefined symbol. This attribute makes that an error. */
-  static const char message[] = "g1wb: link with -fplugin=g1wb.so too when using -flto";
-  DECL_ATTRIBUTES(function) =
-      chainon(attribute("error", message, sizeof message), DECL_ATTRIBUTES(function));
+  if (is_weightless)
+    set_decl_built_in_function(function, BUILT_IN_NORMAL, BUILT_IN_FROB_RETURN_ADDR);
   return function;
+}
+
+tree barrier_function(marker_settings settings, bool is_weightless) {
+  bool is_slot = settings.shape == ONE_SLOT;
+  tree type = build_varargs_function_type_list(
+      void_type_node, is_slot ? build_pointer_type(ptr_type_node) : ptr_type_node,
+      is_slot ? ptr_type_node : size_type_node, boolean_type_node, unsigned_type_node,
+      ptr_type_node, NULL_TREE);
+  std::string name = std::string(settings.untyped ? UNTYPED_PREFIX : MARKER_PREFIX) +
+                     (is_slot ? "slot" : "range") + (is_weightless ? "" : "_weighed");
+  return marker_function(name.c_str(), type, is_slot ? ".cRtX X X " : ".cR2. X X X ",
+                         is_weightless);
 }
 
 tree pack(marker_settings settings) {
@@ -79,51 +91,79 @@ void check_how_gcc_sees(const gcall *marker) {
 } // namespace
 
 tree build_marker(marker_settings settings, tree address, tree operand, tree site) {
-  bool is_slot = settings.shape == ONE_SLOT;
-  tree address_type = is_slot ? build_pointer_type(ptr_type_node) : ptr_type_node;
-  tree operand_type = is_slot ? ptr_type_node : size_type_node;
-  tree type = build_varargs_function_type_list(void_type_node, address_type, operand_type,
-                                               boolean_type_node, unsigned_type_node, ptr_type_node,
-                                               NULL_TREE);
-  tree function = is_slot ? marker_function(settings.untyped ? UNTYPED_SLOT_MARKER : SLOT_MARKER,
-                                            type, ".cRtX X X X ")
-                          : marker_function(settings.untyped ? UNTYPED_MARKER : RANGE_MARKER, type,
-                                            ".cR2. X X X ");
-
-  operand = fold_convert(operand_type, operand);
-  /* Without optimisation nothing would fold the comparison, or delete it. */
-  tree nonzero = is_slot && optimize && settings.elide
-                     ? fold_build2(NE_EXPR, boolean_type_node, operand, null_pointer_node)
-                     : NULL_TREE;
-  std::vector<tree> arguments = {fold_convert(address_type, address), operand,
-                                 nonzero ? nonzero : boolean_false_node, pack(settings), site};
-  if (is_slot && !optimize_size)
-    arguments.insert(arguments.end(), PADDING_ARGUMENTS, integer_zero_node);
-  return build_call_expr_loc_array(input_location, function, arguments.size(), arguments.data());
+  tree function = barrier_function(settings, true);
+  tree types = TYPE_ARG_TYPES(TREE_TYPE(function));
+  return build_call_expr_loc(input_location, function, SITE_ARG + 1,
+                             fold_convert(TREE_VALUE(types), address),
+                             fold_convert(TREE_VALUE(TREE_CHAIN(types)), operand),
+                             boolean_false_node, pack(settings), site);
 }
 
-tree build_loop_marker(marker_settings settings, tree begin, tree size, HOST_WIDE_INT stride,
-                       bool is_never_empty, tree site) {
+static void weigh(marker light) {
+  gimple_stmt_iterator position = gsi_for_stmt(light.call);
+  if (light.settings.rereads) {
+    tree type = light.settings.may_be_unaligned ? build_aligned_type(ptr_type_node, BITS_PER_UNIT)
+                                                : ptr_type_node;
+    tree slot = raw_memory(type, unshare_expr(light.address));
+    silence_warnings(slot);
+    gassign *load = gimple_build_assign(light.operand = make_ssa_name(ptr_type_node), slot);
+    gimple_set_vuse(load, gimple_vuse(light.call));
+    gimple_set_location(load, gimple_location(light.call));
+    gsi_insert_before(&position, load, GSI_SAME_STMT);
+    light.settings.rereads = false;
+  }
+  /* Without optimisation nothing would fold the comparison, or delete it. */
+  if (light.is_post_slot() && light.settings.elide && !light.settings.fast && optimize)
+    light.nonzero = force_gimple_operand_gsi(&position,
+                                             fold_build2(NE_EXPR, boolean_type_node,
+                                                         unshare_expr(light.operand),
+                                                         build_zero_cst(TREE_TYPE(light.operand))),
+                                             true, NULL_TREE, true, GSI_SAME_STMT);
+  auto_vec<tree> arguments;
+  for (tree one : {light.address, light.operand, light.nonzero, pack(light.settings), light.site})
+    arguments.safe_push(one);
+  for (int i = 0; i < PADDING_ARGUMENTS && light.settings.shape == ONE_SLOT && !optimize_size; i++)
+    arguments.safe_push(integer_zero_node);
+  gcall *weighed = gimple_build_call_vec(barrier_function(light.settings, false), arguments);
+  gimple_call_copy_flags(weighed, light.call);
+  gimple_move_vops(weighed, light.call);
+  gsi_replace(&position, weighed, false);
+}
+
+unsigned weigh_markers(function *fun) {
+  marker barrier;
+  for (gimple *statement : statements_in(fun))
+    if (read_marker(statement, &barrier) && fndecl_built_in_p(gimple_call_fndecl(barrier.call)))
+      weigh(barrier);
+  return 0;
+}
+
+void forbid_unlowered_markers() {
+  static const char message[] = "g1wb: link with -fplugin=g1wb.so too when using -flto";
+  cgraph_node *node;
+  FOR_EACH_FUNCTION (node)
+    if (is_marker_function(node->decl) || strcmp(name_of(node->decl), YOUNG_MARKER) == 0 ||
+        strcmp(name_of(node->decl), ROOTS_MARKER) == 0)
+      DECL_ATTRIBUTES(node->decl) =
+          chainon(attribute("error", message, sizeof message), DECL_ATTRIBUTES(node->decl));
+}
+
+tree build_loop_marker(marker_settings settings, tree begin, tree size, bool is_never_empty,
+                       tree site) {
   settings.merged = true;
   tree plain = build_marker(settings, begin, size, site);
-  return build_call_expr(get_callee_fndecl(plain), STRIDE_ARG + 1,
+  return build_call_expr(barrier_function(settings, false), SITE_ARG + 1,
                          CALL_EXPR_ARG(plain, ADDRESS_ARG), CALL_EXPR_ARG(plain, OPERAND_ARG),
                          constant_boolean_node(is_never_empty, boolean_type_node), pack(settings),
-                         site, size_int(stride));
-}
-
-HOST_WIDE_INT marker::stride() const {
-  return settings.merged ? tree_to_shwi(gimple_call_arg(call, STRIDE_ARG)) : word_size();
+                         site);
 }
 
 bool is_marker_function(tree function) {
-  return strcmp(name_of(function), SLOT_MARKER) == 0 ||
-         strcmp(name_of(function), RANGE_MARKER) == 0 || is_untyped_marker_function(function);
+  return has_prefix(name_of(function), MARKER_PREFIX);
 }
 
 bool is_untyped_marker_function(tree function) {
-  return strcmp(name_of(function), UNTYPED_MARKER) == 0 ||
-         strcmp(name_of(function), UNTYPED_SLOT_MARKER) == 0;
+  return has_prefix(name_of(function), UNTYPED_PREFIX);
 }
 
 void update_settings(const marker &barrier) {

@@ -24,7 +24,7 @@ enum marker_shape {
 /* Plugin arguments do not reach the link-time optimiser, so each marker carries its settings, as
    one integer. Raise MARKER_VERSION with any change to a marker, and leave `version` where it is:
    a link refuses LTO objects that have another. */
-const unsigned MARKER_VERSION = 2;
+const unsigned MARKER_VERSION = 3;
 struct marker_settings {
   unsigned region_shift : 5;
   unsigned card_shift : 4;
@@ -42,8 +42,20 @@ struct marker_settings {
   unsigned signal_safe : 1;      /* a G1WB_FORBID_BARRIER function can reach it */
   unsigned fast : 1;             /* tune=fast */
   unsigned keeps_object : 1;     /* a signal may stop the thread before the barrier is done */
-  unsigned unused : 4;
+  unsigned rereads : 1;          /* its operand is what the slot holds, once it is weighed */
+  unsigned may_be_unaligned : 1; /* as the word that a memcpy writes may be */
+  unsigned is_prefiltered : 1;   /* a loop has judged the values of this range as it stored them */
+  unsigned unused : 1;
   unsigned version : 4;
+
+  bool has_filters() const {
+    return !fast && !is_prefiltered;
+  }
+
+  /* The barrier of gc=, with the zones and sheets of abi.h. */
+  bool is_collectors() const {
+    return keeps_object && !queue;
+  }
 };
 
 struct marker {
@@ -58,18 +70,23 @@ struct marker {
   bool is_post_slot() const {
     return settings.side == POST_WRITE && settings.shape == ONE_SLOT;
   }
-
-  /* The bytes from one slot of an ALIGNED_RANGE to the next. Only a loop's range has gaps. */
-  HOST_WIDE_INT stride() const;
 };
 
 /* A call, in GENERIC. It sets the version. */
 tree build_marker(marker_settings settings, tree address, tree operand, tree site);
 
-/* The same for the SIZE bytes from the first slot of a loop to the end of its last. Loops are
+/* A marker counts as no code at first, so that GCC inlines what it would with no barriers. After
+   the inliner, this gives each its weight, and what would have counted as code too. */
+unsigned weigh_markers(function *fun);
+
+/* Under LTO, a link without the plugin would lower no marker. This makes that an error. It comes
+   late, since GCC splits no function that has such a call. */
+void forbid_unlowered_markers();
+
+/* A marker for the SIZE bytes from the first slot of a loop to the end of its last. Loops are
    merged after LTO has read its objects, so no object has such a marker. */
-tree build_loop_marker(marker_settings settings, tree begin, tree size, HOST_WIDE_INT stride,
-                       bool is_never_empty, tree site);
+tree build_loop_marker(marker_settings settings, tree begin, tree size, bool is_never_empty,
+                       tree site);
 
 /* Whether STATEMENT is a marker; if so, *FOUND describes it. */
 bool read_marker(gimple *statement, marker *found);

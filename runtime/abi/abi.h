@@ -14,8 +14,15 @@ enum {
   G1WB_TABLE_HEAP_SIZE,
   G1WB_TABLE_CARDS,        /* indexed by (slot - heap) >> card shift */
   G1WB_TABLE_BIASED_CARDS, /* indexed by slot >> card shift */
+  G1WB_TABLE_SHEETS,       /* indexed by a card's address >> (sheet shift - card shift) */
+  G1WB_TABLE_WATCHED,      /* indexed by the zone of a value */
   G1WB_TABLE_WORDS
 };
+
+/* Under gc=, a barrier dirties a card only for a value whose *zone* is watched. Addresses share
+   the zones in turn, whatever their tags. It then sets the byte of the card's *sheet*, so that a
+   pause need not read every card. The collector switches barriers off by a heap size of 0. */
+enum { G1WB_ZONE_SHIFT = 18, G1WB_ZONES = 1 << 16, G1WB_SHEET_SHIFT = 12 };
 
 /* The words of a queue. */
 enum { G1WB_QUEUE_INDEX, G1WB_QUEUE_ENTRIES, G1WB_QUEUE_BUFFER, G1WB_QUEUE_WORDS };
@@ -69,7 +76,7 @@ enum { G1WB_UNIT_WORDS = 2 };
 /* The bits of g1wb_unit_traits. */
 enum {
   G1WB_TRAIT_KEEPS_OBJECTS = 1,  /* gc= or satb=on, which both bring keep-alive */
-  G1WB_TRAIT_STOPS_ANYWHERE = 2, /* gc=, with a barrier that a signal may interrupt */
+  G1WB_TRAIT_STOPS_ANYWHERE = 2, /* gc= with its own barrier, which a signal may interrupt */
   G1WB_TRAIT_PLAIN = 4,          /* gc=plain */
   G1WB_TRAIT_FILTERS = 8         /* some unit's barrier has the region filter */
 };

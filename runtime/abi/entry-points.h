@@ -20,6 +20,8 @@ struct g1wb_card_table {
   size_t heap_size;
   uint8_t *cards;
   uintptr_t biased_cards;
+  uintptr_t biased_sheets; /* these two only with G1WB_TRAIT_STOPS_ANYWHERE */
+  uint8_t *watched;        /* the sheets follow it */
 };
 
 #define G1WB_ASSERT_WORD(type, member, word)                                                       \
@@ -28,6 +30,8 @@ G1WB_ASSERT_WORD(struct g1wb_card_table, heap_begin, G1WB_TABLE_HEAP_BEGIN);
 G1WB_ASSERT_WORD(struct g1wb_card_table, heap_size, G1WB_TABLE_HEAP_SIZE);
 G1WB_ASSERT_WORD(struct g1wb_card_table, cards, G1WB_TABLE_CARDS);
 G1WB_ASSERT_WORD(struct g1wb_card_table, biased_cards, G1WB_TABLE_BIASED_CARDS);
+G1WB_ASSERT_WORD(struct g1wb_card_table, biased_sheets, G1WB_TABLE_SHEETS);
+G1WB_ASSERT_WORD(struct g1wb_card_table, watched, G1WB_TABLE_WATCHED);
 
 /* The memory that a shared object's unit lends to the runtime's list of loaded units. */
 struct g1wb_unit {

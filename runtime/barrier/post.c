@@ -26,7 +26,7 @@ void g1_wb_post(uint8_t *card, struct g1wb_thread *thread) {
 
 /* Steps 5 to 7. */
 static inline void log_card(uint8_t *card) {
-  g1wb_set_card(card, G1WB_CARD_DIRTY);
+  g1wb_dirty_card(card);
   struct g1wb_thread *thread = g1wb_current_thread;
   if (!g1wb_settings.queueless && !g1wb_queue_try_push(&thread->cards, card))
     g1_wb_post(card, thread);
@@ -67,7 +67,7 @@ void g1wb_post_unqueued(void *begin, size_t size) {
   uint8_t *last = g1wb_card_of(first + size - 1);
   for (uint8_t *card = g1wb_card_of(first); card <= last; card++)
     if (!g1wb_card_is_dirty(card)) {
-      g1wb_set_card(card, G1WB_CARD_DIRTY);
+      g1wb_dirty_card(card);
       g1wb_sweep_needed = true;
     }
 }
@@ -91,6 +91,22 @@ static inline bool stride_is_filtered(const slot_word *slots, uintptr_t region_m
   return !in_some || (region_mask && !(differing & region_mask));
 }
 
+/* The same for a mixture of both. It takes a value in the first region of the address space for
+   null, since no heap lies there. Halves of words are compared, as SSE2 cannot compare whole ones.
+ */
+static inline bool stride_is_mixed(const slot_word *slots, uintptr_t region_mask) {
+  typedef int32_t __attribute__((vector_size(16))) halves;
+  const slot_vector *v = (const slot_vector *)slots;
+  unsigned shift = (unsigned)__builtin_ctzl(region_mask);
+  halves own = (halves)((slot_vector){0} + ((uintptr_t)slots >> shift)), strange = {0};
+#pragma GCC unroll 4
+  for (size_t i = 0; i < STRIDE / LANES; i++) {
+    halves region = (halves)(v[i] >> shift);
+    strange |= region & ~(region == own);
+  }
+  return !(strange[0] | strange[1] | strange[2] | strange[3]);
+}
+
 /* Steps 1 and 2. The mask is 0 with the region filter off. */
 static inline bool passes_filters(uintptr_t slot, uintptr_t value, uintptr_t region_mask) {
   return ((value ^ slot) & region_mask || !region_mask) && value;
@@ -106,6 +122,10 @@ static inline bool any_passes_filters(const slot_word *slot, const slot_word *en
                                       uintptr_t region_mask) {
   while (end - slot >= STRIDE && stride_is_filtered(slot, region_mask))
     slot += STRIDE;
+  /* A region's number must fit in one half, or the halves of a value could each match another. */
+  if (region_mask && (uint64_t)((uintptr_t)slot >> __builtin_ctzl(region_mask)) >> 32 == 0)
+    while (end - slot >= STRIDE && stride_is_mixed(slot, region_mask))
+      slot += STRIDE;
   for (; slot < end; slot++)
     if (passes_filters((uintptr_t)slot, *slot, region_mask))
       return true;
@@ -124,24 +144,6 @@ void g1wb_post_slots(void *begin, size_t size) {
     if (any_passes_filters((slot_word *)(from > first ? from : first),
                            (slot_word *)(card < last ? g1wb_card_begin(card + 1) : end),
                            g1wb_settings.region_mask))
-      log_card(card);
-  }
-}
-
-void g1wb_post_strided(void *begin, size_t size, size_t stride) {
-  uintptr_t first = (uintptr_t)begin;
-  if (!g1wb_clip_to_heap(&first, &size))
-    return;
-  uintptr_t end = first + size;
-  uint8_t *last = g1wb_card_of(end - 1);
-  for (uint8_t *card = g1wb_card_of(first); (card = next_clean_card(card, last)) <= last; card++) {
-    uintptr_t slot = (uintptr_t)begin, from = g1wb_card_begin(card);
-    uintptr_t to = card < last ? g1wb_card_begin(card + 1) : end;
-    if (slot < from)
-      slot += (from - slot + stride - 1) / stride * stride;
-    while (slot < to && !passes_filters(slot, *(slot_word *)slot, g1wb_settings.region_mask))
-      slot += stride;
-    if (slot < to)
       log_card(card);
   }
 }

@@ -37,7 +37,7 @@ static void remember_cards(uintptr_t begin, size_t size) {
 
 void g1wb_expose(void *begin, size_t size, void *callee) {
   uintptr_t first = (uintptr_t)begin;
-  if (!g1wb_in_heap(first) || (callee && g1wb_is_built_with_plugin(callee)))
+  if (!g1wb_lies_in_heap(begin) || (callee && g1wb_is_built_with_plugin(callee)))
     return;
   g1wb_exposure_handler *own = handler;
   if (own)
@@ -48,7 +48,7 @@ void g1wb_expose(void *begin, size_t size, void *callee) {
 
 /* Cards would not do here, since the collector may move the struct. */
 void g1wb_expose_roots(void *begin, size_t size) {
-  if (g1wb_in_heap((uintptr_t)begin) && !handler) {
+  if (g1wb_lies_in_heap(begin) && !handler) {
     fprintf(stderr,
             "g1wb: the G1WB_ROOTS memory at %p lies in the heap, where its stores would not be "
             "logged; remove that annotation\n",
@@ -60,7 +60,7 @@ void g1wb_expose_roots(void *begin, size_t size) {
 
 /* An object may have this alignment by chance. It is then exposed, so that it does not move. */
 void g1wb_expose_aligned(void *begin, size_t alignment) {
-  if (!handler || !g1wb_in_heap((uintptr_t)begin))
+  if (!handler || !g1wb_lies_in_heap(begin))
     return;
   if ((uintptr_t)begin % alignment) {
     fprintf(stderr,

@@ -46,14 +46,17 @@ int g1wb_table_create(const struct g1wb_config *config, size_t region_size, size
     return EINVAL;
 
   size_t card_bytes = (heap_size / card_size + SWEEP_BYTES - 1) / SWEEP_BYTES * SWEEP_BYTES;
-  size_t table_bytes = card_bytes + (heap_size / region_size + 7) / 8;
+  size_t young_bytes = (heap_size / region_size + 7) / 8;
+  bool has_sheets = g1wb_unit_traits & G1WB_TRAIT_STOPS_ANYWHERE;
+  size_t table_bytes =
+      card_bytes + young_bytes + (has_sheets ? G1WB_ZONES + (heap_size >> G1WB_SHEET_SHIFT) : 0);
   uint8_t *cards =
       mmap(NULL, table_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (cards == MAP_FAILED)
     return ENOMEM;
   _Static_assert(G1WB_CARD_DIRTY == 0, "untouched memory holds the cards of young regions");
   if (config->starts_young) {
-    memset(cards + card_bytes, 0xff, table_bytes - card_bytes);
+    memset(cards + card_bytes, 0xff, young_bytes);
   } else {
     size_t mapped = map_clean_cards(cards, card_bytes);
     memset(cards + mapped, G1WB_CARD_CLEAN, card_bytes - mapped);
@@ -61,12 +64,18 @@ int g1wb_table_create(const struct g1wb_config *config, size_t region_size, size
 
   g1wb_layout = (struct g1wb_layout){.region_shift = (unsigned)__builtin_ctzl(region_size),
                                      .card_shift = (unsigned)__builtin_ctzl(card_size),
+                                     .heap_size = heap_size,
                                      .table_bytes = table_bytes,
                                      .young = (_Atomic uint8_t *)(cards + card_bytes)};
   g1wb_card_table = (struct g1wb_card_table){.heap_begin = begin,
                                              .heap_size = heap_size,
                                              .cards = cards,
                                              .biased_cards = (uintptr_t)cards - begin / card_size};
+  if (has_sheets) {
+    g1wb_card_table.watched = cards + card_bytes + young_bytes;
+    g1wb_card_table.biased_sheets = (uintptr_t)g1wb_card_table.watched + G1WB_ZONES -
+                                    (uintptr_t)cards / ((1 << G1WB_SHEET_SHIFT) / card_size);
+  }
   return 0;
 }
 

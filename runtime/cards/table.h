@@ -10,6 +10,7 @@
 struct g1wb_layout {
   unsigned region_shift;
   unsigned card_shift;
+  size_t heap_size; /* that of g1wb_card_table is 0 while libg1wb-gc needs no barriers */
   size_t table_bytes;
   _Atomic uint8_t *young;           /* a bit for each region */
   _Atomic uint8_t *_Atomic exposed; /* a bit for each card; null until one is needed */
@@ -41,11 +42,16 @@ static inline bool g1wb_clip_to_heap(uintptr_t *begin, size_t *size) {
 }
 
 static inline bool g1wb_has_heap(void) {
-  return g1wb_card_table.heap_size != 0;
+  return g1wb_layout.heap_size != 0;
 }
 
 static inline bool g1wb_in_heap(uintptr_t address) {
   return address - g1wb_card_table.heap_begin < g1wb_card_table.heap_size;
+}
+
+/* The same, also while barriers are off. */
+static inline bool g1wb_lies_in_heap(const void *address) {
+  return (uintptr_t)address - g1wb_card_table.heap_begin < g1wb_layout.heap_size;
 }
 
 static inline bool g1wb_range_in_heap(const void *begin, size_t size) {
@@ -55,7 +61,7 @@ static inline bool g1wb_range_in_heap(const void *begin, size_t size) {
 }
 
 static inline size_t g1wb_card_count(void) {
-  return g1wb_card_table.heap_size >> g1wb_layout.card_shift;
+  return g1wb_layout.heap_size >> g1wb_layout.card_shift;
 }
 
 static inline uint8_t *g1wb_card_of(uintptr_t address) {
@@ -79,6 +85,15 @@ static inline bool g1wb_card_is_dirty(const uint8_t *card) {
 
 static inline void g1wb_set_card(uint8_t *card, uint8_t state) {
   __atomic_store_n(card, state, __ATOMIC_RELAXED);
+}
+
+/* Step 5. */
+static inline void g1wb_dirty_card(uint8_t *card) {
+  g1wb_set_card(card, G1WB_CARD_DIRTY);
+  atomic_signal_fence(memory_order_seq_cst);
+  uintptr_t sheet = (uintptr_t)card >> (G1WB_SHEET_SHIFT - g1wb_layout.card_shift);
+  if (g1wb_card_table.watched)
+    __atomic_store_n((uint8_t *)(g1wb_card_table.biased_sheets + sheet), 1, __ATOMIC_RELAXED);
 }
 
 #endif

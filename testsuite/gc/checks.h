@@ -12,6 +12,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -137,15 +138,21 @@ static inline bool is_pair_with(const struct node *pair, long value) {
 
 static inline void *attach_and_call(void *function) {
   CHECK(g1wb_gc_attach() == 0);
-  wipe_stack(); /* glibc uses the stack of an ended thread again */
   ((void (*)(void))function)();
   return NULL;
 }
 
+/* On a new stack. glibc would use that of an ended thread again, with its stale addresses. */
 static inline void *call_in_new_thread(void *function) {
+  const size_t size = 8 << 20;
+  void *stack = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  pthread_attr_t attributes;
   pthread_t thread;
-  CHECK(pthread_create(&thread, NULL, attach_and_call, function) == 0);
+  CHECK(stack != MAP_FAILED && pthread_attr_init(&attributes) == 0);
+  CHECK(pthread_attr_setstack(&attributes, stack, size) == 0);
+  CHECK(pthread_create(&thread, &attributes, attach_and_call, function) == 0);
   CHECK(pthread_join(thread, NULL) == 0);
+  CHECK(pthread_attr_destroy(&attributes) == 0 && munmap(stack, size) == 0);
   return NULL;
 }
 

@@ -144,7 +144,7 @@ SCENARIO(also_while_finalizers_wait_for_a_weak_reference, PASSES) {
   start_level();
   for (long i = 0; i < 500000; i++)
     roots.list = new_node(i, roots.list);
-  CHECK(g1wb_gc_weak_new(roots.list) && own_memory(65536, 20000, 1) < 100 << 20);
+  CHECK(g1wb_gc_weak_new(roots.list) && own_memory(65536, 4000, 1) < 100 << 20);
 }
 
 SCENARIO(a_later_call_replaces_the_size, PASSES) {

@@ -10,6 +10,7 @@
 #include "checks.h"
 
 #include <semaphore.h>
+#include <setjmp.h>
 #include <signal.h>
 #include <ucontext.h>
 
@@ -17,9 +18,14 @@ enum { TRAP_FLAG = 0x100, COUNT = 12 };
 
 static sem_t asked, answered;
 static volatile long steps_left;
+static void (*before_collecting)(void);
+static sigjmp_buf way_out;
+static bool jumps_out;
 
 static void *collect_on_request(void *unused) {
   while (sem_wait(&asked) == 0) {
+    if (before_collecting)
+      apart(before_collecting);
     allocate_until(G1WB_GC_YOUNG_COLLECTIONS, 2);
     sem_post(&answered);
   }
@@ -36,6 +42,8 @@ static void step(int number, siginfo_t *details, void *data) {
       steps_left--)
     return;
   registers[REG_EFL] &= ~TRAP_FLAG;
+  if (jumps_out)
+    siglongjmp(way_out, 1);
   sem_post(&asked);
   CHECK(sem_wait(&answered) == 0);
 }
@@ -53,14 +61,16 @@ static void stop_everywhere(void (*prepare)(void), void (*run)(void), void (*che
   sigaction(SIGTRAP, &(struct sigaction){.sa_sigaction = step, .sa_flags = SA_SIGINFO}, NULL);
   roots.array = g1wb_gc_alloc_slots(1000);
   g1wb_gc_collect();
-  long count = 0;
+  static long count;
   do {
     CHECK(g1wb_gc_alloc_bytes(1)); /* so that it has a buffer */
     apart(prepare);
     wipe_stack();
     steps_left = count++;
-    set_trap_flag(TRAP_FLAG);
-    run();
+    if (!sigsetjmp(way_out, true)) {
+      set_trap_flag(TRAP_FLAG);
+      run();
+    }
     set_trap_flag(0);
     apart(churn);
     apart(check);
@@ -105,6 +115,56 @@ OPAQUE static void move_in_a_loop(void) {
 
 SCENARIO(a_loop_whose_barrier_comes_after_it, PASSES) {
   stop_everywhere(make_table, move_in_a_loop, check_table);
+}
+
+static void make_table_and_forget_last(void) {
+  memset(roots.array + 500, 0, COUNT * sizeof(ref));
+  churn();
+  make_table();
+}
+
+static void check_what_was_moved(void) {
+  for (long i = 0; i < COUNT; i++)
+    CHECK(!roots.array[500 + i] || is_pair_with(roots.array[500 + i], i));
+}
+
+SCENARIO(a_handler_that_jumps_out_before_the_barrier, PASSES) {
+  jumps_out = true;
+  stop_everywhere(make_table_and_forget_last, move_in_a_loop, check_what_was_moved);
+}
+
+/* Two old objects on one card. Neither thread has a word that points into the other's. */
+static uintptr_t hidden_bytes, hidden_holder;
+
+static void make_neighbours(void) {
+  while (!hidden_bytes || (hidden_bytes ^ hidden_holder) >= 128) {
+    void *bytes = g1wb_gc_alloc_bytes(8), *holder = g1wb_gc_alloc_slots(1);
+    CHECK(g1wb_gc_pin(bytes) == 0 && g1wb_gc_pin(holder) == 0);
+    hidden_bytes = hidden(bytes);
+    hidden_holder = hidden(holder);
+  }
+  churn();
+  *(ref *)~hidden_holder = NULL;
+  roots.other = new_node(0, NULL);
+}
+
+OPAQUE static void write_address_into_bytes(void) {
+  for (int i = 0; i < 2; i++)
+    *(ref volatile *)~hidden_bytes = roots.other;
+}
+
+static void store_into_neighbour(void) {
+  ref pair = new_pair_with(7);
+  *(ref *)~hidden_holder = pair;
+}
+
+static void check_neighbour(void) {
+  CHECK(steps_left >= 0 || is_pair_with(*(ref *)~hidden_holder, 7));
+}
+
+SCENARIO(a_barrier_that_has_dirtied_a_neighbours_card, PASSES) {
+  before_collecting = store_into_neighbour;
+  stop_everywhere(make_neighbours, write_address_into_bytes, check_neighbour);
 }
 
 OPAQUE static void allocate_and_link(void) {

@@ -250,6 +250,26 @@ SCENARIO(trace_may_visit_a_decoded_copy_of_a_slot, NEEDS_BARRIERS) {
   }
 }
 
+static void trace_inverted(void *object, g1wb_gc_visitor *visit, void *data) {
+  void *decoded = (void *)-((boxed *)object)[1];
+  visit(&decoded, data);
+}
+
+static void store_inverted(void) {
+  long *number = g1wb_gc_alloc_bytes(sizeof *number);
+  *number = 7;
+  ((boxed *)roots.other)[1] = -(uintptr_t)number;
+}
+
+SCENARIO(also_of_one_that_looks_like_no_address, NEEDS_BARRIERS) {
+  start((struct g1wb_gc_config){.trace = trace_inverted});
+  apart(make_boxed_head);
+  apart(collect_young);
+  apart(store_inverted);
+  apart(churn);
+  CHECK(*(long *)-((boxed *)roots.other)[1] == 7);
+}
+
 /* `next` is the object's class, which says whether `value` is a reference. */
 static void trace_by_class(void *object, g1wb_gc_visitor *visit, void *data) {
   struct node *node = object;

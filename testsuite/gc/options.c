@@ -12,6 +12,8 @@
 // RUN: %each(-1 12x 1.5 1e9 0x100000 '' M 1MM %%n) refused heap_size=$flag "G1WB_GC_OPTIONS: heap_size is '$flag', which is no size"
 // RUN: refused nursery_size=99999999999t "G1WB_GC_OPTIONS: nursery_size is '99999999999t', which is beyond"
 // RUN: refused threads=two "G1WB_GC_OPTIONS: threads is 'two', which is no number"
+// RUN: %each(0.5 0.5ms 500US .0005s) with heap_size=32M,pause_goal=$flag | grep ', 1[5-7] collections'
+// RUN: %each(0 -1 5min ms '') refused pause_goal=$flag "G1WB_GC_OPTIONS: pause_goal is '$flag', which is no time"
 // RUN: refused heap_size=512 "heap_size is 512, and must be at least"
 #include <g1wb/gc.h>
 

@@ -101,6 +101,21 @@ bool logged_exactly(const volatile void *const *slots, size_t count) {
   return drain_and_compare(balances);
 }
 
+bool logged_between(const volatile void *const *least, size_t least_count,
+                    const volatile void *const *most, size_t most_count) {
+  signed char *visits = new_balances(); /* they count down */
+  g1wb_drain(count_visit, visits);
+  bool is_right = true;
+  for (size_t i = 0; i < least_count; i++)
+    is_right &= visits[card_number(least[i])] == -1;
+  for (size_t i = 0; i < most_count; i++)
+    visits[card_number(most[i])] = 0;
+  for (size_t card = 0; card < heap_size() / g1wb_card_size(); card++)
+    is_right &= !visits[card];
+  free(visits);
+  return is_right;
+}
+
 bool logged_range(const volatile void *begin, size_t size) {
   signed char *balances = new_balances();
   if (size)

@@ -37,6 +37,9 @@ void *far_value(void);
 #define EXPECT_RANGE_LOGGED(begin, size) CU_ASSERT(logged_range(begin, size))
 #define EXPECT_NOTHING_LOGGED() CU_ASSERT(logged_exactly(NULL, 0))
 bool logged_exactly(const volatile void *const *slots, size_t count);
+/* The same for at least the first slots' cards, and at most the second's. */
+bool logged_between(const volatile void *const *least, size_t least_count,
+                    const volatile void *const *most, size_t most_count);
 bool logged_range(const volatile void *begin, size_t size);
 
 #endif

@@ -1,9 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 /* The allocator's slow path: finds room, and collects if it must. */
-#include "gc/collect/cycle.h"
+#include "buffers.h"
+#include "gc/collect/helpers.h"
 #include "gc/collect/pause.h"
 #include "gc/heap/cards.h"
 #include "gc/heap/sweeping.h"
+#include "gc/inspect/stalls.h"
 #include "gc/inspect/stores.h"
 #include "gc/roots/coroutines.h"
 #include "gc/roots/stacks.h"
@@ -11,13 +13,12 @@
 #include "startup.h"
 
 #include <errno.h>
-#include <sched.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* For an object up to the first size, a thread goes on to its next hole. A bigger one gets room of
-   its own, and the buffer stays; but only so many times, if the object is below the second size. */
-enum { LARGEST_SMALL = 256, LARGEST_IN_BUFFER = TRACT_SIZE / 4, MOST_MISSES = 4 };
+/* An object that is not small gets room of its own, and the buffer stays; but only so many times,
+   if the object is below this size. */
+enum { LARGEST_IN_BUFFER = TRACT_SIZE / 4, MOST_MISSES = 4 };
 
 /* Finalizers free memory only for the collection after them, and may make more of their kind. */
 enum { MOST_FULL_COLLECTIONS = 3 };
@@ -29,12 +30,16 @@ _Static_assert(LARGEST_YOUNG_WITH_SLOTS >= G1WB_GC_YOUNG_SIZE_ + GRANULE, "gc.h 
 /* No pause can begin while an object is cleared, so the kernel takes back more than this. */
 enum { MOST_CLEARED_BYTES = 8 << 20 };
 
+/* A thread that has taken this much since the last pause claims a region at a time. */
+enum { BUSY_BYTES = 2 * TRACT_SIZE };
+
 /* For each so many bytes of a big object, its thread takes one more of the cycle's steps. */
 enum { BYTES_PER_STEP = 256 << 10 };
 
 struct request {
   size_t size; /* with the header */
   unsigned layout;
+  struct stream *stream;
   struct span span;
   bool is_buffer, is_tract;
   bool needs_span;      /* a tract had no hole for it */
@@ -46,35 +51,17 @@ static header header_for(const struct request *request) {
          (request->size > heap.region_size / 2 ? LARGE : request->size);
 }
 
-/* A pause that is asked for meanwhile sets `limit` to 0, before or after this does. */
-ALWAYS_INLINE void open_buffer(void) {
-  if (heap.sites) /* each allocation is to be noted */
-    return;
-  uintptr_t limit = (uintptr_t)header_of(address_of(self.buffer_end));
-  if (stops_by_signal)
-    __atomic_store_n(&g1wb_gc_buffer_.limit, limit, __ATOMIC_RELAXED);
-  else
-    __atomic_store_n(&g1wb_gc_buffer_.limit, limit, __ATOMIC_SEQ_CST);
-  if (is_asked_to_stop())
-    __atomic_store_n(&g1wb_gc_buffer_.limit, 0, __ATOMIC_RELAXED);
-}
-
-/* The thread is busy. SPAN is zeroed, and its first object is taken. */
-ALWAYS_INLINE char *begin_buffer(struct span span, size_t size, unsigned layout) {
-  char *object = address_of(span.first);
-  *header_of(object) = (header)layout << LAYOUT_SHIFT | size;
-  g1wb_gc_buffer_.top = (uintptr_t)header_of(object) + size;
-  self.buffer_end = span.end;
-  open_buffer();
-  return object;
-}
-
 /* Null if a tract has no hole that is big enough. */
 static char *fill(const struct request *request) {
+  struct stream *stream = request->stream;
   struct span span = request->span;
+  if (request->is_buffer)
+    stream->misses = 0;
+  if (request->is_tract && has_claim(&stream->tract))
+    return allocate_in_new_tract(stream, request->size, request->layout);
   if (request->is_tract) {
-    clear_tract(&self.tract);
-    if (!next_hole_of(&self.tract, request->size / GRANULE, &span))
+    clear_tract(&stream->tract);
+    if (!next_hole_of(&stream->tract, request->size / GRANULE, &span))
       return NULL;
   } else { /* the start bit comes last, since it lets other threads read the row's headers */
     memset(header_of(address_of(span.first)), 0, (span.end - span.first) * GRANULE);
@@ -83,27 +70,7 @@ static char *fill(const struct request *request) {
   }
   if (!request->is_buffer)
     return address_of(span.first);
-  self.misses = 0;
-  return begin_buffer(span, request->size, request->layout);
-}
-
-ALWAYS_INLINE size_t left_in_buffer(void) {
-  uintptr_t top = g1wb_gc_buffer_.top;
-  return top ? (uintptr_t)header_of(address_of(self.buffer_end)) - top : 0;
-}
-
-ALWAYS_INLINE char *allocate_without_lock(size_t size, unsigned layout) {
-  char *object = NULL;
-  struct span span;
-  set_busy(true);
-  if (size <= left_in_buffer() && size <= heap.region_size / 2)
-    object = begin_buffer(
-        (struct span){granule_at((char *)g1wb_gc_buffer_.top + HEADER_SIZE), self.buffer_end}, size,
-        layout);
-  else if (size <= LARGEST_SMALL && next_hole_of(&self.tract, size / GRANULE, &span))
-    object = begin_buffer(span, size, layout);
-  set_busy(false);
-  return object;
+  return begin_buffer(stream, span, request->size, request->layout);
 }
 
 static bool take_own_regions(struct request *request) {
@@ -136,6 +103,7 @@ static bool take_own_regions(struct request *request) {
 
 static char *clear_large(const struct request *request) {
   char *object = address_of(request->span.first), *begin = object - GRANULE;
+  begin_stall("clearing");
   size_t dirt = request->dirty_regions << heap.region_shift;
   if (dirt > MOST_CLEARED_BYTES && heap.region_size % (size_t)getpagesize() == 0 &&
       madvise(begin + MOST_CLEARED_BYTES, dirt - MOST_CLEARED_BYTES, MADV_DONTNEED) == 0)
@@ -146,51 +114,61 @@ static char *clear_large(const struct request *request) {
 }
 
 /* Many threads must not use up the nursery with buffers that they hardly fill. */
-static size_t share_of_nursery(void) {
-  return MIN(MAX(nursery_budget() / mutator_count, LARGEST_SMALL), TRACT_SIZE);
+static size_t share_of_nursery(const struct stream *stream) {
+  size_t busy_count = stream->taken_bytes < BUSY_BYTES ? mutator_count : running_count;
+  size_t share = MIN(nursery_budget() / busy_count, bytes_per_step());
+  return share >= heap.region_size && stream->taken_bytes >= BUSY_BYTES
+             ? heap.region_size
+             : MIN(MAX(share, LARGEST_SMALL), MIN(TRACT_SIZE, heap.region_size - GRANULE));
 }
 
 static bool take_room(struct request *request) {
   if (request->size > heap.region_size / 2)
     return take_own_regions(request);
+  struct stream *stream = request->stream;
+  unsigned number = (unsigned)(stream - self.streams);
   request->is_buffer = request->size <= LARGEST_IN_BUFFER && !(config.debug & G1WB_GC_STRESS) &&
-                       (left_in_buffer() < LARGEST_SMALL || ++self.misses >= MOST_MISSES);
-  size_t bytes = request->is_buffer && request->size <= LARGEST_SMALL && !request->needs_span
-                     ? take_tract(&self.tract, share_of_nursery())
-                     : 0;
+                       (left_in_buffer(stream) < LARGEST_SMALL || ++stream->misses >= MOST_MISSES);
+  size_t bytes = 0;
+  if (request->is_buffer && request->size <= LARGEST_SMALL && !request->needs_span) {
+    leave_tract(stream);
+    bytes = take_tract(&stream->tract, number, share_of_nursery(stream));
+  }
   if ((request->is_tract = bytes)) {
+    stream->taken_bytes += bytes;
     count_allocation(bytes);
     return true;
   }
-  if (!take_span(request->size / GRANULE, request->is_buffer ? share_of_nursery() / GRANULE : 0,
-                 &request->span))
+  size_t wanted = request->is_buffer ? MIN(share_of_nursery(stream), TRACT_SIZE) : 0;
+  if (!take_span(number, request->size / GRANULE, wanted / GRANULE, &request->span))
     return false;
   count_allocation((request->span.end - request->span.first) * GRANULE);
   return true;
 }
 
-/* Other threads get the lock between steps. */
+/* A small object costs one step at most. While that is too little, buffers are small. */
 static void work_for_the_cycle(size_t size) {
-  for (size_t done = 0; (done < size || is_far_behind()) && is_step_due(); done += BYTES_PER_STEP) {
-    if (done) {
-      unlock_heap();
-      sched_yield();
-      lock_heap();
-    }
-    if (sit_out_pause())
+  size += self.outside_growth;
+  self.outside_growth = 0;
+  for (size_t count = 0; is_step_due(); count++) {
+    if (count > size / (is_far_behind() ? MAX(bytes_per_step(), TRACT_SIZE) : BYTES_PER_STEP))
+      break;
+    if (wait_for_pauses())
       continue;
+    begin_stall(name_of_step());
     if (does_step_need_pause())
       run_pause(MARKING_PAUSE);
-    else if (is_step_due())
+    else
       take_step();
   }
+  rest_after_steps();
 }
 
 /* Finalizers run before the room is taken, since the object must still be young when it is
    returned. */
 static bool collect_and_take_room(struct request *request) {
-  bool has_collected = sit_out_pause();
-  if (!has_collected && (!nursery_budget() || may_end_marking() || config.debug & G1WB_GC_STRESS))
+  bool has_collected = wait_for_pauses();
+  if (!has_collected && (!nursery_budget() || may_end_marking || config.debug & G1WB_GC_STRESS))
     run_pause(YOUNG_PAUSE);
   run_finalizers();
   if (take_room(request))
@@ -211,27 +189,43 @@ static void *allocate(void *data) {
   struct request *request = data;
   char *object = NULL;
   for (bool has_room = true; has_room && !object;) {
-    lock_heap();
+    if (!try_to_lock_heap()) {
+      begin_stall("waiting for the lock");
+      lock_heap();
+    }
     check_position();
-    work_for_the_cycle(request->size);
+    if (must_prepare_memory()) {
+      begin_stall("new memory");
+      prepare_memory();
+    } else {
+      work_for_the_cycle(request->size);
+    }
     has_room = collect_and_take_room(request);
     unlock_heap_and_stay_busy();
     if (has_room)
       object = request->size > heap.region_size / 2 ? clear_large(request) : fill(request);
+    end_stall();
     set_busy(false);
     request->needs_span = true;
   }
   return object;
 }
 
-__attribute__((noinline)) static void *allocate_with_lock(size_t size, unsigned layout) {
+__attribute__((noinline)) static void *allocate_with_lock(unsigned stream, size_t size,
+                                                          unsigned layout) {
   int saved_errno = errno;
   check_may_call("an allocator");
   start_by_default();
+  forget_stall();
+  if (is_review_due) {
+    begin_stall("starting threads");
+    review_helpers();
+  }
   void *object = NULL;
   size_t room = has_started ? heap.size - UNUSED_REGIONS * heap.region_size - GRANULE : 0;
   if (size < room && G1WB_GC_TOTAL_SIZE_(size) <= room) {
-    struct request request = {.size = G1WB_GC_TOTAL_SIZE_(size), .layout = layout};
+    struct request request = {
+        .size = G1WB_GC_TOTAL_SIZE_(size), .layout = layout, .stream = &self.streams[stream]};
     object = with_registers_saved(allocate, &request);
   }
   errno = object ? saved_errno : ENOMEM;
@@ -239,15 +233,21 @@ __attribute__((noinline)) static void *allocate_with_lock(size_t size, unsigned 
 }
 
 struct g1wb_gc_buffer_ *g1wb_gc_own_buffer_(void) {
-  return &g1wb_gc_buffer_;
+  return g1wb_gc_buffer_;
 }
 
 void *g1wb_gc_alloc_slowly_(size_t size, unsigned layout, const char *file, unsigned line) {
+  unsigned stream = layout >> G1WB_GC_STREAM_SHIFT_;
+  layout %= 1U << G1WB_GC_STREAM_SHIFT_;
   void *object = NULL;
-  if (size < TRACT_SIZE && is_ready() && !is_asked_to_stop())
-    object = allocate_without_lock(G1WB_GC_TOTAL_SIZE_(size), layout);
+  if (size < TRACT_SIZE && is_ready() && has_started && !is_asked_to_stop() &&
+      G1WB_GC_TOTAL_SIZE_(size) <= heap.region_size / 2) {
+    set_busy(true);
+    object = allocate_without_lock(&self.streams[stream], G1WB_GC_TOTAL_SIZE_(size), layout);
+    set_busy(false);
+  }
   if (!object)
-    object = allocate_with_lock(size, layout);
+    object = allocate_with_lock(stream, size, layout);
   return __builtin_expect(object && heap.sites, false) ? note_allocation(object, file, line)
                                                        : object;
 }

@@ -10,7 +10,7 @@ static void begin_blocking(void) {
   self.is_blocking = true;
   self.may_park_in_waits = false;
   set_inside(false);
-  __atomic_store_n(&g1wb_gc_buffer_.limit, 0, __ATOMIC_RELAXED);
+  close_buffers(&self);
   park();
 }
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* The public functions for finalizers, outside sizes, pins and weak references. None is a
  * safepoint. */
-#include "gc/collect/cycle.h"
+#include "gc/collect/steps.h"
 #include "gc/inspect/traps.h"
 #include "gc/trace/waiters.h"
 #include "gc/weak/outside-sizes.h"
@@ -67,10 +67,12 @@ int g1wb_gc_set_outside_size(void *reference, size_t size) {
   int error = !object                                                                    ? EINVAL
               : set_outside_size(object, (size_t)MIN((uint64_t)size, MOST_OUTSIDE_SIZE)) ? 0
                                                                                          : ENOMEM;
-  if (outside_bytes > before)
+  if (outside_bytes > before) {
     count_growth((size_t)(outside_bytes - before));
+    self.outside_growth += MIN((size_t)(outside_bytes - before), heap.size - self.outside_growth);
+  }
   if (object && !nursery_budget()) /* so that the next allocation collects */
-    drop_buffer(&self);
+    drop_own_buffers();
   unlock_heap();
   return error;
 }

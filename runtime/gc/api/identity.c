@@ -13,8 +13,7 @@ static char *object_of(const void *reference) {
     check_for_trap(reference);
     return NULL;
   }
-  if (__atomic_load_n(&block_of(granule)->starts, __ATOMIC_ACQUIRE) & bit_of(granule) &&
-      read_header(address_of(granule)))
+  if (peek(&block_of(granule)->starts) & bit_of(granule) && read_header(address_of(granule)))
     return address_of(granule);
   lock_heap();
   char *object = find_object(reference);
@@ -39,8 +38,8 @@ size_t g1wb_gc_hash(void *reference) {
 
 struct g1wb_gc_ephemeron *g1wb_gc_ephemeron_new(void *key, void *value) {
   void *volatile held[] = {key, key ? value : NULL}; /* on the stack, where they stay in place */
-  struct g1wb_gc_ephemeron *ephemeron =
-      g1wb_gc_alloc_slowly_(sizeof *ephemeron, EPHEMERON, NULL, 0);
+  struct g1wb_gc_ephemeron *ephemeron = g1wb_gc_alloc_slowly_(
+      sizeof *ephemeron, EPHEMERON | LAST_STREAM << G1WB_GC_STREAM_SHIFT_, NULL, 0);
   if (!ephemeron || !prepare_for_waiters())
     return NULL;
   /* In this order, since it may have become old, and a marker may be reading it. */

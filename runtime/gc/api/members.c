@@ -2,8 +2,9 @@
 /* Lists, attaches and forgets threads, also in the child of a fork, and has their safepoints. */
 #include "members.h"
 
-#include "gc/collect/cycle.h"
+#include "gc/collect/helpers.h"
 #include "gc/collect/pause.h"
+#include "gc/collect/steps.h"
 #include "gc/inspect/pause-log.h"
 #include "gc/inspect/stores.h"
 #include "gc/roots/kept.h"
@@ -19,14 +20,20 @@
 #include <sys/single_threaded.h>
 #include <unistd.h>
 
+static struct pool streams;
+
 static void *become(void *membership) {
   lock_heap();
   if (self.membership == UNKNOWN) {
+    if (!(self.streams = take_record(&streams, STREAM_COUNT * sizeof *self.streams)))
+      die("no memory to note a thread");
+    for (size_t i = 0; i < STREAM_COUNT; i++)
+      self.streams[i].buffer = &g1wb_gc_buffer_[i];
     self.next = mutators;
     mutators = &self;
     mutator_count++;
   }
-  drop_buffer(&self);
+  drop_own_buffers();
   open_store_log(&self);
   set_inside((uintptr_t)membership == ATTACHED || !stops_at_safepoints());
   set_membership_and_unlock((enum membership)(uintptr_t)membership);
@@ -44,6 +51,9 @@ static void forget(struct mutator *thread) {
     link = &(*link)->next;
   *link = thread->next;
   mutator_count--;
+  if (thread != &self) /* in the child of a fork, it may have left a hole in any state */
+    must_seal_holes = false;
+  give_record(&streams, thread->streams);
   forget_thread_locals(thread);
   close_store_log(thread);
   if (thread->keeps_values)
@@ -64,7 +74,10 @@ static void end_thread(void) {
   forget(&self);
   self.membership = UNKNOWN;
   set_inside(true); /* for good */
+  bool was_last = !mutator_count;
   unlock_heap();
+  if (was_last)
+    dismiss_helpers();
 }
 
 static bool had_other_threads;
@@ -72,10 +85,13 @@ static bool had_other_threads;
 static void before_fork(void) {
   exclude_pauses();
   lock_heap();
+  hold_steps();
+  await_steps();
   had_other_threads = !__libc_single_threaded;
 }
 
 static void after_fork(void) {
+  release_steps();
   unlock_heap();
   admit_pauses(false);
 }
@@ -93,7 +109,8 @@ static void restart_in_child(void) {
   self.deferred_signal = 0; /* it is the parent's */
   forget_results();
   forget_pause();
-  forget_marker();
+  forget_steps();
+  forget_helpers();
   forget_trace_file();
   unlock_heap();
   admit_pauses(true);
@@ -127,7 +144,6 @@ int list_thread(void) {
   }
   self.id = pthread_self();
   self.kernel_id = gettid();
-  self.buffer = &g1wb_gc_buffer_;
   self.is_inside = &g1wb_gc_is_inside_;
   if (self.kernel_id != getpid()) /* a program with one thread stays so */
     locate_results();

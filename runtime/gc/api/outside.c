@@ -2,11 +2,13 @@
 /* The entry points for them. None is a safepoint, and none needs the heap to have started. */
 #include "outside.h"
 
-#include "gc/collect/cycle.h"
+#include "gc/collect/helpers.h"
+#include "gc/collect/steps.h"
 #include "gc/inspect/probes.h"
 #include "gc/roots/coroutines.h"
 #include "gc/roots/kept.h"
 #include "gc/roots/loaded.h"
+#include "gc/roots/stacks.h"
 #include "gc/roots/statics.h"
 #include "members.h"
 
@@ -40,14 +42,18 @@ int g1wb_gc_remove_roots(void *begin) {
 
 void g1wb_gc_add_unit_(struct g1wb_gc_table_entry *entries, size_t count) {
   lock_heap();
-  wait_for_marker();
+  hold_steps(); /* markers read the layouts, which may move */
+  await_steps();
   add_unit(entries, count);
+  release_steps();
   unlock_heap();
   if (g1wb_gc_is_verifying_)
     switch_probes_on(entries);
 }
 
+/* It may have `is_reference`, or the collector itself. Helpers come back with a later pause. */
 void g1wb_gc_remove_unit_(struct g1wb_gc_table_entry *entries, size_t count) {
+  dismiss_helpers();
   lock_heap();
   remove_unit(entries, count);
   unlock_heap();
@@ -88,8 +94,21 @@ __attribute__((noipa)) static void note_leaving(void) {
   unlock_heap();
 }
 
+static void *dirty_objects_in_hand(void *unused) {
+  lock_heap();
+  dirty_own_objects_in_hand();
+  unlock_heap();
+  return unused;
+}
+
+void prepare_for_jump(void) {
+  if (self.handler_frame && has_started && takes_part(&self) && !self.is_busy && !is_parked())
+    with_registers_saved(dirty_objects_in_hand, NULL);
+}
+
 /* __builtin_setjmp has put all registers on the stack. */
 void g1wb_gc_will_jump_(void) {
+  prepare_for_jump();
   if (has_coroutines)
     note_leaving();
 }

@@ -7,4 +7,7 @@
    or never. */
 void *leave_stack(void *(*function)(void *), void *argument);
 
+/* Before any jump, since one may leave a signal handler. */
+void prepare_for_jump(void);
+
 #endif

@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 /* What the program asks for: a collection, its finalizers, or a snapshot. */
-#include "gc/collect/cycle.h"
+#include "gc/collect/helpers.h"
 #include "gc/collect/pause.h"
+#include "gc/collect/steps.h"
 #include "gc/inspect/snapshot.h"
+#include "gc/inspect/stalls.h"
 #include "gc/roots/stacks.h"
 #include "gc/weak/settling.h"
 #include "members.h"
@@ -36,9 +38,13 @@ static void *collect(void *unused) {
   check_position();
   run_pause(FULL_PAUSE);
   run_ready_finalizers();
+  begin_stall("giving memory back");
   while (give_memory_back(nursery_budget())) {
   }
-  unlock_heap();
+  unlock_heap_and_stay_busy();
+  end_stall();
+  set_busy(false);
+  review_helpers();
   return unused;
 }
 
@@ -61,6 +67,7 @@ static void *finalize_all(void *unused) {
 static size_t serve(void *(*request)(void *), void *data, const char *function) {
   int saved_errno = errno;
   check_may_call(function);
+  forget_stall();
   size_t result = has_started ? (size_t)with_registers_saved(request, data) : 0;
   errno = saved_errno;
   return result;

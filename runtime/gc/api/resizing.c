@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* g1wb_gc_realloc. An object's bytes beyond the size that was asked for are always zero, so it is
    enough to know how many it has room for. */
-#include "gc/collect/cycle.h"
+#include "gc/collect/steps.h"
 #include "gc/inspect/stores.h"
 #include "gc/inspect/traps.h"
 #include "members.h"
@@ -27,9 +27,13 @@ static bool resize_in_place(char *object, size_t size) {
   return true;
 }
 
+static unsigned with_stream(unsigned layout) {
+  return layout | (layout == BYTES ? BYTES_STREAM : LAST_STREAM) << G1WB_GC_STREAM_SHIFT_;
+}
+
 void *g1wb_gc_realloc(void *given, size_t size) {
   if (!given)
-    return g1wb_gc_alloc_slowly_(size, PLAIN, NULL, 0);
+    return g1wb_gc_alloc_slowly_(size, with_stream(PLAIN), NULL, 0);
   check_may_call(__func__);
   check_for_trap(given);
   lock_heap();
@@ -48,7 +52,7 @@ void *g1wb_gc_realloc(void *given, size_t size) {
     errno = EINVAL;
     return NULL;
   }
-  char *volatile copy = g1wb_gc_alloc_slowly_(size, layout, NULL, 0);
+  char *volatile copy = g1wb_gc_alloc_slowly_(size, with_stream(layout), NULL, 0);
   if (copy) {
     memcpy(copy, object, MIN(size, capacity));
     g1wb_post_range(copy, MIN(size, capacity));

@@ -3,9 +3,9 @@
 #include "startup.h"
 
 #include "gc/collect/cycle.h"
+#include "gc/common/allowance.h"
 #include "gc/common/environment.h"
 #include "gc/common/memcheck.h"
-#include "gc/common/memory-limit.h"
 #include "gc/heap/cards.h"
 #include "gc/inspect/pause-log.h"
 #include "gc/inspect/verifier.h"
@@ -71,7 +71,7 @@ static int start(const struct g1wb_gc_config *given) {
   watch_for_exit();
   is_plain = g1wb_unit_traits & G1WB_TRAIT_PLAIN;
   reset_cycle();
-  search_from_the_bottom(tolerated_use());
+  prepare_for_program();
   stops_by_signal = g1wb_unit_traits & G1WB_TRAIT_STOPS_ANYWHERE && !config.trace && !config.roots;
   has_started = true;
   for (struct mutator *thread = mutators; thread && !stops_by_signal; thread = thread->next)

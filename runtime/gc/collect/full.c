@@ -13,12 +13,11 @@
 /* A region is sparse if less of it is live. */
 enum { SPARSE_PERCENT = 85 };
 
-static struct worker worker;
+static struct walk walk;
 
 /* A copy that was interrupted may have left half of a reference in it. */
-static void pin_contents(char *object, void *unused) {
-  (void)unused;
-  reach_words(&worker, object, end_of_object(object));
+static void pin_contents(char *object, void *worker) {
+  reach_words(worker, object, end_of_object(object));
 }
 
 /* A plain program that has no other objects is spared the tables for moving. */
@@ -31,15 +30,17 @@ static bool has_movable_objects(void) {
 }
 
 static void mark_all(void) {
-  start_worker(&worker, OLD);
-  worker.locals_end = self.position;
-  reach_roots(&worker);
-  reach_due_objects(&worker);
-  visit_objects_in_hand(pin_contents, NULL);
-  drain(&worker, SIZE_MAX);
-  settle_unreachable(&worker, &self.due, true);
-  drain(&worker, SIZE_MAX);
-  settle_survivors(&worker);
+  begin_walk(&walk, OLD);
+  struct worker *worker = join_walk(&walk);
+  worker->locals_end = self.position;
+  reach_roots(worker);
+  reach_due_objects(worker);
+  visit_objects_in_hand(pin_contents, worker);
+  finish_walk(worker, NO_LIMIT);
+  settle_unreachable(worker, &self.due, true);
+  finish_walk(worker, NO_LIMIT);
+  settle_survivors(worker);
+  release_worker(worker);
 }
 
 /* The nursery's sweep counts each region anew, and frees those that are left empty. */
@@ -47,7 +48,7 @@ static void pack(bool is_full) {
   FOR_EACH_REGION (region)
     if (!is_full && (region->head || region->old_bytes >= heap.region_size / 100 * SPARSE_PERCENT))
       cancel_moves(region);
-  slide(&worker);
+  slide();
   FOR_EACH_REGION (region)
     note_young(region);
   sweep_nursery();

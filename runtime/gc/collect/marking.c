@@ -1,19 +1,19 @@
 /* SPDX-License-Identifier: MIT */
-/* The marker has one worker, whose stack lasts from step to step. */
+/* Between steps, all that is left to scan is on the walk's pile. */
 #include "marking.h"
 
+#include "gc/common/environment.h"
 #include "gc/heap/sweeping.h"
 #include "gc/roots/roots.h"
 #include "gc/threads/mutators.h"
 #include "gc/trace/waiters.h"
 #include "gc/weak/settling.h"
 
-/* A candidate is at most this full. With more cards than this that refer to them, the pause that
-   empties them would be long. */
-enum { CANDIDATE_PERCENT = 40, MOST_REMEMBERED_CARDS = 32768 };
+/* A candidate is at most this full. So many cards may refer to them however short pauses are to be.
+ */
+enum { CANDIDATE_PERCENT = 40, TOLERATED_CARDS = 4096 };
 
-static struct worker worker;
-static size_t next_region; /* to be searched for pending cards */
+struct walk marking;
 
 /* From the top, since new objects fill the holes from the bottom. */
 static void choose_candidates(size_t bytes) {
@@ -27,52 +27,48 @@ static void choose_candidates(size_t bytes) {
   }
 }
 
-static void reach_all_roots(void) {
-  worker.locals_end = self.position;
-  reach_roots(&worker);
-  reach_due_objects(&worker);
+static struct worker *join_marking(void) {
+  struct worker *worker = join_walk(&marking);
+  worker->locals_end = self.position;
+  return worker;
+}
+
+static void reach_all_roots(struct worker *worker) {
+  reach_roots(worker);
+  reach_due_objects(worker);
 }
 
 void start_marking(size_t candidate_bytes) {
   continue_sweeping(SIZE_MAX);
   if (candidate_bytes)
     choose_candidates(candidate_bytes);
-  start_worker(&worker, OLD);
-  next_region = 0;
-  reach_all_roots();
+  begin_walk(&marking, OLD);
+  struct worker *worker = join_marking();
+  reach_all_roots(worker);
+  release_worker(worker);
 }
 
-/* Cards come last, since the later one is looked at, the more stores it has gathered. */
-static size_t scan_some(size_t bytes) {
-  size_t done = drain(&worker, bytes);
-  for (size_t passed = 0; done < bytes && passed < heap.touched_count; passed++) {
-    struct region *region = &heap.regions[next_region++ % heap.touched_count];
-    if (!region->has_pending_cards)
-      continue;
-    region->has_pending_cards = false;
-    done += reach_from_cards(&worker, region, PENDING, CLEAN) * card_cost();
-    done += drain(&worker, bytes - MIN(done, bytes));
-  }
-  return done;
+void add_pending_cards(void) {
+  search_cards(&marking, PENDING, CLEAN);
 }
 
-bool continue_marking(size_t bytes) {
-  worker.locals_end = self.position;
-  return scan_some(bytes) < bytes;
-}
-
-size_t marked_bytes(void) {
-  return worker.reached_bytes;
+size_t continue_marking(size_t bytes) {
+  struct worker *worker = join_marking();
+  work(worker, bytes);
+  bytes = worker->tally.scanned_bytes;
+  release_worker(worker);
+  return bytes;
 }
 
 void drop_candidates(void) {
   for (size_t i = 0; i < heap.touched_count; i++)
     heap.flags[i] &= (uint8_t)~IS_CANDIDATE;
+  change_all_cards(REMEMBERED, CLEAN);
 }
 
 /* Those that have filled up meanwhile are not worth it. */
 static void review_candidates(void) {
-  if (worker.remembered_cards > MOST_REMEMBERED_CARDS)
+  if (marking.tally.remembered_cards > MAX(bytes_per_pause() / card_cost(), TOLERATED_CARDS))
     drop_candidates();
   FOR_EACH_REGION (region)
     if (*flags_of(region) & IS_CANDIDATE) {
@@ -83,26 +79,28 @@ static void review_candidates(void) {
 }
 
 bool try_to_end_marking(size_t bytes) {
-  reach_all_roots();
-  if (!continue_marking(bytes))
-    return false;
-  settle_unreachable(&worker, &self.due, false);
-  if (!continue_marking(bytes))
-    return false;
-  settle_survivors(&worker);
-  start_sweeping();
-  review_candidates();
-  return true;
+  struct worker *worker = join_marking();
+  reach_all_roots(worker);
+  bool is_over = finish_walk(worker, (struct limit){bytes, 0});
+  if (is_over) {
+    settle_unreachable(worker, &self.due, false);
+    is_over = finish_walk(worker, (struct limit){bytes, 0});
+  }
+  if (is_over)
+    settle_survivors(worker);
+  release_worker(worker);
+  if (is_over) {
+    start_sweeping();
+    review_candidates();
+  }
+  return is_over;
 }
 
 void abandon_marking(void) {
-  forget_waiters(&worker, false);
+  forget_waiters(&marking, false);
   drop_candidates();
-  FOR_EACH_REGION (region) {
-    if (region->has_pending_cards)
-      set_cards(region, DIRTY);
-    region->has_pending_cards = false;
+  change_all_cards(PENDING, CLEAN);
+  FOR_EACH_REGION (region)
     FOR_EACH_BLOCK (block, region)
       block->marks = 0;
-  }
 }

@@ -4,7 +4,8 @@
 
 #include "cycle.h"
 #include "full.h"
-#include "gc/inspect/pause-log.h"
+#include "gc/heap/sweeping.h"
+#include "gc/inspect/stalls.h"
 #include "gc/inspect/verifier.h"
 #include "gc/roots/coroutines.h"
 #include "gc/roots/loaded.h"
@@ -12,6 +13,7 @@
 #include "gc/threads/stopping.h"
 #include "gc/weak/exposed.h"
 #include "gc/weak/watches.h"
+#include "helpers.h"
 
 #include <link.h>
 
@@ -37,28 +39,33 @@ __attribute__((noinline)) static void wipe_stack(void) {
 /* A thread that was interrupted may have checked the limit of its buffer already, so what is left
    of that is held for it. The others lose theirs. */
 static void take_buffers(void) {
-  FOR_EACH_MUTATOR (thread) {
-    thread->tract.count = 0;
-    size_t top = thread->buffer->top ? granule_at((char *)thread->buffer->top + HEADER_SIZE) : 0;
-    if (!thread->is_interrupted || !top || top == thread->buffer_end) {
-      drop_buffer(thread);
-      continue;
+  FOR_EACH_MUTATOR (thread)
+    FOR_EACH_STREAM(stream, thread) {
+      size_t top = top_of(stream);
+      if (!thread->is_interrupted || !top || top == stream->hole.end) {
+        drop_buffer(stream);
+        continue;
+      }
+      drop_claim(stream);
+      if (must_seal_holes && stream->hole.first < top)
+        seal_hole((struct span){stream->hole.first, top}, top);
+      CLEAR_BITS(young, top, stream->hole.end);
+      block_of(top)->starts &= ~bit_of(top);
+      region_of(top)->is_held = true;
     }
-    CLEAR_BITS(young, top, thread->buffer_end);
-    block_of(top)->starts &= ~bit_of(top);
-    region_of(top)->is_held = true;
-  }
 }
 
 static void give_back_buffers(void) {
   FOR_EACH_MUTATOR (thread)
-    if (thread->buffer->top) {
-      size_t top = granule_at((char *)thread->buffer->top + HEADER_SIZE);
-      SET_BITS(young, top, thread->buffer_end);
-      block_of(top)->starts |= bit_of(top);
-      region_of(top)->is_held = false;
-      note_young(region_of(top));
-    }
+    FOR_EACH_STREAM(stream, thread)
+  if (stream->buffer->top) {
+    size_t top = stream->hole.first = top_of(stream);
+    sweep(region_of(top)); /* later, its thread may be setting start bits */
+    SET_BITS(young, top, stream->hole.end);
+    block_of(top)->starts |= bit_of(top);
+    region_of(top)->is_held = false;
+    note_young(region_of(top));
+  }
 }
 
 static void dirty_object(char *object, void *largest_bytes) {
@@ -88,10 +95,11 @@ static const char *collect(enum pause_kind kind) {
 
 __attribute__((noinline)) static const char *work(const struct request *request) {
   if (request->kind == MARKING_PAUSE) {
-    take_step();
+    take_step_in_pause();
     return "marking";
   }
   take_buffers();
+  note_sheets_in_hand();
   if (config.debug & G1WB_GC_VERIFY)
     verify_before_pause();
   const char *name = collect(request->kind);
@@ -102,24 +110,26 @@ __attribute__((noinline)) static const char *work(const struct request *request)
   /* A new object that has become old may still be filled with no barrier. */
   visit_objects_in_hand(dirty_if_new, NULL);
   give_back_buffers();
-  search_from_the_bottom(tolerated_use());
+  note_sheets_in_hand();
+  prepare_for_program();
+  consider_review();
   return name;
 }
 
 /* `trace` may store a slot back, and its barrier would have the object traced in every pause. */
 static const char *work_without_barriers(const struct request *request) {
-  size_t heap_size = g1wb_card_table.heap_size;
-  __atomic_store_n(&g1wb_card_table.heap_size, 0, __ATOMIC_RELAXED);
+  hold_barriers(true);
   int held = g1wb_earlyret_hold(); /* it may be compiled with earlyret=all */
   const char *name = work(request);
   g1wb_earlyret_restore(held);
-  __atomic_store_n(&g1wb_card_table.heap_size, heap_size, __ATOMIC_RELAXED);
+  hold_barriers(false);
   return name;
 }
 
 static void stop_and_work(const struct request *request) {
-  uint64_t start = nanoseconds();
+  hold_steps();
   stop_the_world(&request->programs_mask);
+  await_steps();
   size_t used_before = used_bytes();
   uint64_t copied_before = counters[G1WB_GC_COPIED_BYTES];
   uint64_t cards_before = counters[G1WB_GC_SCANNED_CARDS];
@@ -127,19 +137,28 @@ static void stop_and_work(const struct request *request) {
   wipe_stack();
   pause_count++;
 
-  uint64_t length = nanoseconds() - start;
-  add_to_counter(G1WB_GC_PAUSE_NANOSECONDS, length);
-  uint64_t longest = counters[G1WB_GC_LONGEST_PAUSE_NANOSECONDS];
-  add_to_counter(G1WB_GC_LONGEST_PAUSE_NANOSECONDS, MAX(length, longest) - longest);
-  log_pause(&(struct pause_record){name, start, length, used_before, used_bytes(),
-                                   (size_t)(counters[G1WB_GC_COPIED_BYTES] - copied_before),
-                                   (size_t)(counters[G1WB_GC_SCANNED_CARDS] - cards_before)});
+  count_stall(&(struct pause_record){
+      .name = name,
+      .used_before = used_before,
+      .used_after = used_bytes(),
+      .copied_bytes = (size_t)(counters[G1WB_GC_COPIED_BYTES] - copied_before),
+      .cards = (size_t)(counters[G1WB_GC_SCANNED_CARDS] - cards_before)});
   restart_the_world();
+  release_steps();
+}
+
+bool wait_for_pauses(void) {
+  if (!is_pause_wanted)
+    return false;
+  begin_stall(NULL);
+  while (sit_out_pause()) {
+  }
+  excuse_stall();
+  return true;
 }
 
 static void pause_unless_done(const struct request *request) {
-  while (sit_out_pause()) {
-  }
+  wait_for_pauses();
   if (request->kind >= FULL_PAUSE || pause_count == request->pause_count)
     stop_and_work(request);
 }
@@ -154,6 +173,7 @@ static int pause_under_loaders_lock(struct dl_phdr_info *object, size_t size, vo
 
 /* The program's signal handlers may store references or call longjmp, so they wait for its end. */
 static void run_request(struct request request) {
+  begin_stall(NULL);
   int cancel_state;
   pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
   request.pause_count = pause_count;
@@ -172,8 +192,7 @@ static void run_request(struct request request) {
   pthread_setcancelstate(cancel_state, NULL);
   pthread_sigmask(SIG_SETMASK, &request.programs_mask, NULL);
   lock_heap();
-  while (sit_out_pause()) {
-  }
+  wait_for_pauses();
 }
 
 void run_pause(enum pause_kind kind) {
@@ -203,7 +222,9 @@ size_t run_finalizers(void) {
   for (struct watch *watch; (watch = self.due); count++, lock_heap()) {
     volatile struct watch taken = *watch;
     free_watch(watch);
-    unlock_heap();
+    unlock_heap_and_stay_busy();
+    end_stall();
+    set_busy(false);
     if (taken.is_later)
       ((void (*)(void *, void *))(void (*)(void))taken.finalizer)(taken.object, taken.data);
     else

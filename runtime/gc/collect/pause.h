@@ -19,6 +19,9 @@ void run_pause(enum pause_kind kind);
 /* A full collection, after which INSPECT runs in the same pause. */
 void inspect_live_heap(void (*inspect)(void *data), void *data);
 
+/* Waits out those that other threads have asked for, and says whether there were any. */
+bool wait_for_pauses(void);
+
 /* Runs those that this thread's pauses have found. Says whether there were any. */
 size_t run_finalizers(void);
 

@@ -6,38 +6,45 @@
 #include "gc/roots/roots.h"
 #include "gc/threads/mutators.h"
 #include "gc/trace/moves.h"
+#include "gc/trace/waiters.h"
 #include "gc/weak/settling.h"
 
 /* A young region becomes old as it is, if more than this part of it survives. */
 enum { MOST_COPIED_SHARE = 2 };
 
-static struct worker worker;
+/* Fewer young regions are promoted sooner than a helper wakes. */
+enum { LEAST_SHARED_REGIONS = 16 };
 
-static void reach_from_all_cards(enum card_state state, enum card_state taken) {
-  size_t count = 0;
-  FOR_EACH_REGION (region) {
-    if (region->needs_sweep && memchr(card_at(begin_of(region)), state,
-                                      (size_t)(end_of_cards(region) - card_at(begin_of(region)))))
-      sweep(region);
-    if (!region->old_bytes || region->needs_sweep)
-      continue;
-    size_t own = reach_from_cards(&worker, region, state, taken);
-    region->has_pending_cards |= own && taken == PENDING;
-    count += own;
+static struct walk walk;
+static struct region *_Atomic next_to_promote;
+
+static struct worker *begin_young_walk(enum card_state wanted, enum card_state taken) {
+  begin_walk(&walk, YOUNG);
+  search_cards(&walk, wanted, taken);
+  heap.has_new_holes = true;
+  struct worker *worker = join_walk(&walk);
+  worker->locals_end = self.position;
+  reach_roots(worker);
+  return worker;
+}
+
+/* The objects of due finalizers must become old. */
+static bool end_young_walk(struct worker *worker, struct limit limit, bool *may_stay_young) {
+  bool is_complete = finish_walk(worker, limit);
+  *may_stay_young &= is_complete;
+  if (is_complete) {
+    *may_stay_young &= !settle_unreachable(worker, &self.due, false);
+    finish_walk(worker, NO_LIMIT);
+    settle_survivors(worker);
   }
-  add_to_counter(G1WB_GC_SCANNED_CARDS, count);
+  release_worker(worker);
+  add_to_counter(G1WB_GC_SCANNED_CARDS, walk.tally.cards);
+  return is_complete;
 }
 
-static void begin_walk(void) {
-  start_worker(&worker, YOUNG);
-  worker.locals_end = self.position;
-}
-
-static void end_walk(void) {
-  drain(&worker, SIZE_MAX);
-  settle_unreachable(&worker, &self.due, false);
-  drain(&worker, SIZE_MAX);
-  settle_survivors(&worker);
+static void end_nursery(void) {
+  refile_watches(YOUNG);
+  sweep_nursery();
 }
 
 static bool is_dense(const struct region *region) {
@@ -48,7 +55,20 @@ static bool is_dense(const struct region *region) {
   return (count * GRANULE - region->old_bytes) * MOST_COPIED_SHARE > heap.region_size;
 }
 
-size_t collect_young(enum card_state taken, bool may_copy) {
+static void undo_young_walk(void) {
+  forget_waiters(&walk, false);
+  cancel_all_moves();
+  for (const struct region *region = heap.nursery; region; region = region->next)
+    FOR_EACH_BLOCK (block, region)
+      block->old &= ~block->young;
+}
+
+/* Where roots take long, the nursery is big to make up for that, and so the rest may take long too.
+ */
+struct young_outcome collect_young(enum card_state taken, size_t most_copied_bytes,
+                                   struct limit limit) {
+  bool may_copy = most_copied_bytes;
+  uint64_t began = nanoseconds();
   for (struct region *region = heap.nursery; region; region = region->next) {
     sweep(region);
     bool is_worth_emptying =
@@ -56,45 +76,49 @@ size_t collect_young(enum card_state taken, bool may_copy) {
     if (may_copy && is_worth_emptying && !region->head && !region->is_held)
       allow_moves(region, YOUNG);
   }
-  begin_walk();
-  reach_roots(&worker);
-  reach_from_all_cards(DIRTY, taken);
-  end_walk();
-  if (may_copy) {
+  struct worker *worker = begin_young_walk(DIRTY, taken);
+  uint64_t after_roots = nanoseconds();
+  limit.deadline = after_roots + MAX(limit.deadline, 2 * (after_roots - began));
+  if (may_copy && !finish_walk(worker, (struct limit){MIN(most_copied_bytes, limit.bytes), 0}))
+    cancel_all_moves();
+  bool stay_young = taken == DIRTY, is_complete = end_young_walk(worker, limit, &stay_young);
+  if (!is_complete) {
+    undo_young_walk();
+    promote_all(taken == DIRTY ? CLEAN : taken);
+  } else if (may_copy) {
     for (struct region *region = heap.nursery; region; region = region->next)
       if (*flags_of(region) & MAY_MOVE && is_dense(region))
         cancel_moves(region);
-    evacuate(&worker);
+    evacuate();
   }
-  sweep_nursery();
-  return worker.reached_bytes;
+  stay_young ? sweep_nursery_and_keep_it() : end_nursery();
+  return (struct young_outcome){is_complete,
+                                stay_young,
+                                walk.tally.reached_bytes,
+                                walk.tally.scanned_bytes,
+                                walk.tally.cards,
+                                nanoseconds() - after_roots};
 }
 
-static void take_dirty_cards(enum card_state taken) {
-  FOR_EACH_REGION (region) {
-    uint8_t *card = card_at(begin_of(region)), *end = end_of_cards(region);
-    if (!region->old_bytes || !memchr(card, DIRTY, (size_t)(end - card)))
-      continue;
-    region->has_pending_cards |= taken == PENDING;
-    if (taken == CLEAN)
-      set_cards(region, CLEAN);
-    else
-      for (word *cards = (word *)card; cards < (word *)end; cards++)
-        *cards |= ~(*cards | *cards >> 1) & ~(word)0 / 255;
-  }
+static void promote_regions(void) {
+  for (struct region *region = next_to_promote; region;)
+    if (atomic_compare_exchange_weak(&next_to_promote, &region, region->next)) {
+      if (!must_seal_holes)
+        trim_young(region);
+      FOR_EACH_BLOCK (block, region)
+        block->old |= block->young;
+      region = next_to_promote;
+    }
 }
-_Static_assert(DIRTY == 0 && PENDING == 1 && REMEMBERED & 3 && CLEAN & 3, "two bits tell them");
 
 void promote_all(enum card_state taken) {
-  take_dirty_cards(taken);
-  for (struct region *region = heap.nursery; region; region = region->next) {
+  change_all_cards(DIRTY, taken);
+  size_t count = 0;
+  for (struct region *region = heap.nursery; region; region = region->next, count++)
     sweep(region);
-    trim_young(region);
-    FOR_EACH_BLOCK (block, region)
-      block->old |= block->young;
-  }
-  refile_watches(YOUNG);
-  sweep_nursery();
+  next_to_promote = heap.nursery;
+  count < LEAST_SHARED_REGIONS || must_seal_holes ? promote_regions() : share_job(promote_regions);
+  end_nursery();
 }
 
 static bool rejuvenate(struct region *region) {
@@ -115,16 +139,16 @@ bool collect_candidates(void) {
   FOR_EACH_REGION (region)
     if (*flags_of(region) & IS_CANDIDATE)
       has_any |= rejuvenate(region);
-  if (!has_any)
+  if (!has_any) {
+    change_all_cards(REMEMBERED, CLEAN);
     return false;
+  }
   refile_watches(OLD);
-  begin_walk();
-  reach_roots(&worker);
-  reach_due_objects(&worker);
-  reach_data_of_finalizers(&worker, OLD);
-  reach_from_all_cards(REMEMBERED, CLEAN);
-  end_walk();
-  evacuate(&worker);
-  sweep_nursery();
+  struct worker *worker = begin_young_walk(REMEMBERED, CLEAN);
+  reach_due_objects(worker);
+  reach_data_of_finalizers(worker, OLD);
+  end_young_walk(worker, NO_LIMIT, &(bool){false});
+  evacuate();
+  end_nursery();
   return true;
 }

@@ -1,16 +1,25 @@
 /* SPDX-License-Identifier: MIT */
-/* Collections of the nursery. Every young object that survives one becomes old. The world is
-   stopped. */
+/* Collections of the nursery. The world is stopped. */
 #ifndef G1WB_GC_YOUNG_H
 #define G1WB_GC_YOUNG_H
 
-#include "gc/heap/cards.h"
+#include "gc/trace/walk.h"
 
 /* Each takes the dirty cards, and leaves them in the state TAKEN. */
 
-/* With MAY_COPY it empties the young regions in which little survives. Returns the survivors' size.
+struct young_outcome {
+  bool is_complete; /* if not, it has promoted all */
+  bool are_young;   /* the survivors, still */
+  size_t surviving_bytes, scanned_bytes, cards;
+  uint64_t time; /* without that for the roots */
+};
+
+/* If TAKEN is DIRTY, the survivors may stay young; otherwise they become old. If it finds them
+   within MOST_COPIED_BYTES, it then empties the young regions in which little survives. It gives up
+   when it has scanned the LIMIT's bytes, and taken as long as its deadline says, counted from now.
  */
-size_t collect_young(enum card_state taken, bool may_copy);
+struct young_outcome collect_young(enum card_state taken, size_t most_copied_bytes,
+                                   struct limit limit);
 
 /* Makes every young object old where it is, dead or alive, without tracing any. */
 void promote_all(enum card_state taken);

@@ -3,12 +3,16 @@
    to malloc memory. */
 #include "environment.h"
 
+#include "crew.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 char trace_path[PATH_MAX];
+int given_threads;
+uint64_t given_pause_goal;
 
 /* Takes the next word from *REST, in which quotes may enclose separators. It is empty at the end.
  */
@@ -56,28 +60,35 @@ static bool add_debug_option(struct text option) {
   return false;
 }
 
-/* Such as 4096, 512M, 2g, 1.5GB or 64KiB. Negative if it is none. */
-static double parse_size(struct text text) {
-  static const char units[] = "kmgt";
-  double size = 0, scale = 1;
-  bool has_digit = false, has_point = false;
-  for (; text.length; text.begin++, text.length--)
-    if (*text.begin >= '0' && *text.begin <= '9') {
-      size = 10 * size + (*text.begin - '0');
-      scale /= has_point ? 10 : 1;
+/* Takes a number such as 12 or 1.5 from the beginning of *TEXT. Negative if there is none. */
+static double take_number(struct text *text, bool *has_point) {
+  double number = 0, scale = 1;
+  bool has_digit = *has_point = false;
+  for (; text->length; text->begin++, text->length--)
+    if (*text->begin >= '0' && *text->begin <= '9') {
+      number = 10 * number + (*text->begin - '0');
+      scale /= *has_point ? 10 : 1;
       has_digit = true;
-    } else if (*text.begin == '.' && !has_point) {
-      has_point = true;
+    } else if (*text->begin == '.' && !*has_point) {
+      *has_point = true;
     } else {
       break;
     }
+  return has_digit ? number * scale : -1;
+}
+
+/* Such as 4096, 512M, 2g, 1.5GB or 64KiB. Negative if it is none. */
+static double parse_size(struct text text) {
+  static const char units[] = "kmgt";
+  bool has_point;
+  double size = take_number(&text, &has_point);
   const char *unit = text.length ? strchr(units, lower(*text.begin)) : NULL;
   if (unit) {
     size *= (double)(UINT64_C(1024) << 10 * (unit - units));
     text = (struct text){text.begin + 1, text.length - 1};
   }
   bool has_ended = is(text, "") || is(text, "b") || (unit && is(text, "ib"));
-  return has_digit && has_ended && (unit || !has_point) ? size * scale : -1;
+  return has_ended && (unit || !has_point) ? size : -1;
 }
 
 static bool set_size(size_t *size, struct text key, struct text value) {
@@ -91,12 +102,30 @@ static bool set_size(size_t *size, struct text key, struct text value) {
   return true;
 }
 
-/* The collector has no threads of its own, so it keeps any limit. */
-static bool check_threads(struct text value) {
-  bool is_number = value.length && (int)strspn(value.begin, "0123456789") >= value.length;
-  if (!is_number)
+static bool set_threads(struct text value) {
+  struct text rest = value;
+  bool has_point;
+  double count = take_number(&rest, &has_point);
+  if (count < 0 || has_point || rest.length) {
     say("G1WB_GC_OPTIONS: threads is '%.*s', which is no number", value.length, value.begin);
-  return is_number;
+    return false;
+  }
+  given_threads = (int)MIN(count, MOST_WORKERS - 1);
+  return true;
+}
+
+static bool set_pause_goal(struct text value) {
+  struct text unit = value;
+  bool has_point;
+  double goal = take_number(&unit, &has_point);
+  goal *= is(unit, "us") ? 1e3 : is(unit, "ms") || is(unit, "") ? 1e6 : is(unit, "s") ? 1e9 : 0;
+  if (goal < 1) {
+    say("G1WB_GC_OPTIONS: pause_goal is '%.*s', which is no time such as 5ms or 500us",
+        value.length, value.begin);
+    return false;
+  }
+  given_pause_goal = (uint64_t)MIN(goal, 1e15);
+  return true;
 }
 
 /* The program may change its folder later. */
@@ -126,9 +155,11 @@ static bool set_option(struct text option) {
   if (is(key, "nursery_size"))
     return set_size(&config.nursery_size, key, value);
   if (is(key, "threads"))
-    return check_threads(value);
-  say("G1WB_GC_OPTIONS: unknown option '%.*s'; there are heap_size, nursery_size, threads and "
-      "trace_events",
+    return set_threads(value);
+  if (is(key, "pause_goal"))
+    return set_pause_goal(value);
+  say("G1WB_GC_OPTIONS: unknown option '%.*s'; there are heap_size, nursery_size, pause_goal, "
+      "threads and trace_events",
       key.length, key.begin);
   return false;
 }
@@ -143,6 +174,8 @@ static bool read_variable(const char *name, bool (*take)(struct text word)) {
 
 bool read_environment(void) {
   *trace_path = '\0';
+  given_threads = -1;
+  given_pause_goal = 0;
   return read_variable("G1WB_GC_OPTIONS", set_option) &&
          read_variable("G1WB_GC_DEBUG", add_debug_option);
 }

@@ -21,6 +21,14 @@ uint64_t nanoseconds(void) {
   return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
 
+_Thread_local struct stall stall;
+
+void begin_stall(const char *cause) {
+  if (!stall.start)
+    stall.start = stall.counted_until = nanoseconds();
+  stall.cause = cause ? cause : stall.cause;
+}
+
 static void write_line(const char *file, unsigned number, const char *format, va_list arguments) {
   char line[2048] = "g1wb-gc: ";
   if (file)

@@ -59,6 +59,17 @@ extern INTERNAL long (*own_syscall)(long number, ...);
 
 uint64_t nanoseconds(void);
 
+/* See inspect/stalls.h. In nanoseconds. */
+struct stall {
+  uint64_t start; /* 0 if there is none */
+  uint64_t counted_until;
+  const char *cause;
+};
+extern INTERNAL _Thread_local struct stall stall __attribute__((tls_model("initial-exec")));
+
+/* This thread is about to do something that takes time. Unless that is a pause, CAUSE names it. */
+void begin_stall(const char *cause);
+
 /* Each writes a line to stderr. */
 __attribute__((format(printf, 1, 2))) void say(const char *format, ...);
 __attribute__((format(printf, 1, 2), cold)) _Noreturn void die(const char *format, ...);

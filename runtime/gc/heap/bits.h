@@ -5,6 +5,16 @@
 
 #include "regions.h"
 
+/* For what another thread may be changing, where either value will do. GCC forgets what it knows of
+   memory at an atomic load. */
+__attribute__((no_sanitize("address", "thread"))) static inline word peek(const word *place) {
+  return *(const volatile word *)place;
+}
+
+__attribute__((no_sanitize("thread"))) static inline unsigned peek_byte(const uint8_t *place) {
+  return *(const volatile uint8_t *)place;
+}
+
 static inline size_t lowest_bit(word bits) {
   return (size_t)__builtin_ctzl(bits);
 }
@@ -40,7 +50,7 @@ static inline size_t next_block(size_t granule) {
   block_of(at_)->bitmap &= ~bits_between(at_, end_)
 
 static inline word free_bits(const struct block *block) {
-  return ~(block->old | block->young);
+  return ~(peek(&block->old) | peek(&block->young));
 }
 
 /* The first granule from FIRST on that is free, or that is not. END if there is none before. */

@@ -4,7 +4,7 @@
 #include "objects.h"
 
 /* Its thread may be setting one in the same word, without the lock. */
-static inline word starts_of(const struct block *block) {
+__attribute__((no_sanitize("thread"))) static inline word starts_of(const struct block *block) {
   return __atomic_load_n(&block->starts, __ATOMIC_ACQUIRE);
 }
 
@@ -49,7 +49,7 @@ __attribute__((no_sanitize("thread"))) static inline size_t walk_row(size_t star
   size_t end = MIN(end_granule_of(region_of(start - 1)) - 1, granule) + 1, previous = 0, size = 1;
   while (start < end && size) {
     struct block *block = block_of(start);
-    word young = block->young, passed = 0;
+    word young = peek(&block->young), passed = 0;
     for (size_t block_end = MIN(next_block(start), end); start < block_end; start += size) {
       size_t own = young & bit_of(start) ? small_size_of(address_of(start)) / GRANULE : 0;
       /* A branch, so that the processor can go on with the size before, and need not wait. */
@@ -63,23 +63,36 @@ __attribute__((no_sanitize("thread"))) static inline size_t walk_row(size_t star
       passed |= bit_of(start);
       previous = start;
     }
-    add_starts(block, passed);
+    if (passed)
+      add_starts(block, passed);
   }
   *last = previous;
   return start;
 }
 
+static size_t find_large_start(const struct region *head, size_t granule) {
+  size_t start = first_granule_of(head);
+  return granule - start < peek(&head->large_size) / GRANULE && starts_of(block_of(start)) ? start
+                                                                                           : 0;
+}
+
+__attribute__((no_sanitize("thread"))) size_t find_old_start(size_t granule) {
+  const struct region *head = (struct region *)peek((const word *)&region_of(granule)->head);
+  if (!head)
+    return peek(&block_of(granule)->old) & bit_of(granule) ? previous_start(granule) : 0;
+  size_t start = find_large_start(head, granule);
+  /* One that begins as old has got its header and its mark before this bit. */
+  return start && __atomic_load_n(&block_of(start)->old, __ATOMIC_ACQUIRE) ? start : 0;
+}
+
 size_t find_start(size_t granule) {
   const struct region *region = region_of(granule);
-  if (region->head) {
-    size_t start = first_granule_of(region->head);
-    bool is_inside = granule - start < region->head->large_size / GRANULE;
-    return is_inside && block_of(start)->starts ? start : 0;
-  }
+  if (region->head)
+    return find_large_start(region->head, granule);
   if (free_bits(block_of(granule)) & bit_of(granule))
     return 0;
   size_t start = previous_start(granule), last;
-  if (!start || block_of(granule)->old & bit_of(granule))
+  if (!start || !(peek(&block_of(granule)->young) & bit_of(granule)))
     return start;
   size_t end = start + small_size_of(address_of(start)) / GRANULE;
   if (granule < end)

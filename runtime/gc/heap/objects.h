@@ -84,15 +84,18 @@ static inline size_t end_granule_of_object(const char *object) {
 }
 
 static inline bool is_old(const char *object) {
-  return block_of(granule_at(object))->old & bit_of(granule_at(object));
+  return peek(&block_of(granule_at(object))->old) & bit_of(granule_at(object));
 }
 
 static inline bool is_marked(const char *object) {
-  return block_of(granule_at(object))->marks & bit_of(granule_at(object));
+  return peek(&block_of(granule_at(object))->marks) & bit_of(granule_at(object));
 }
 
 /* The granule where the object begins that has this one, or 0. Any granule of the heap will do. */
 size_t find_start(size_t granule);
+
+/* The same for an old object. It needs no lock. */
+size_t find_old_start(size_t granule);
 
 /* The object that a word points into, tags aside, or null. One that marking has found dead does not
    count, since its slots may dangle. */

@@ -2,6 +2,8 @@
 /* Reserves the heap, hands out regions from its low end, and gives back memory at its high end. */
 #include "regions.h"
 
+#include "gc/common/crew.h"
+
 #include <errno.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -24,6 +26,17 @@ enum { GIVE_BACK_BYTES = 2 << 20 };
 enum { EXPOSE_BYTES = 16 << 20 };
 static size_t exposed_count;
 
+enum { WORKER_STACKS_SIZE = MOST_WORKERS * WORKER_STACK_LENGTH * sizeof(char *) };
+
+/* Memory is populated at most this far ahead. */
+enum { MOST_BYTES_AHEAD = EXPOSE_BYTES / 2 };
+static size_t populated_count;
+static bool has_grown;
+
+#ifndef MADV_POPULATE_WRITE
+#define MADV_POPULATE_WRITE 23 /* Linux 5.14 */
+#endif
+
 static char *reservation;
 static size_t reservation_size;
 
@@ -33,7 +46,7 @@ static void *carve(char **next, size_t size) {
   return *next - size;
 }
 
-static size_t stack_size_for(size_t size) {
+static size_t pile_size_for(size_t size) {
   return size / GRANULE * sizeof(char *);
 }
 
@@ -53,10 +66,18 @@ size_t reservation_size_for(size_t size) {
     return SIZE_MAX;
   size = whole_size_for(size);
   size_t tables = size / BLOCK_SIZE * (sizeof *heap.blocks + sizeof *heap.moves) +
-                  size / chosen_region_size() * (sizeof *heap.regions + sizeof *heap.flags);
+                  size / chosen_region_size() * (sizeof *heap.regions + sizeof *heap.flags) +
+                  (size >> G1WB_SHEET_SHIFT) * CARD_STATES + WORKER_STACKS_SIZE;
   /* The slack is for the alignment, and keeps the inline allocator's `top + size` from wrapping. */
   size_t slack = g1wb_region_size() + 2 * G1WB_GC_YOUNG_SIZE_;
-  return size + tables + 2 * stack_size_for(size) + slack;
+  return size + tables + 2 * pile_size_for(size) + slack;
+}
+
+/* Not at its beginning, which is all that a small heap uses. */
+static void allow_huge_pages_in_table(void *table, size_t size) {
+  size_t page = huge_page_size(), first = page / 2 + -((uintptr_t)table + page / 2) % page;
+  if (first + page <= size)
+    allow_huge_pages((char *)table + first, (size - first) / page * page, true);
 }
 
 int create_heap(size_t size) {
@@ -77,9 +98,12 @@ int create_heap(size_t size) {
   size = count * region_size;
   heap.blocks = carve(&next, size / BLOCK_SIZE * sizeof *heap.blocks);
   heap.moves = carve(&next, size / BLOCK_SIZE * sizeof *heap.moves);
-  heap.young_stack = carve(&next, stack_size_for(size));
-  heap.old_stack = carve(&next, stack_size_for(size));
+  heap.young_pile = carve(&next, pile_size_for(size));
+  heap.old_pile = carve(&next, pile_size_for(size));
+  heap.worker_stacks = carve(&next, WORKER_STACKS_SIZE);
   heap.regions = carve(&next, count * sizeof *heap.regions);
+  for (size_t i = 0; i < CARD_STATES; i++)
+    heap.sheets[i] = carve(&next, size >> G1WB_SHEET_SHIFT);
   heap.flags = (uint8_t *)next; /* with one more, for every address outside */
   heap.region_shift = (unsigned)__builtin_ctzl(region_size);
   heap.region_size = region_size;
@@ -88,6 +112,8 @@ int create_heap(size_t size) {
   heap.size = size;
   /* Huge pages save most of the page faults of a growing heap, and misses of the TLB. */
   allow_huge_pages(heap.begin, size, true);
+  allow_huge_pages_in_table(heap.blocks, size / BLOCK_SIZE * sizeof *heap.blocks);
+  allow_huge_pages_in_table(g1wb_card_table.cards, size / g1wb_card_size());
   return 0;
 }
 
@@ -112,10 +138,10 @@ struct region *find_free_regions(size_t count) {
   return NULL;
 }
 
-static void expose_touched_regions(void) {
-  if (exposed_count >= MIN(heap.touched_count + regions_for(EXPOSE_BYTES / 2), heap.region_count))
+static void expose_regions_up_to(size_t end) {
+  if (exposed_count >= MIN(end + regions_for(EXPOSE_BYTES / 2), heap.region_count))
     return;
-  size_t count = MIN(heap.touched_count + regions_for(EXPOSE_BYTES), heap.region_count);
+  size_t count = MIN(end + regions_for(EXPOSE_BYTES), heap.region_count);
   expose_to_tools(heap.begin, exposed_count << heap.region_shift, count << heap.region_shift);
   exposed_count = count;
 }
@@ -135,10 +161,13 @@ static void review_huge_page(const struct region *region, bool may_forbid) {
 
 void open_region(struct region *region) {
   bool was_touched = index_of(region) < heap.touched_count, was_resident = region->is_resident;
+  if (!was_resident)
+    begin_stall("new memory");
   heap.used_count++;
   heap.resident_count += !was_resident;
   heap.touched_count = MAX(heap.touched_count, index_of(region) + 1);
-  expose_touched_regions();
+  has_grown |= !was_touched;
+  expose_regions_up_to(heap.touched_count);
   *region = (struct region){.longest_hole = SIZE_MAX, .is_resident = true};
   *flags_of(region) = IN_USE;
   if (was_touched && !was_resident)
@@ -166,15 +195,6 @@ void release_region(struct region *region) {
   first_free = MIN(first_free, index_of(region));
 }
 
-void note_young(struct region *region) {
-  if (*flags_of(region) & HAS_YOUNG)
-    return;
-  for (size_t i = 0; i < length_of(region); i++)
-    flags_of(region)[i] |= HAS_YOUNG;
-  region->next = heap.nursery;
-  heap.nursery = region;
-}
-
 void set_old_bytes(struct region *region, size_t bytes) {
   heap.old_bytes += bytes - region->old_bytes;
   region->old_bytes = bytes;
@@ -188,9 +208,39 @@ static void discard(const void *begin, const void *end) {
     madvise((void *)first, ((uintptr_t)end & -page) - first, MADV_DONTNEED);
 }
 
+bool is_new_memory_due(size_t expected_growth) {
+  size_t ahead = MIN(expected_growth / 2, MOST_BYTES_AHEAD);
+  size_t wanted = heap.touched_count + regions_for(MAX(ahead, GIVE_BACK_BYTES / 2));
+  return has_grown = has_grown && populated_count < MIN(wanted, heap.region_count);
+}
+
+bool claim_new_memory(size_t expected_growth, struct stretch *stretch) {
+  if (!is_new_memory_due(expected_growth))
+    return false;
+  stretch->first = MAX(populated_count, heap.touched_count);
+  size_t before = (uintptr_t)begin_of(heap.regions + stretch->first) % GIVE_BACK_BYTES;
+  populated_count = stretch->end =
+      MIN(stretch->first + regions_for(GIVE_BACK_BYTES - before), heap.region_count);
+  expose_regions_up_to(populated_count); /* later, that would wait for the kernel to finish */
+  return true;
+}
+
+static void populate_bytes(const void *begin, const void *end) {
+  uintptr_t first = (uintptr_t)begin & -(uintptr_t)getpagesize();
+  madvise((void *)first, (uintptr_t)end - first, MADV_POPULATE_WRITE);
+}
+
+void populate(struct stretch stretch) {
+  char *begin = begin_of(heap.regions + stretch.first), *end = begin_of(heap.regions + stretch.end);
+  populate_bytes(begin, end);
+  populate_bytes(block_of(granule_at(begin)), block_of(granule_at(end)));
+  populate_bytes(g1wb_card_table.cards + (size_t)(begin - heap.begin) / g1wb_card_size(),
+                 g1wb_card_table.cards + (size_t)(end - heap.begin) / g1wb_card_size());
+}
+
 void give_tables_back(void) {
   if (heap.touched_count > regions_for(8 * (size_t)GIVE_BACK_BYTES)) /* else they hold little */
-    discard(heap.moves, heap.regions);
+    discard(heap.moves, heap.worker_stacks);
 }
 
 static bool is_spare(size_t index) {
@@ -202,6 +252,10 @@ bool give_memory_back(size_t kept_bytes) {
   if (heap.resident_count <= heap.used_count + regions_for(kept_bytes) ||
       heap.region_size < (size_t)getpagesize())
     return false;
+  if (populated_count > heap.touched_count)
+    discard(begin_of(heap.regions + heap.touched_count), begin_of(heap.regions + populated_count));
+  populated_count = 0;
+  has_grown = false;
   size_t end = heap.touched_count;
   while (!is_spare(end - 1))
     end--;

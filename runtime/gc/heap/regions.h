@@ -14,8 +14,8 @@ enum { GRANULE = G1WB_GC_TOTAL_SIZE_(1), BLOCK_SIZE = GRANULE * WORD_BITS };
 struct block {
   word starts; /* every old object begins at one, but not every young one: see objects.c */
   word old;    /* it is part of an old object */
-  word young;  /* it was given out since the last collection */
-  word marks;  /* it is part of an old object that marking has reached */
+  word young; /* it was given out since the last collection; a survivor gets both until that ends */
+  word marks; /* it is part of an old object that marking has reached */
 };
 
 /* What a collection that moves objects notes of a block; moves.h explains it. */
@@ -36,6 +36,8 @@ enum {
   IS_CANDIDATE = 16 /* the end of this marking may */
 };
 
+enum { BYTES_STREAM, LAST_STREAM = G1WB_GC_STREAMS_ - 1, STREAM_COUNT, ANY_STREAM = STREAM_COUNT };
+
 struct region {
   struct region *head; /* the first region of its large object, or null */
   struct region *next; /* among those that have young objects */
@@ -43,12 +45,15 @@ struct region {
   size_t old_bytes;    /* dead or alive */
   size_t hole_count;   /* about as many as its last sweep has left */
   size_t longest_hole; /* in granules, at most */
+  uint8_t stream;      /* whose objects it is meant for, or ANY_STREAM */
   bool is_used_up;     /* threads have taken its holes since its last sweep */
   bool is_held;        /* an interrupted thread has its buffer there, so its holes are left alone */
+  bool is_claimed;     /* one thread fills or sweeps it without the lock, so the others keep out */
   bool is_resident;    /* if not, it reads as zeros */
   bool needs_sweep;    /* its unmarked old objects are dead */
-  bool has_pending_cards;
 };
+
+enum { WORKER_STACK_LENGTH = 2048, CARD_STATES = 3 };
 
 extern INTERNAL struct heap {
   char *begin;
@@ -60,10 +65,13 @@ extern INTERNAL struct heap {
   struct region *regions;
   struct block *blocks;
   struct move *moves;
-  char **young_stack, **old_stack; /* address space with a place for every object */
+  char **young_pile, **old_pile; /* address space with a place for every object */
+  char **worker_stacks;
+  uint8_t *sheets[CARD_STATES]; /* see cards.h */
   uint32_t *sites;        /* under G1WB_GC_VERIFY, by granule: where its object was allocated */
   struct region *nursery; /* the regions that have young objects */
   size_t old_bytes;
+  bool has_new_holes; /* since the search for room last went back to the bottom */
   /* g1wb_gc_read_counter reads these without the lock. */
   _Atomic size_t used_count;
   _Atomic size_t resident_count; /* used or not */
@@ -96,10 +104,16 @@ void open_large_regions(struct region *first, size_t size);
 /* Frees a region, or all those of a large object. It leaves their memory as it is. */
 void release_region(struct region *region);
 
-/* Adds the region to the nursery, if it is not there. */
-void note_young(struct region *region);
-
 void set_old_bytes(struct region *region, size_t bytes);
+
+/* While the heap grows, the memory just beyond it is made resident ahead of its use. The second
+   takes the next stretch of that if the first holds, and the third needs no lock. */
+struct stretch {
+  size_t first, end; /* regions */
+};
+bool is_new_memory_due(size_t expected_growth);
+bool claim_new_memory(size_t expected_growth, struct stretch *stretch);
+void populate(struct stretch stretch);
 
 /* Returns some free regions to the system, if more than KEPT_BYTES of them are resident. Says
    whether it did. */
@@ -136,6 +150,10 @@ static inline size_t end_granule_of(const struct region *region) {
 /* How many regions it stands for: itself, and the rest of its large object. */
 static inline size_t length_of(const struct region *region) {
   return region->head ? regions_for(GRANULE + region->large_size) : 1;
+}
+
+static inline bool has_old_objects(const struct region *region) {
+  return (region->head ? region->head : region)->old_bytes;
 }
 
 static inline size_t granule_at(const void *address) {

@@ -150,7 +150,7 @@ static void add_edges_of(struct snapshot *snapshot, char *object) {
     visit_edges(&snapshot->worker, object, object, end_of_object(object));
   }
   for (size_t number = first_waiter(object); number;) {
-    struct waiter data = waiter_numbered(&snapshot->worker, number);
+    struct waiter data = waiter_numbered(snapshot->worker.walk, number);
     add_named_edge(snapshot, INTERNAL_EDGE, "the data of its finalizer", (void *)data.value);
     number = data.next;
   }
@@ -188,7 +188,7 @@ static void gather_roots(struct snapshot *snapshot) {
   snapshot->worker.visit = visit_member;
   for (const struct watch *watch = watches[FINALIZER][OLD]; watch; watch = watch->next)
     if (may_be_reference(watch->data))
-      await(&snapshot->worker, (struct waiter){watch->object, (word)watch->data, false, 0});
+      await(snapshot->worker.walk, (struct waiter){watch->object, (word)watch->data, false, 0});
 }
 
 static void add_all_edges(struct snapshot *snapshot) {
@@ -239,7 +239,9 @@ static void put_names(struct snapshot *snapshot) {
 }
 
 void write_snapshot(void *output) {
-  struct snapshot snapshot = {{.generation = OLD, .locals_end = self.position}, .output = output};
+  struct walk walk = {.generation = OLD};
+  struct snapshot snapshot = {{.walk = &walk, .generation = OLD, .locals_end = self.position},
+                              .output = output};
   size_t node_count = number_nodes(&snapshot);
   gather_roots(&snapshot);
   add_all_edges(&snapshot);
@@ -259,8 +261,8 @@ void write_snapshot(void *output) {
   flush(output);
 
   free_array(&snapshot.output->pending);
-  forget_waiters(&snapshot.worker, false);
-  free_array(&snapshot.worker.waiters);
+  forget_waiters(&walk, false);
+  free_array(&walk.waiters);
   free_array(&snapshot.worker.outer_slots);
   free_array(&snapshot.first_nodes);
   free_array(&snapshot.names);

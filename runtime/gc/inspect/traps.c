@@ -71,7 +71,9 @@ void check_for_trap(const void *reference) {
 
 /* A fault's address may lack its top byte, which arm64 ignores. */
 static bool is_poison(const void *value) {
-  return ((word)value ^ ~(word)0 / 255 * POISON) << (WORD_BITS / 64 * 8) >> (WORD_BITS / 64 * 8 + 16) == 0;
+  return ((word)value ^ ~(word)0 / 255 * POISON) << (WORD_BITS / 64 * 8) >>
+             (WORD_BITS / 64 * 8 + 16) ==
+         0;
 }
 
 /* The kernel gives no address for one that x86-64 cannot have, so the registers are asked too. */

@@ -34,6 +34,8 @@ static void check_edge(void *data, word *slot, bool is_exact) {
     return;
 
   size_t offset = (uintptr_t)slot - (uintptr_t)object;
+  if (object && offset >= size_of(object)) /* `trace` has decoded it into a local */
+    offset = 0;
   const char *names = object ? names_of(layout_of(object)) : names_of_variable_at(slot, &offset);
   struct text member = names ? member_in(names, offset) : text_of("");
   struct site store = site_of_store(object, slot, *slot);

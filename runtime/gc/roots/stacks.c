@@ -7,6 +7,8 @@
 #include "gc/trace/edges.h"
 #include "scanning.h"
 
+#include <sys/syscall.h>
+
 /* A leaf function may keep this much below its stack pointer. */
 enum { RED_ZONE = 128 };
 
@@ -123,6 +125,7 @@ void reach_stacks(struct worker *worker) {
 struct object_visit {
   void (*visit)(char *object, void *data);
   void *data;
+  bool wants_bytes; /* also the objects that have no references */
 };
 
 static void visit_objects_of_part(const struct mutator *thread, const word *place, const word *end,
@@ -132,7 +135,7 @@ static void visit_objects_of_part(const struct mutator *thread, const word *plac
   for (; place < end; place++)
     for (word offset = 0; offset <= HEADER_SIZE; offset += HEADER_SIZE) {
       char *object = find_object((void *)(read_root(place) + offset));
-      if (object && has_references(object))
+      if (object && (given->wants_bytes || has_references(object)))
         given->visit(object, given->data);
     }
 }
@@ -140,7 +143,35 @@ static void visit_objects_of_part(const struct mutator *thread, const word *plac
 void visit_objects_in_hand(void (*visit)(char *object, void *data), void *data) {
   FOR_EACH_MUTATOR (thread)
     if (thread->is_interrupted)
-      visit_parts(thread, visit_objects_of_part, &(struct object_visit){visit, data});
+      visit_parts(thread, visit_objects_of_part, &(struct object_visit){visit, data, false});
+}
+
+/* Only its first card and its last may have another object. A loop's range may take one more. */
+static void note_outer_sheets(char *object, void *unused) {
+  (void)unused;
+  char *ends[] = {object, end_of_object(object) - 1};
+  for (size_t i = 0; i < 2; i++) {
+    note_sheet(DIRTY, sheet_at(ends[i] - g1wb_card_size()));
+    note_sheet(DIRTY, sheet_at(MIN(ends[i] + g1wb_card_size(), heap.begin + heap.size - 1)));
+  }
+}
+
+void note_sheets_in_hand(void) {
+  FOR_EACH_MUTATOR (thread)
+    if (thread->is_interrupted || thread->is_blocking)
+      visit_parts(thread, visit_objects_of_part,
+                  &(struct object_visit){note_outer_sheets, NULL, true});
+}
+
+static void dirty_object(char *object, void *unused) {
+  note_outer_sheets(object, unused);
+  if (has_references(object))
+    dirty_cards(object, end_of_object(object));
+}
+
+void dirty_own_objects_in_hand(void) {
+  own_syscall(SYS_sigaltstack, NULL, &self.signal_stack);
+  visit_parts(&self, visit_objects_of_part, &(struct object_visit){dirty_object, NULL, true});
 }
 
 bool is_any_thread_interrupted(void) {

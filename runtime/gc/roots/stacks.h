@@ -13,6 +13,14 @@ void reach_stacks(struct worker *worker);
    visits each such object that has references, perhaps more than once. */
 void visit_objects_in_hand(void (*visit)(char *object, void *data), void *data);
 
+/* Such a thread may also have dirtied a card and not yet noted its sheet, and so may one that
+   writes bytes in g1wb_gc_blocking. Barriers for the other objects on that card then do neither. */
+void note_sheets_in_hand(void);
+
+/* Under the lock, with `position` set. This thread is about to leave a signal handler by a jump, so
+   the barriers that the signal has interrupted will never run. */
+void dirty_own_objects_in_hand(void);
+
 bool is_any_thread_interrupted(void);
 
 /* Under the lock, for this thread. Aborts if `position` is on no stack that is known. */

@@ -91,6 +91,7 @@ static void *forward_call(void *call) {
 }
 
 long jump(struct call *call) {
+  prepare_for_jump();
   return has_coroutines ? (long)leave_stack(forward_call, call) : forward(call);
 }
 

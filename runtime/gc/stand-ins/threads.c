@@ -34,7 +34,7 @@ static void *start_thread(void *data) {
    all signals blocked, since a handler could use objects before the thread is listed. */
 static long create_thread(struct call *call, size_t place, const pthread_attr_t *attributes,
                           int no_memory) {
-  if (is_locating_results() || call->arguments[place] == (long)start_thread)
+  if (self.is_making_own_thread || call->arguments[place] == (long)start_thread)
     return forward(call);
   struct parcel contents = {.state = UNSTARTED,
                             .is_programs = call->is_renamed,

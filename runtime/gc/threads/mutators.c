@@ -11,14 +11,14 @@
 /* An unlimited stack would seem to reach down to other memory, such as a coroutine's stack. */
 enum { LARGEST_ASSUMED_MAIN_STACK = 1 << 30 };
 
-__thread struct g1wb_gc_buffer_ g1wb_gc_buffer_;
+__thread struct g1wb_gc_buffer_ g1wb_gc_buffer_[STREAM_COUNT];
 G1WB_THREAD_LOCAL unsigned char g1wb_gc_is_inside_;
 _Thread_local struct mutator self;
 struct mutator *mutators;
 size_t mutator_count;
 atomic_bool stops_by_signal, has_started;
 
-static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+static pthread_mutex_t mutex = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
 
 __attribute__((cold)) void raise_deferred_signal(void) {
   int saved_errno = errno;
@@ -32,6 +32,11 @@ __attribute__((cold)) void raise_deferred_signal(void) {
 void lock_heap(void) {
   set_busy(true);
   pthread_mutex_lock(&mutex);
+}
+
+bool try_to_lock_heap(void) {
+  set_busy(true);
+  return pthread_mutex_trylock(&mutex) == 0;
 }
 
 void unlock_heap_and_stay_busy(void) {
@@ -60,6 +65,16 @@ __attribute__((noipa)) void *with_registers_saved(void *(*function)(void *), voi
   void *result = function(argument);
   self.position = outer;
   return result;
+}
+
+int create_own_thread(pthread_t *thread, pthread_attr_t *attributes, void *(*function)(void *)) {
+  sigset_t all;
+  sigfillset(&all);
+  int error = pthread_attr_setsigmask_np(attributes, &all);
+  self.is_making_own_thread = true;
+  error = error ? error : pthread_create(thread, attributes, function, NULL);
+  self.is_making_own_thread = false;
+  return error;
 }
 
 /* glibc cannot tell the main thread's stack without /proc, nor in a static program on sparc64. The

@@ -29,6 +29,15 @@ struct callbacks {
   int kept_ticket;
 };
 
+/* See <g1wb/gc.h>. */
+struct stream {
+  struct g1wb_gc_buffer_ *buffer;
+  struct span hole;   /* the buffer, from its first object; `limit` may have been set to 0 */
+  size_t taken_bytes; /* since the last pause */
+  unsigned misses;    /* how many objects were too big for the buffer */
+  struct tract tract;
+};
+
 struct mutator {
   struct mutator *next;
   pthread_t id;
@@ -38,7 +47,7 @@ struct mutator {
 
   atomic_bool is_busy; /* it has the heap's lock or is filling a buffer, and must not be stopped */
   bool is_blocking;    /* in g1wb_gc_blocking */
-  bool is_collecting, is_finalizing;
+  bool is_collecting, is_finalizing, is_making_own_thread;
   struct callbacks callbacks;
   unsigned char *is_inside; /* its g1wb_gc_is_inside_ */
   bool is_programs;         /* the main thread, or one that code with the plugin has made */
@@ -58,10 +67,9 @@ struct mutator {
   struct stack stack;
   char *handler_frame; /* of the outermost signal handler that it may be in */
 
-  struct g1wb_gc_buffer_ *buffer;
-  size_t buffer_end; /* a granule; `limit` may have been set to 0 */
-  unsigned misses;   /* how many objects were too big for the buffer */
-  struct tract tract;
+  struct stream *streams; /* not in here, since dlopen has little room for thread-local variables */
+  size_t outside_growth;  /* since it last took steps */
+  uint64_t rests_until;   /* it takes no marking step before then */
 
   struct watch *due; /* the finalizers that its pauses have found, and that it is to run */
   struct thread_local_root *_Atomic thread_locals;
@@ -110,13 +118,53 @@ static inline void set_inside(bool is_inside) {
   __atomic_store_n(&g1wb_gc_is_inside_, is_inside, __ATOMIC_RELAXED);
 }
 
-static inline void drop_buffer(struct mutator *thread) {
-  thread->buffer->top = 0;
-  __atomic_store_n(&thread->buffer->limit, 0, __ATOMIC_RELAXED);
-  thread->tract.count = 0;
+/* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is declared */
+#define FOR_EACH_STREAM(stream, thread)                                                            \
+  for (struct stream *stream = (thread)->streams; (stream) < (thread)->streams + STREAM_COUNT;     \
+       (stream)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* So that its next allocation takes the slow path. */
+static inline void close_buffers(struct mutator *thread) {
+  FOR_EACH_STREAM(stream, thread)
+  __atomic_store_n(&stream->buffer->limit, 0, __ATOMIC_SEQ_CST);
+}
+
+/* The granule of its next object, or 0 if it has no buffer. */
+static inline size_t top_of(const struct stream *stream) {
+  return stream->buffer->top ? granule_at((char *)stream->buffer->top + HEADER_SIZE) : 0;
+}
+
+static inline void leave_hole(const struct stream *stream) {
+  if (must_seal_holes && stream->buffer->top)
+    seal_hole(stream->hole, top_of(stream));
+}
+
+static inline void leave_tract(struct stream *stream) {
+  if (must_seal_holes)
+    next_hole_of(&stream->tract, SIZE_MAX, &(struct span){0});
+}
+
+static inline void drop_claim(struct stream *stream) {
+  leave_tract(stream);
+  stream->tract.count = stream->taken_bytes = 0;
+  stream->tract.claim = (struct span){0};
+}
+
+static inline void drop_buffer(struct stream *stream) {
+  leave_hole(stream);
+  stream->buffer->top = 0;
+  __atomic_store_n(&stream->buffer->limit, 0, __ATOMIC_RELAXED);
+  drop_claim(stream);
+}
+
+static inline void drop_own_buffers(void) {
+  FOR_EACH_STREAM(stream, &self)
+  drop_buffer(stream);
 }
 
 void lock_heap(void);
+bool try_to_lock_heap(void);
 void unlock_heap(void);
 void unlock_heap_and_stay_busy(void);
 
@@ -126,6 +174,10 @@ void *with_registers_saved(void *(*function)(void *), void *argument);
 
 /* An address below the caller's frame. All register windows have been saved above it. */
 char *stack_pointer(void);
+
+/* A thread that the collector does not list, and that takes no signal. This must not have the lock.
+ */
+int create_own_thread(pthread_t *thread, pthread_attr_t *attributes, void *(*function)(void *));
 
 /* Finds this thread's stack. It gives 0 or an errno value, and must not have the lock. */
 int find_own_stack(void);

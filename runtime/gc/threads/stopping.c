@@ -2,9 +2,10 @@
 /* Each thread has one word of state, which needs no lock, since signal handlers change it too. */
 #include "stopping.h"
 
+#include "gc/common/crew.h"
+
 #include <errno.h>
 #include <limits.h>
-#include <linux/futex.h>
 #include <sched.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -12,22 +13,15 @@
 /* In nanoseconds. A thread that allocates stops by itself within the first. */
 enum { SPINNING_TIME = 20000, SIGNAL_INTERVAL = 50000, COMPLAINT_TIME = 2000000000 };
 
-static bool is_pause_wanted; /* under the lock */
+atomic_uint is_pause_wanted;
+unsigned running_count = 1;
+static atomic_bool has_processor_for_each; /* of those */
 static atomic_uint arrivals; /* it changes when a thread that is HELD has parked or left */
 static struct sigaction displaced_action;
 
-static void wait_while(atomic_uint *place, unsigned value, long time) {
-  long timeout[2] = {0, time}; /* SYS_futex has two longs, whatever a time_t is */
-  own_syscall(SYS_futex, place, FUTEX_WAIT_PRIVATE, value, time ? timeout : NULL);
-}
-
-static void wake(atomic_uint *place) {
-  own_syscall(SYS_futex, place, FUTEX_WAKE_PRIVATE, INT_MAX);
-}
-
 static void announce_arrival(void) {
   arrivals++;
-  wake(&arrivals);
+  wake(&arrivals, 1);
 }
 
 sigset_t block_signals(void) {
@@ -80,12 +74,22 @@ void unpark(void) {
   errno = saved_errno;
 }
 
+/* For a thread that was running, whose processor would now be idle. */
+static void park_and_help(void) {
+  park();
+  if (has_processor_for_each && !self.is_in_system_call) {
+    int saved_errno = errno;
+    stand_by(&self.state, HELD);
+    errno = saved_errno;
+  }
+  unpark();
+}
+
 bool sit_out_pause(void) {
   if (!is_pause_wanted)
     return false;
   unlock_heap();
-  park();
-  unpark();
+  park_and_help();
   lock_heap();
   return true;
 }
@@ -126,8 +130,7 @@ static void *stop_here(void *context) {
   char *outer = self.handler_frame;
   self.handler_frame = self.position;
   self.is_in_system_call = !outer && is_at_system_call(context);
-  park();
-  unpark();
+  park_and_help();
   self.is_in_system_call = false;
   self.handler_frame = outer;
   return NULL;
@@ -217,31 +220,39 @@ static void wait_for_others(const sigset_t *programs_mask) {
 }
 
 void stop_the_world(const sigset_t *programs_mask) {
+  reset_crew(false);
+  has_processor_for_each = running_count <= crew_size;
   is_pause_wanted = true;
+  running_count = 1;
   FOR_EACH_MUTATOR (thread) {
     if (thread != &self)
-      thread->state |= HELD;
-    __atomic_store_n(&thread->buffer->limit, 0, __ATOMIC_SEQ_CST);
+      running_count += !(atomic_fetch_or(&thread->state, HELD) & PARKED);
+    close_buffers(thread);
   }
   if (next_running(mutators))
     wait_for_others(programs_mask);
+  FOR_EACH_MUTATOR (thread)
+    running_count -= running_count > 1 && thread->is_in_system_call;
   note_interruption();
   self.is_collecting = true;
 }
 
 void restart_the_world(void) {
-  self.is_collecting = is_pause_wanted = false;
+  self.is_collecting = false;
+  is_pause_wanted = false;
   FOR_EACH_MUTATOR (thread) {
     unsigned state = thread->state;
     while (!atomic_compare_exchange_weak(&thread->state, &state,
                                          state & WAITING ? 0 : state & PARKED)) {
     }
     if (state & WAITING)
-      wake(&thread->state);
+      wake(&thread->state, INT_MAX);
   }
 }
 
 void forget_pause(void) {
   is_pause_wanted = false;
+  running_count = 1;
   self.state &= PARKED;
+  reset_crew(true);
 }

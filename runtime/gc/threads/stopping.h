@@ -34,7 +34,13 @@ static inline bool is_asked_to_stop(void) {
   return self.state & HELD;
 }
 
+/* Whether a pause has been asked for and is not over. It changes under the lock. */
+extern INTERNAL atomic_uint is_pause_wanted;
+
 /* The rest needs the lock. */
+
+/* How many of the program's threads were running, and not waiting, as the latest pause began. */
+extern INTERNAL unsigned running_count;
 
 /* Waits out a pause that another thread has asked for, and says whether there was one. It needs
    with_registers_saved. */

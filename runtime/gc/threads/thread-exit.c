@@ -3,15 +3,14 @@
    keys' destructors in the order of the keys, for a few rounds while any has a value. */
 #include "thread-exit.h"
 
+#include "mutators.h"
+
 #include <limits.h>
-#include <signal.h>
 #include <sys/mman.h>
 
 static pthread_key_t exit_key;
 static void (*exit_hook)(void);
 static _Thread_local int rounds_done __attribute__((tls_model("initial-exec")));
-
-static _Thread_local bool is_locating __attribute__((tls_model("initial-exec")));
 
 /* In words from the descriptor's start. 0 while it is not known. */
 static _Atomic size_t result_index;
@@ -62,12 +61,9 @@ static void *return_marker(void *unused) {
 
 /* The descriptor lies at the top of a given stack, and stays there after the join. */
 static void search_descriptor(pthread_attr_t *attributes, char *stack, size_t size) {
-  sigset_t all;
-  sigfillset(&all);
   pthread_t thread;
   if (pthread_attr_setstack(attributes, stack, size) ||
-      pthread_attr_setsigmask_np(attributes, &all) ||
-      pthread_create(&thread, attributes, return_marker, NULL) || pthread_join(thread, NULL))
+      create_own_thread(&thread, attributes, return_marker) || pthread_join(thread, NULL))
     return;
   for (void **place = (void **)thread; (char *)place >= stack && (char *)place < stack + size;
        place++)
@@ -88,17 +84,11 @@ void locate_results(void) {
   char *stack =
       mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (stack != MAP_FAILED) {
-    is_locating = true;
     search_descriptor(&attributes, stack, size);
-    is_locating = false;
     munmap(stack, size);
   }
   pthread_attr_destroy(&attributes);
   pthread_setcancelstate(cancel_state, NULL);
-}
-
-bool is_locating_results(void) {
-  return is_locating;
 }
 
 void *result_of(pthread_t thread) {

@@ -16,9 +16,6 @@ int arm_exit_hook(void);
 /* Finds out where glibc keeps a thread's result. The first call makes a thread and joins it. */
 void locate_results(void);
 
-/* Whether this thread is in that call, whose own thread the collector must not know. */
-bool is_locating_results(void);
-
 /* What THREAD has returned or given to pthread_exit. Before that it is any word. */
 void *result_of(pthread_t thread);
 

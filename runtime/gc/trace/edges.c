@@ -47,8 +47,8 @@ void visit_traced(struct worker *worker, char *object, char *begin, char *end) {
     config.trace(object, visit_slot, worker);
   } else if (config.trace_part && size_of(object) >= LEAST_TRACED_IN_PARTS) {
     config.trace_part(object, begin, end, visit_slot, worker);
-  } else if (object != worker->last_traced) {
-    worker->last_traced = object;
+  } else if (object != worker->walk->last_traced) {
+    worker->walk->last_traced = object;
     config.trace(object, visit_slot, worker);
   }
 }

@@ -5,6 +5,19 @@
 
 #include "worker.h"
 
+/* A bit for each edge among the first COUNT words, which are fewer than WORD_BITS. */
+ALWAYS_INLINE word first_edges_of(const struct layout *layout, size_t count) {
+  return layout->first_edges & (bit_of(count) - 1);
+}
+
+ALWAYS_INLINE void visit_by_mask(word *first, word edges, const struct layout *layout,
+                                 edge_visitor *visit, void *data) {
+  for (; edges; edges &= edges - 1) {
+    unsigned index = (unsigned)lowest_bit(edges);
+    visit(data, first + index, layout->first_exact >> index & 1);
+  }
+}
+
 /* Visits the words from PLACE up to END, of something with this layout that begins at BEGIN. */
 ALWAYS_INLINE void visit_layout(const struct layout *layout, const word *begin, word *place,
                                 const word *end, edge_visitor *visit, void *data) {
@@ -15,10 +28,7 @@ ALWAYS_INLINE void visit_layout(const struct layout *layout, const word *begin, 
   }
   size_t index = (size_t)(place - begin);
   if (!index && (size_t)(end - place) < WORD_BITS) {
-    word exact = layout->first_exact;
-    for (word edges = layout->first_edges & (bit_of((size_t)(end - place)) - 1); edges;
-         edges &= edges - 1)
-      visit(data, place + lowest_bit(edges), exact >> lowest_bit(edges) & 1);
+    visit_by_mask(place, first_edges_of(layout, (size_t)(end - place)), layout, visit, data);
     return;
   }
   const char *kinds = layout_kinds.items + layout->first_kind;

@@ -33,7 +33,7 @@ static struct move *move_of(const struct block *block) {
    takes their old bits. Their number, with those beyond the block, waits in `destination`. */
 static void lift(const struct block *block) {
   word starts = block->starts & block->old, moving = 0;
-  if (!starts && !block->old)
+  if (!starts && !move_of(block)->pinned)
     return;
   size_t count = 0;
   for (starts &= ~move_of(block)->pinned; starts; starts &= starts - 1) {
@@ -75,7 +75,7 @@ static inline word moved(word value) {
          (move->destination + count_bits(move->moving & (bit_of(start) - 1)) - start) * GRANULE;
 }
 
-static void change_slots(struct worker *worker) {
+static void change_slots_of(struct worker *worker) {
   FOR_EACH_ITEM (size_t, index, &worker->blocks_with_slots) {
     word *slots = heap.moves[*index].slots, *words = (word *)address_of(*index * WORD_BITS);
     for (size_t i = 0; i < GRANULE / sizeof(word); i++, words += WORD_BITS)
@@ -87,6 +87,18 @@ static void change_slots(struct worker *worker) {
       *slot->place = moved(slot->value);
   empty_array(&worker->blocks_with_slots);
   empty_array(&worker->outer_slots);
+}
+
+static void change_slots(void) {
+  for (unsigned i = 0; i < used_worker_count; i++)
+    change_slots_of(&workers[i]);
+}
+
+void cancel_all_moves(void) {
+  for (struct region *region = heap.nursery; region; region = region->next)
+    if (*flags_of(region) & MAY_MOVE)
+      cancel_moves(region);
+  change_slots(); /* which only forgets them now */
 }
 
 /* Objects that lie side by side go in one piece. */
@@ -113,7 +125,7 @@ static void move_block(struct block *block) {
   move->moving = 0;
 }
 
-void evacuate(struct worker *worker) {
+void evacuate(void) {
   struct region *first = heap.nursery; /* the destinations are added before it */
   struct span room = {0};
   bool has_room = true;
@@ -125,7 +137,7 @@ void evacuate(struct worker *worker) {
           continue;
         size_t count = move_of(block)->destination;
         if (room.end - room.first >= count ||
-            (has_room = has_room && take_span(count, TRACT_SIZE / GRANULE, &room))) {
+            (has_room = has_room && take_span(ANY_STREAM, count, TRACT_SIZE / GRANULE, &room))) {
           move_of(block)->destination = room.first;
           room.first += count;
         } else {
@@ -135,7 +147,7 @@ void evacuate(struct worker *worker) {
           put_back(block);
         }
       }
-  change_slots(worker);
+  change_slots();
   for (const struct region *region = first; region; region = region->next)
     if (*flags_of(region) & MAY_MOVE)
       FOR_EACH_BLOCK (block, region)
@@ -216,7 +228,7 @@ static void lift_all(struct plan *plan) {
   }
 }
 
-void slide(struct worker *worker) {
+void slide(void) {
   struct array uses = {0};
   struct plan plan = {first_granule_of(heap.regions + UNUSED_REGIONS), UNUSED_REGIONS,
                       append(&uses, heap.touched_count)};
@@ -228,7 +240,7 @@ void slide(struct worker *worker) {
           region->head ? plan_large(&plan, region) : plan_block(&plan, block);
   free_array(&uses);
 
-  change_slots(worker);
+  change_slots();
   FOR_EACH_REGION (region) {
     if (!(*flags_of(region) & MAY_MOVE))
       continue;

@@ -7,7 +7,7 @@
 #ifndef G1WB_GC_MOVES_H
 #define G1WB_GC_MOVES_H
 
-#include "worker.h"
+#include "pile.h"
 
 /* Before the walk. For a YOUNG one, the region's old objects stay. */
 void allow_moves(struct region *region, enum generation generation);
@@ -15,10 +15,13 @@ void allow_moves(struct region *region, enum generation generation);
 /* After it: this region's objects stay after all. */
 void cancel_moves(struct region *region);
 
+/* The same for the whole nursery, after a walk that was given up. */
+void cancel_all_moves(void);
+
 /* Empties the nursery's regions that may move into other holes, as far as there is room. */
-void evacuate(struct worker *worker);
+void evacuate(void);
 
 /* Slides the objects of all such regions down the heap. That needs no free room. */
-void slide(struct worker *worker);
+void slide(void);
 
 #endif

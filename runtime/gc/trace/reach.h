@@ -1,14 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 /* Follows edges, to find the live objects of one generation. It moves nothing and changes no slot,
-   so `trace` always sees whole objects. All of this needs the heap's lock. */
+   so `trace` always sees whole objects. */
 #ifndef G1WB_GC_REACH_H
 #define G1WB_GC_REACH_H
 
-#include "gc/heap/cards.h"
-#include "worker.h"
+#include "pile.h"
 
-/* Begins a walk. The worker's arrays keep their memory. */
-void start_worker(struct worker *worker, enum generation generation);
+/* What a worker's `visit` is. */
+edge_visitor reach_young, reach_old;
 
 /* Whether it has reached the object, or does not look for such objects. */
 static inline bool has_reached(const struct worker *worker, const char *object) {
@@ -27,16 +26,11 @@ void reach_value_with(struct worker *worker, char *key, word value);
 /* One of the collector's own pointers to an object, which has no tag and follows a move. */
 void reach_pointer(struct worker *worker, void **pointer);
 
-/* Follows the edges on the region's cards that are in STATE, and gives those the NEXT state. It
-   looks only at objects that the walk need not scan by itself. Returns the number of cards. */
-size_t reach_from_cards(struct worker *worker, const struct region *region, enum card_state state,
-                        enum card_state next);
+/* Scans about BYTES of the objects on its stack. */
+void drain(struct worker *worker, size_t bytes);
 
-/* Scans about BYTES of the objects that it has reached, and returns how many. */
-size_t drain(struct worker *worker, size_t bytes);
-
-static inline bool is_idle(const struct worker *worker) {
-  return worker->top == worker->bottom;
-}
+/* One worker may reach a key just as another begins to wait for it. When it is the only one left,
+   this makes up for that, and says whether it had to. */
+bool wake_missed_waiters(struct worker *worker);
 
 #endif

@@ -16,17 +16,19 @@ struct waiter {
 /* Before anything is made that could wait. False if there is no memory. */
 bool prepare_for_waiters(void);
 
-void await(struct worker *worker, struct waiter waiter);
+void await(struct walk *walk, struct waiter waiter);
 
 /* Each gives the number of the key's first waiter, or 0. The second forgets that it has any. */
 size_t first_waiter(const char *key);
-size_t take_waiters(char *key);
+size_t take_waiters(struct walk *walk, char *key);
 
-static inline struct waiter waiter_numbered(const struct worker *worker, size_t number) {
-  return ((const struct waiter *)worker->waiters.items)[number - 1];
+struct waiter waiter_numbered(struct walk *walk, size_t number);
+
+static inline size_t waiter_count(const struct walk *walk) {
+  return walk->waiters.size / sizeof(struct waiter);
 }
 
 /* If their keys ARE_DEAD, it empties the ephemerons. The world is stopped. */
-void forget_waiters(struct worker *worker, bool are_dead);
+void forget_waiters(struct walk *walk, bool are_dead);
 
 #endif

@@ -32,8 +32,8 @@ void make_due(struct watch *watch, struct watch **due) {
     has_ready_finalizers = true;
 }
 
-void settle_unreachable(struct worker *worker, struct watch **due, bool is_certain) {
-  forget_waiters(worker, true);
+bool settle_unreachable(struct worker *worker, struct watch **due, bool is_certain) {
+  forget_waiters(worker->walk, true);
   FOR_EACH_WATCH (watches[WEAK_REFERENCE][worker->generation])
     if (!has_reached(worker, watch->object))
       clear(watch);
@@ -42,6 +42,7 @@ void settle_unreachable(struct worker *worker, struct watch **due, bool is_certa
   FOR_EACH_WATCH (watches[FINALIZER][worker->generation])
     if (!has_reached(worker, watch->object))
       move_watch(watch, &unreachable);
+  bool has_any = unreachable;
   FOR_EACH_WATCH (unreachable)
     if (!is_certain && weak_handle_count && must_wait(watch, worker->generation)) {
       move_watch(watch, &watches[FINALIZER][worker->generation]);
@@ -55,10 +56,11 @@ void settle_unreachable(struct worker *worker, struct watch **due, bool is_certa
     make_due(watch, due);
     reach_finalizer(worker, watch);
   }
+  return has_any;
 }
 
 void settle_survivors(struct worker *worker) {
-  forget_waiters(worker, true);
+  forget_waiters(worker->walk, true);
   for (enum watch_kind kind = 0; kind < WATCH_KINDS; kind++)
     FOR_EACH_WATCH (watches[kind][worker->generation]) {
       if (!has_reached(worker, watch->object)) {
@@ -67,8 +69,6 @@ void settle_survivors(struct worker *worker) {
       }
       if (*flags_of(region_at(watch->object)) & MAY_MOVE)
         reach_pointer(worker, &watch->object);
-      if (worker->generation == YOUNG)
-        move_watch(watch, &watches[kind][OLD]);
     }
 }
 

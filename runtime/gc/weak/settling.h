@@ -16,14 +16,14 @@ void make_due(struct watch *watch, struct watch **due);
 
 /* The worker has reached all that is reachable in its generation. Clears the other objects' weak
    references and ephemerons, makes their finalizers due, and has it reach their objects. With
-   IS_CERTAIN it has seen the whole heap at one moment. */
-void settle_unreachable(struct worker *worker, struct watch **due, bool is_certain);
+   IS_CERTAIN it has seen the whole heap at one moment. Says whether any of them had a finalizer. */
+bool settle_unreachable(struct worker *worker, struct watch **due, bool is_certain);
 
 /* After those have been scanned. Lets go of the dead, and has the other watches follow their
    objects. */
 void settle_survivors(struct worker *worker);
 
-/* Before a collection that takes objects for young though they were old, or the other way round. */
+/* When objects of the generation FROM have become, or are to be taken for, the other. */
 void refile_watches(enum generation from);
 
 #endif

@@ -31,7 +31,7 @@ enum {
   G1WB_GC_STRESS = 1, /* collect at every allocation */
   G1WB_GC_POISON = 2, /* fill what is freed or moved with 0xdb */
   G1WB_GC_VERIFY = 4, /* poison too, and abort with the line that has lost an object */
-  G1WB_GC_LOG = 8     /* a line on stderr for each pause */
+  G1WB_GC_LOG = 8     /* a line on stderr for each pause or other stall */
 };
 
 /* Fill it with designated initialisers; 0 means the default. G1WB_GC_OPTIONS wins over it. */
@@ -59,7 +59,8 @@ struct g1wb_gc_config {
 
   /* For tagged and NaN-boxed references. A tag may use a word's low 3 bits, and on 64-bit targets
      its top 17. This is asked about a slot whose other bits are an address in the heap. If it is
-     null, a slot with any tag is ambiguous. */
+     null, a slot with any tag is ambiguous. Any threads may call it at once, the collector's too.
+   */
   int (*is_reference)(uintptr_t word);
 
   unsigned debug;
@@ -188,9 +189,9 @@ enum g1wb_gc_counter {
   G1WB_GC_YOUNG_COLLECTIONS,
   G1WB_GC_MIXED_COLLECTIONS,
   G1WB_GC_FULL_COLLECTIONS,
-  G1WB_GC_MARKINGS, /* finished outside full collections */
-  G1WB_GC_PAUSE_NANOSECONDS,
-  G1WB_GC_LONGEST_PAUSE_NANOSECONDS,
+  G1WB_GC_MARKINGS,          /* finished outside full collections */
+  G1WB_GC_PAUSE_NANOSECONDS, /* of pauses, and of each thread's other stalls in the collector */
+  G1WB_GC_LONGEST_PAUSE_NANOSECONDS, /* the longest stall, which may span steps and pauses */
   G1WB_GC_ALLOCATED_BYTES, /* with the headers, and what threads have taken and not yet filled */
   G1WB_GC_COPIED_BYTES,
   G1WB_GC_SCANNED_CARDS,
@@ -228,22 +229,25 @@ enum { G1WB_GC_PLAIN_, G1WB_GC_TRACED_, G1WB_GC_SLOTS_, G1WB_GC_BYTES_, G1WB_GC_
 enum { G1WB_GC_YOUNG_SIZE_ = 65536 };
 
 /* The zeroed part of the heap that this thread fills. Another thread sets `limit` to 0 to
-   bring it to a safepoint. */
+   bring it to a safepoint. There is one for each *stream* of objects: bytes, those of up to 32, 48
+   and 64 bytes, and the others. So the nodes of one structure tend to lie close together. */
 struct g1wb_gc_buffer_ {
   uintptr_t top, limit;
 };
-extern __thread struct g1wb_gc_buffer_ g1wb_gc_buffer_ __attribute__((tls_model("initial-exec")));
+enum { G1WB_GC_STREAMS_ = 5, G1WB_GC_STREAM_SHIFT_ = 16 };
+extern __thread struct g1wb_gc_buffer_ g1wb_gc_buffer_[G1WB_GC_STREAMS_]
+    __attribute__((tls_model("initial-exec")));
 
 /* A coroutine may come back from a call on another thread. Only on x86 does each access of a
    thread-local variable read the thread pointer anew. */
 struct g1wb_gc_buffer_ *g1wb_gc_own_buffer_(void);
 #if defined __x86_64__ || defined __i386__
-#define G1WB_GC_BUFFER_ (&g1wb_gc_buffer_)
+#define G1WB_GC_BUFFER_ g1wb_gc_buffer_
 #else
 #define G1WB_GC_BUFFER_ g1wb_gc_own_buffer_()
 #endif
 
-/* The plugin fills in the last two. */
+/* The layout has the stream above it. The plugin fills in the last two. */
 void *g1wb_gc_alloc_slowly_(size_t size, unsigned layout, const char *file, unsigned line);
 
 /* GCC forgets what it knows of memory at an atomic load, so only ThreadSanitizer is given one. */
@@ -264,11 +268,16 @@ typedef void *G1WB_REF g1wb_gc_reference_;
 #endif
 
 G1WB_GC_YOUNG_ G1WB_GC_STEP_ void *g1wb_gc_alloc_young_(size_t size_, unsigned layout_) {
-  struct g1wb_gc_buffer_ *buffer_ = G1WB_GC_BUFFER_;
   size_t total_ = G1WB_GC_TOTAL_SIZE_(size_);
+  /* A size that is computed would make the buffer's address slow to find. */
+  unsigned stream_ = __builtin_constant_p(layout_) && layout_ == G1WB_GC_BYTES_ ? 0
+                     : !__builtin_constant_p(total_) || total_ > 64             ? 4
+                     : total_ > 32 ? (unsigned)total_ / 16 - 1
+                                   : 1;
+  struct g1wb_gc_buffer_ *buffer_ = G1WB_GC_BUFFER_ + stream_;
   uintptr_t top_ = *(volatile uintptr_t *)&buffer_->top;
   if (__builtin_expect(top_ + total_ > G1WB_GC_LIMIT_, 0))
-    return g1wb_gc_alloc_slowly_(size_, layout_, NULL, 0);
+    return g1wb_gc_alloc_slowly_(size_, layout_ | stream_ << G1WB_GC_STREAM_SHIFT_, NULL, 0);
   /* In this order, since a signal may stop the thread between the two. */
   *(volatile uint64_t *)top_ = ((uint64_t)layout_ << G1WB_GC_LAYOUT_SHIFT_) + total_;
   *(volatile uintptr_t *)&buffer_->top = top_ + total_;

@@ -25,6 +25,13 @@ enum { MAY_MIGRATE = false };
 enum { MAY_MIGRATE = true };
 #endif
 
+/* ThreadSanitizer cannot follow a switch, so there each task has one long turn. */
+#ifdef __SANITIZE_THREAD__
+enum { HAS_COROUTINES = false };
+#else
+enum { HAS_COROUTINES = true };
+#endif
+
 enum { LINKS = 4, HELD = 24, TASKS = 6, MOST_THREADS = 8, STACK_SIZE = 256 << 10 };
 
 /* A link points into its object, at a distance that the model knows. */
@@ -201,7 +208,7 @@ static void take_step(struct task *task, struct object **held) {
     task->global_twin = object->twin;
     held[below(task, HELD)] = other ? other : new_object(task);
   } else if (choice < 990) {
-    CHECK(swapcontext(task->context, task->scheduler) == 0);
+    CHECK(!HAS_COROUTINES || swapcontext(task->context, task->scheduler) == 0);
   } else {
     is_traced ? g1wb_gc_blocking(sleep_briefly, NULL) : sleep_briefly(NULL);
   }
@@ -218,7 +225,8 @@ static void run_task(int index) {
       g1wb_gc_collect();
   }
   task->is_done = true;
-  setcontext(task->scheduler);
+  if (HAS_COROUTINES)
+    setcontext(task->scheduler);
 }
 
 /* Gives one back, and takes the next. Nothing under the lock is a safepoint, or waits for one. */
@@ -248,6 +256,10 @@ static void *schedule(void *thread) {
   ucontext_t *own = malloc(sizeof *own);
   CHECK(!is_traced || g1wb_gc_attach() == 0);
   for (struct task *task = NULL; (task = next_task(task, (long)thread));) {
+    if (!HAS_COROUTINES) {
+      run_task((int)(task - tasks));
+      continue;
+    }
     if (!task->context)
       make_context(task);
     CHECK(swapcontext(task->scheduler = own, task->context) == 0);

@@ -1,9 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /* Reads the limits of the process's cgroup and of its ancestors, in both versions of cgroups. */
-#include "memory-limit.h"
+#include "allowance.h"
 
 #include <inttypes.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,15 +11,25 @@
 /* The rest is for the collector's tables and the program's other memory. */
 enum { HEAP_PERCENT_OF_CGROUP = 75 };
 
-static const struct version {
+struct version {
   const char *controller; /* its name in /proc/self/cgroup and among a mount's options */
   const char *file_system, *limit_file;
-  const char *limit_format;
-} versions[] = {
-    {"", "cgroup2", "memory.max", "%" SCNu64},
-    {"memory", "cgroup", "memory.limit_in_bytes", "%" SCNu64},
-    {"memory", "cgroup", "memory.stat",
-     "hierarchical_memory_limit %" SCNu64}, /* beyond the mount */
+  const char *limit_format; /* a second number divides the first */
+  const char *divisor_file; /* or this one's does */
+};
+
+static const struct version memory_versions[] = {
+    {"", "cgroup2", "memory.max", "%" SCNu64, NULL},
+    {"memory", "cgroup", "memory.limit_in_bytes", "%" SCNu64, NULL},
+    /* It knows of groups beyond the mount. */
+    {"memory", "cgroup", "memory.stat", "hierarchical_memory_limit %" SCNu64, NULL},
+    {0},
+};
+
+static const struct version processor_versions[] = {
+    {"", "cgroup2", "cpu.max", "%" SCNu64 " %" SCNu64, NULL},
+    {"cpu", "cgroup", "cpu.cfs_quota_us", "%" SCNu64, "cpu.cfs_period_us"},
+    {0},
 };
 
 /* An empty list has the empty name. */
@@ -50,8 +59,8 @@ static uint64_t least_in_file(const char *path, uint64_t (*read)(char *line, con
 }
 
 static uint64_t limit_in_line(char *line, const void *format) {
-  uint64_t limit;
-  return sscanf(line, format, &limit) == 1 ? limit : UINT64_MAX;
+  uint64_t limit, divisor = 1;
+  return sscanf(line, format, &limit, &divisor) >= 1 && divisor ? limit / divisor : UINT64_MAX;
 }
 
 /* GROUP is a path below the mount point. */
@@ -60,11 +69,17 @@ static uint64_t limit_with_ancestors(const char *mount_point, const char *group,
   uint64_t least = UINT64_MAX;
   for (const char *end = strchr(group, '\0'); end;
        end = memrchr(group, '/', (size_t)(end - group))) {
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s%.*s/%s", mount_point, (int)(end - group), group,
-             version->limit_file);
-    uint64_t limit = least_in_file(path, limit_in_line, version->limit_format);
-    least = MIN(least, limit);
+    uint64_t numbers[] = {UINT64_MAX, 1};
+    const char *files[] = {version->limit_file, version->divisor_file};
+    for (size_t i = 0; i < 2 && files[i]; i++) {
+      char *path; /* not on the stack, which may be a coroutine's */
+      if (asprintf(&path, "%s%.*s/%s", mount_point, (int)(end - group), group, files[i]) < 0)
+        return least;
+      numbers[i] = least_in_file(path, limit_in_line, version->limit_format);
+      free(path);
+    }
+    if (numbers[0] != UINT64_MAX && numbers[1])
+      least = MIN(least, numbers[0] / numbers[1]);
   }
   return least;
 }
@@ -120,11 +135,21 @@ static uint64_t limit_of_group(char *line, const void *data) {
   return least_in_file("/proc/self/mountinfo", limit_in_mount, &(struct membership){version, line});
 }
 
+static uint64_t limit_by(const struct version *version) {
+  uint64_t least = UINT64_MAX;
+  for (; version->controller; version++) {
+    uint64_t limit = least_in_file("/proc/self/cgroup", limit_of_group, version);
+    least = MIN(least, limit);
+  }
+  return least;
+}
+
 uint64_t memory_at_hand(void) {
   uint64_t memory = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)getpagesize();
-  for (size_t i = 0; i < sizeof versions / sizeof *versions; i++) {
-    uint64_t limit = least_in_file("/proc/self/cgroup", limit_of_group, &versions[i]);
-    memory = MIN(memory, limit / 100 * HEAP_PERCENT_OF_CGROUP);
-  }
-  return memory;
+  uint64_t limit = limit_by(memory_versions) / 100 * HEAP_PERCENT_OF_CGROUP;
+  return MIN(memory, limit);
+}
+
+uint64_t processors_in_quota(void) {
+  return limit_by(processor_versions);
 }
