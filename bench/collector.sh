@@ -55,7 +55,7 @@ while read -r name threads title; do
   for way in "${ways[@]}"; do
     build "$name" "$way" "$root/bench/collector/$name.c"
   done
-  measure "$name" "$threads"
+  measure "$name" "$threads" 1
   row "$title" 'time, s' 2 %.2f
   row '' 'resident, MiB' 3 %.0f
   row '' 'stall, ms' 4 %.1f
@@ -96,8 +96,7 @@ EOF
 cat <<EOF
 
 TinyScheme runs \`examples/tinyscheme/workloads.scm\`, with the same edits for libgc as for plain C. When traced, its barriers
-are $(median_and_spread %.1f%% <"$work/shares") of its instructions outside the collector, by callgrind on smaller runs of the four programs. That
-rests on the \`inline\` that the edits give to four functions.
+are $(median_and_spread %.1f%% <"$work/shares") of its instructions outside the collector, by callgrind on smaller runs of the four programs.
 EOF
 
 echo

@@ -87,7 +87,7 @@ install_for() {
       sccache pkgconf ruby ruby-dev rake bison libatomic-ops-dev libffi-dev libmruby-dev \
       libncurses-dev || true
     ;;
-  bench) install_missing valgrind libgc-dev dpkg-dev time jq ruby ruby-dev rake bison libncurses-dev ;;
+  bench) install_missing valgrind libgc-dev libmimalloc-dev dpkg-dev time jq ruby ruby-dev rake bison libncurses-dev ;;
   lint) install_missing clang-format clang-tidy shellcheck libcunit1-dev libgc-dev libmruby-dev ;;
   esac
 }

@@ -3,7 +3,7 @@
    values 80% have 32 to 280 bytes, 19% up to 2 KiB, and 1% up to 20 KiB. */
 #include "memory.h"
 
-enum { CAPACITY = 200000000, REQUESTS = 3000000, KEYS = 2000000, BUCKET_BITS = 19 };
+enum { CAPACITY = 200000000, REQUESTS = 3000000, KEYS = 2000000, BUCKETS = 1 << 19 };
 
 typedef struct node *REF entry;
 struct node {
@@ -13,8 +13,11 @@ struct node {
 };
 USES_NODES
 
+static int64_t scale;
+
 static entry *bucket_of(entry *buckets, int64_t key) {
-  return &buckets[(uint64_t)key * UINT64_C(0x9e3779b97f4a7c15) >> (64 - BUCKET_BITS)];
+  uint64_t hash = (uint64_t)key * UINT64_C(0x9e3779b97f4a7c15) >> 32;
+  return &buckets[hash * (uint64_t)(BUCKETS * scale) >> 32];
 }
 
 static int64_t size_of(const struct node *one) {
@@ -45,15 +48,19 @@ static int64_t drop_oldest(entry *buckets, entry ring) {
   *link = oldest->in_bucket;
   /* Or one stale word would keep all that is dropped later. */
   oldest->in_bucket = oldest->newer = oldest->older = NULL;
-  return size_of(oldest);
+  int64_t size = size_of(oldest);
+  FREE(oldest->value);
+  FREE(oldest);
+  return size;
 }
 
-int main(void) {
+int main(int argc, char **argv) {
+  scale = argument(argc, argv, 2);
   struct watch watch = {0};
-  entry *buckets = NEW_ARRAY(1 << BUCKET_BITS), ring = new_entry(-1, NULL);
-  int64_t sum = 0, bytes = 0;
-  for (int i = 0; i < REQUESTS; i++) {
-    int64_t key = random_below(KEYS) * random_below(KEYS) / KEYS;
+  entry *buckets = NEW_ARRAY(BUCKETS * scale), ring = new_entry(-1, NULL);
+  int64_t sum = 0, bytes = 0, keys = KEYS * scale;
+  for (int i = 0; i < REQUESTS * scale; i++) {
+    int64_t key = random_below(keys) * random_below(keys) / keys;
     entry *bucket = bucket_of(buckets, key), one = *bucket;
     while (one && one->key != key)
       one = one->in_bucket;
@@ -68,10 +75,10 @@ int main(void) {
     one->older = ring->older;
     one->newer = ring;
     ring->older = ring->older->newer = one;
-    while (bytes > CAPACITY)
+    while (bytes > CAPACITY * scale)
       bytes -= drop_oldest(buckets, ring);
     if (i % 256 == 0)
       read_watch(&watch);
   }
-  return report(sum + bytes, watch.longest);
+  return report(sum + bytes, watch.longest, REQUESTS * scale);
 }

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* One source for each way to allocate. Define LIBGC, PLAIN, TYPED or TRACED. A workload's objects
-   with references are of the type `struct node`, or are arrays of `reference`. */
+/* One source for each way to allocate. Define LIBGC, MIMALLOC, PLAIN, TYPED or TRACED. A workload's
+   objects with references are of the type `struct node`, or are arrays of `reference`. Its
+   arguments are THREADS and SCALE, which multiplies what it keeps. It prints a checksum, its
+   longest stall in milliseconds, and how many operations it has done. */
 #ifndef MEMORY_H
 #define MEMORY_H
 
@@ -15,10 +17,19 @@
 #include <gc/gc.h>
 #define NEW_BYTES GC_MALLOC_ATOMIC
 #define NEW_WORDS GC_MALLOC
+#elif defined MIMALLOC
+#include <mimalloc.h>
+#define NEW_BYTES mi_malloc
+#define NEW_WORDS(size) ((size) <= MI_SMALL_SIZE_MAX ? mi_malloc_small(size) : mi_zalloc(size))
+#define FREE mi_free
 #else
 #include <g1wb/gc.h>
 #define NEW_BYTES g1wb_gc_alloc_bytes
 #define NEW_WORDS g1wb_gc_malloc
+#endif
+
+#ifndef FREE
+#define FREE(object) (void)(object)
 #endif
 
 #if defined TYPED || defined TRACED
@@ -65,8 +76,12 @@ __attribute__((noinline, unused)) static void read_watch(struct watch *watch) {
   watch->last = now;
 }
 
-static inline int report(int64_t checksum, double longest_stall) {
-  return printf("%lld %.2f\n", (long long)checksum, longest_stall) < 0;
+static inline int argument(int argc, char **argv, int number) {
+  return number < argc ? (int)strtol(argv[number], NULL, 10) : 1;
+}
+
+static inline int report(int64_t checksum, double longest_stall, int64_t operations) {
+  return printf("%lld %.2f %lld\n", (long long)checksum, longest_stall, (long long)operations) < 0;
 }
 
 static inline int64_t random_below(int64_t limit) {

@@ -54,14 +54,17 @@ static void *new_payload(int depth, int64_t key) {
   return (void *)pair;
 }
 
-static int64_t add_up(const void *payload, int depth) {
+/* It is the payload's last use. */
+static int64_t add_up(void *payload, int depth) {
   const reference *pair = payload;
-  return depth ? add_up(pair[0], depth - 1) + add_up(pair[1], depth - 1)
-               : ((const int64_t *)payload)[1];
+  int64_t sum = depth ? add_up(pair[0], depth - 1) + add_up(pair[1], depth - 1)
+                      : ((const int64_t *)payload)[1];
+  FREE(payload);
+  return sum;
 }
 
 static tree insert(tree root, int64_t key) {
-  void *payload = new_payload(PAYLOAD_DEPTH, key >> 20);
+  void *payload = new_payload(PAYLOAD_DEPTH, key >> 24);
   tree left = NULL, right = NULL;
   if (root && key < (root = splay(root, key))->key) {
     left = root->left;
@@ -77,21 +80,23 @@ static tree insert(tree root, int64_t key) {
   return node;
 }
 
-int main(void) {
+int main(int argc, char **argv) {
+  int keys = KEYS * argument(argc, argv, 2), steps = keys / KEYS * STEPS;
   struct watch watch = {0};
   tree root = NULL;
   int64_t sum = 0;
-  for (int i = 0; i < KEYS + STEPS; i++) {
-    root = insert(root, random_below(INT32_MAX) << 20 | i);
-    if (i >= KEYS) {
-      tree gone = splay(root, random_below(INT32_MAX) << 20);
+  for (int i = 0; i < keys + steps; i++) {
+    root = insert(root, random_below(INT32_MAX) << 24 | i);
+    if (i >= keys) {
+      tree gone = splay(root, random_below(INT32_MAX) << 24);
       root = gone->left ? splay(gone->left, gone->key) : gone->right;
       if (gone->left)
         root->right = gone->right;
       sum += add_up(gone->payload, PAYLOAD_DEPTH);
+      FREE(gone);
     }
     if (i % 128 == 0)
       read_watch(&watch);
   }
-  return report(sum, watch.longest);
+  return report(sum, watch.longest, keys + steps);
 }

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
-/* trees [THREADS]: each of one or two threads keeps a tree of 32 MB. Together they make 117 million
+/* Each of one or two threads keeps a tree of 32 MB. Together they make 117 million
    nodes in short-lived trees of depth 4 to 16, half from the root and half from the leaves. */
 #include "memory.h"
 
-enum { KEPT_DEPTH = 19, NODES_PER_DEPTH = 16 << 20, WATCHED_DEPTH = 8 };
+enum { KEPT_DEPTH = 19, NODES_PER_DEPTH = 16 << 20, WATCHED_DEPTH = 8, DEPTHS = 7 };
 
 typedef struct node *REF tree;
 struct node {
@@ -15,7 +15,7 @@ USES_NODES
 struct job {
   _Alignas(128) struct watch watch;
   int64_t sum;
-  int nodes_per_depth;
+  int nodes_per_depth, scale;
 };
 
 static inline tree new_node(tree left, tree right, int64_t value) {
@@ -47,12 +47,15 @@ static void grow(struct watch *watch, tree node, int depth) {
   grow(watch, right, depth - 1);
 }
 
-static int64_t add_up(struct watch *watch, const struct node *node, int depth) {
+/* It is the tree's last use. */
+static int64_t add_up(struct watch *watch, tree node, int depth) {
   if (depth == WATCHED_DEPTH)
     read_watch(watch);
-  return node->value +
-         (node->left ? add_up(watch, node->left, depth - 1) + add_up(watch, node->right, depth - 1)
-                     : 0);
+  int64_t sum = node->value;
+  if (node->left)
+    sum += add_up(watch, node->left, depth - 1) + add_up(watch, node->right, depth - 1);
+  FREE(node);
+  return sum;
 }
 
 __attribute__((noinline)) static int64_t build_both_ways(struct watch *watch, int depth) {
@@ -64,14 +67,20 @@ __attribute__((noinline)) static int64_t build_both_ways(struct watch *watch, in
 
 static void *work(void *data) {
   struct job *job = data;
-  tree kept = from_leaves(&job->watch, KEPT_DEPTH);
+  reference *kept = NEW_ARRAY(job->scale);
+  for (int i = 0; i < job->scale; i++) {
+    tree one = from_leaves(&job->watch, KEPT_DEPTH);
+    kept[i] = one;
+  }
   for (int depth = 4; depth <= 16; depth += 2)
     for (int i = 0; i < job->nodes_per_depth >> (depth + 2); i++) {
       job->sum += build_both_ways(&job->watch, depth);
       if (depth < WATCHED_DEPTH && i % 8 == 0)
         read_watch(&job->watch);
     }
-  job->sum += add_up(&job->watch, kept, KEPT_DEPTH);
+  for (int i = 0; i < job->scale; i++)
+    job->sum += add_up(&job->watch, kept[i], KEPT_DEPTH);
+  FREE((void *)kept);
   return NULL;
 }
 
@@ -81,8 +90,8 @@ static void *join(void *thread) {
 }
 
 int main(int argc, char **argv) {
-  int threads = argc > 1 && *argv[1] == '2' ? 2 : 1;
-  struct job own = {.nodes_per_depth = NODES_PER_DEPTH / threads}, other = own;
+  int threads = argument(argc, argv, 1) == 2 ? 2 : 1, scale = argument(argc, argv, 2);
+  struct job own = {.nodes_per_depth = NODES_PER_DEPTH / threads, .scale = scale}, other = own;
   pthread_t thread;
   if (threads == 2 && pthread_create(&thread, NULL, work, &other) != 0)
     return EXIT_FAILURE;
@@ -90,5 +99,6 @@ int main(int argc, char **argv) {
   if (threads == 2)
     WAIT(join, &thread);
   return report(own.sum + other.sum,
-                own.watch.longest > other.watch.longest ? own.watch.longest : other.watch.longest);
+                own.watch.longest > other.watch.longest ? own.watch.longest : other.watch.longest,
+                (int64_t)DEPTHS * NODES_PER_DEPTH + ((int64_t)threads * scale << (KEPT_DEPTH + 1)));
 }
