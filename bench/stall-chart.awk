@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: MIT
 # Draws the rows "workload|peer|milliseconds" as bars on a logarithmic scale, from 0.1 to 1000.
-BEGIN { left = 130; decade = 120; y = top = 34 }
+BEGIN { left = 160; decade = 120; y = top = 34 }
 $1 != workload {
   workload = $1
   bars = bars sprintf("<text x='10' y='%d' font-weight='bold'>%s</text>\n", y + 16, workload)
@@ -14,7 +14,7 @@ $1 != workload {
   y += 14
 }
 END {
-  printf "<svg xmlns='http://www.w3.org/2000/svg' width='680' height='%d' font-family='sans-serif' font-size='12'>\n", y + 30
+  printf "<svg xmlns='http://www.w3.org/2000/svg' width='710' height='%d' font-family='sans-serif' font-size='12'>\n", y + 30
   print "<rect width='100%' height='100%' fill='white'/>"
   print "<text x='10' y='20' font-weight='bold'>The longest stall that the program sees, in ms</text>"
   for (i = 0; i <= 4; i++) {
