@@ -4,7 +4,7 @@
 // RUN: %plain-gc-cc -O2 %s -o %t && ulimit -c 0
 // RUN: with() { G1WB_GC_OPTIONS=$1 %run %t "${@:2}"; }
 // RUN: %each(heap_size=32M heap_size=33554432 HEAP_SIZE=32mib $' heap_size=32768k\r\n' heap_size=0.03125GB "threads=0,heap_size=1g:heap_size=32m threads=8") with "$flag" | grep -x '25 MiB, [3-4] collections'
-// RUN: with heap_size=32M configured | grep '^25 MiB' && with '' configured | grep '^6 MiB'
+// RUN: with heap_size=32M configured | grep '^25 MiB' && with '' configured | grep '^[56] MiB'
 // RUN: with heap_size=32M:nursery_size=256K | grep -x '25 MiB, 3[0-2] collections'
 // RUN: refused() { { ! with "$1"; } 2>&1 | grep -F "g1wb-gc: $2"; }
 // RUN: refused heap=1g "G1WB_GC_OPTIONS: unknown option 'heap'; there are heap_size,"

@@ -63,7 +63,7 @@ SCENARIO(old_values_dirty_few_cards, PASSES) {
 
 /* Each new node is stored into an old one, and lives on. Then nearly all die young again. */
 SCENARIO(nurseries_that_all_survive_are_not_traced, PASSES) {
-  enum { ROUNDS = 12 };
+  enum { ROUNDS = 96 / sizeof(void *) };
   make_old_nodes();
   unsigned long cards = 0, collections = 0, without_cards = 0;
   for (long i = 0; i < ROUNDS * COUNT; i++) {
