@@ -8,7 +8,8 @@
 typedef volatile uint32_t __attribute__((may_alias)) word;
 typedef volatile unsigned char byte;
 
-void *__wrap_memset(void *begin, int value, size_t size) {
+/* A test may have its own. */
+__attribute__((weak)) void *__wrap_memset(void *begin, int value, size_t size) {
   byte *at = begin, *end = at + size;
   while (at < end && (uintptr_t)at % sizeof(word))
     *at++ = (unsigned char)value;
