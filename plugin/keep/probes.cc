@@ -52,6 +52,10 @@ bool may_be_address(tree value, int steps = 0) {
   if (VECTOR_TYPE_P(type)) /* GCC has joined some stores */
     return int_size_in_bytes(TREE_TYPE(type)) == word_size() && TYPE_UNSIGNED(TREE_TYPE(type));
   gimple *maker = steps < LONGEST_TRAIL && INTEGRAL_TYPE_P(type) ? maker_of(value) : NULL;
+  if (gphi *choice = safe_dyn_cast<gphi *>(maker)) /* GCC may have moved the cast into the arms */
+    for (unsigned i = 0; i < gimple_phi_num_args(choice); i++)
+      if (may_be_address(gimple_phi_arg_def(choice, i), steps + 1))
+        return true;
   if (!maker || !is_gimple_assign(maker) || gimple_assign_load_p(maker) ||
       gimple_assign_rhs_code(maker) == POINTER_DIFF_EXPR)
     return false;
