@@ -71,7 +71,7 @@ FILE *__wrap_fopen(const char *path, const char *mode) {
 }
 
 SCENARIO(they_come_as_the_heap_grows, PASSES) {
-  start_with("");
+  start_with("nursery_size=512K"); /* a slow pause may make all of its garbage old */
   keep(12 * MIB);
   expect_helpers(0);
   keep(12 * MIB);

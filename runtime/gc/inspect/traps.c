@@ -81,18 +81,21 @@ static void handle_fault(int number, siginfo_t *details, void *context) {
   check_for_trap(details->si_addr);
   if (self.is_collecting)
     die("a collection has faulted at %p: `trace` must bear an object that is all zeros, `visit` "
-        "needs the address "
-        "of a slot, and memory from g1wb_gc_add_roots must be removed before it is freed",
+        "needs the address of a slot, and memory from g1wb_gc_add_roots must be removed before it "
+        "is freed",
         details->si_addr);
   bool has_poison = is_poison(details->si_addr);
 #ifdef __x86_64__
   for (int i = 0; i <= REG_RIP && details->si_code == SI_KERNEL; i++)
     has_poison |= is_poison((void *)((ucontext_t *)context)->uc_mcontext.gregs[i]);
+#elif defined __aarch64__
+  for (int i = 0; i < 31 && !details->si_addr; i++) /* as under qemu on x86-64 */
+    has_poison |= is_poison((void *)((ucontext_t *)context)->uc_mcontext.regs[i]);
 #endif
   if (has_poison)
     die("the program has followed a pointer from an object that was freed or moved, and no store "
-        "is known that "
-        "lost it; look for a pointer that is hidden, as by XOR, or is kept by code without the "
+        "is known that lost it; look for a pointer that is hidden, as by XOR, or is kept by code "
+        "without the "
         "plugin");
   const struct sigaction *displaced = &displaced_actions[number == SIGBUS];
   if (displaced->sa_handler == SIG_DFL || displaced->sa_handler == SIG_IGN) {

@@ -219,7 +219,9 @@ static void run_task(int index) {
   struct object *held[HELD];
   for (size_t i = 0; i < HELD; i++)
     held[i] = new_object(task);
-  for (long step = 0; step < steps; step++) {
+  /* On a busy machine the helpers may need longer for their first marking. */
+  for (long step = 0;
+       step < steps || (step < 50 * steps && !g1wb_gc_read_counter(G1WB_GC_MARKINGS)); step++) {
     take_step(task, held);
     if (step == steps / 2 / TASKS * index)
       g1wb_gc_collect();
