@@ -41,11 +41,15 @@ ifdef HAVE_LIBGC
 LIBRARIES += $(BUILD)/libg1wb-boehm.a
 endif
 CHECK_SONAME := libg1wb-check.so.$(RELEASE)
-CHECK_LIBS := -lbacktrace -lunwind -ldl
-HAVE_LIBUNWIND := $(shell echo 'int main(void) { return 0; }' | \
-  $(CC) $(CFLAGS) -include libunwind.h -include backtrace.h -xc - $(CHECK_LIBS) -o /dev/null 2>/dev/null && echo yes)
-ifdef HAVE_LIBUNWIND
-LIBRARIES += $(BUILD)/$(CHECK_SONAME)
+# conda-forge's GCC has no libbacktrace, and the machine's own serves as well.
+BACKTRACE := $(firstword $(wildcard $(foreach compiler,CC HOSTCXX,\
+  $(shell $($(compiler)) $(CFLAGS) -print-file-name=libbacktrace.a))))
+BACKTRACE_FLAGS := -idirafter '$(shell $(HOSTCXX) -print-file-name=include)'
+CHECK_LIBS := $(BACKTRACE) -ldl
+HAVE_LIBBACKTRACE := $(shell echo 'int main(void) { return !backtrace_create_state(0, 0, 0, 0); }' | \
+  $(CC) $(CFLAGS) $(BACKTRACE_FLAGS) -include backtrace.h -xc - -xnone $(CHECK_LIBS) -o /dev/null 2>/dev/null && echo yes)
+ifdef HAVE_LIBBACKTRACE
+LIBRARIES += $(BUILD)/$(CHECK_SONAME) $(BUILD)/supervisor
 endif
 products: $(PLUGIN) $(LIBRARIES)
 	@:
@@ -112,6 +116,10 @@ $(BUILD)/%.o: %.S mk/build.mk
 	$(compile_runtime)
 $(BUILD)/runtime/base/release.o: OWN_FLAGS = $(RELEASE_FLAGS)
 $(BUILD)/runtime/base/release.o: VERSION
+# A finding's stack is followed through the checker's own frames.
+$(CHECK_OBJECTS): OWN_FLAGS = $(RELEASE_FLAGS) $(BACKTRACE_FLAGS) \
+  -fno-omit-frame-pointer -fasynchronous-unwind-tables -fno-plt -fvect-cost-model=dynamic
+$(CHECK_OBJECTS): VERSION
 # These run with the vector registers unsaved.
 $(BUILD)/arch/x86/state-size.o $(BUILD)/runtime/gc/inspect/store-log.o: OWN_FLAGS = -fno-sanitize=all
 
@@ -143,6 +151,10 @@ $(BUILD)/%.so.$(RELEASE):
 	@echo "  LINK  $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -shared -pthread -Wl,-soname,$(@F),-z,nodelete,-z,now $(OWN_FLAGS) \
 	  $^ $(OWN_LIBS) -o $@
+
+$(BUILD)/supervisor: $(BUILD)/runtime/supervisor/main.o $(BUILD)/$(CHECK_SONAME)
+	@echo "  LINK  $@"
+	@$(CC) $(CFLAGS) $(LDFLAGS) -Wl,-rpath,'$$ORIGIN' $^ -o $@
 
 -include $(patsubst %.o,%.d,$(PLUGIN_OBJECTS) $(RUNTIME_OBJECTS) $(BOEHM_OBJECTS) $(GC_OBJECTS) \
   $(CHECK_OBJECTS))

@@ -75,7 +75,7 @@ install_for() {
   check | check-cc | check-long)
     install_missing libcunit1-dev llvm-14-tools python3 jq dpkg-dev
     install_missing libgc-dev gdb-multiarch valgrind spin csmith libcsmith-dev clang-14 \
-      clang-tidy man-db lld mold libjemalloc-dev || true
+      clang-tidy man-db lld mold libjemalloc-dev python3-jsonschema || true
     ;;&
   check | check-long | bench)
     install_cross i686 || true
@@ -85,7 +85,7 @@ install_for() {
     install_cross aarch64 || true
     install_missing gcc-11 gcc-11-plugin-dev cmake meson ninja-build ccache distcc debhelper git \
       sccache pkgconf ruby ruby-dev rake bison libatomic-ops-dev libffi-dev libmruby-dev \
-      libncurses-dev || true
+      libncurses-dev r-base-dev || true
     ;;
   bench) install_missing valgrind libgc-dev libmimalloc-dev dpkg-dev time jq ruby ruby-dev rake bison libncurses-dev ;;
   lint) install_missing clang-format clang-tidy shellcheck libcunit1-dev libgc-dev libmruby-dev ;;
@@ -99,7 +99,6 @@ install() {
     exit 1
   fi
   install_missing gcc g++ binutils libc6-dev libgmp-dev libmpc-dev pkg-config
-  install_missing libunwind-dev || true # only --check-barriers needs it
   case ${cc[0]} in
   gcc-[0-9]*) install_missing "${cc[0]}" ;;
   *) install_cross "${cc[0]%%-*}" ;;

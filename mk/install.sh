@@ -47,7 +47,7 @@ links() {
     cmake/g1wb/g1wb-config{,-version}.cmake; do
     echo "$name $libdir/$name"
   done
-  for name in g1wb-gcc g1wb-diff; do
+  for name in g1wb-gcc g1wb-diff g1wb-check; do
     echo "bin/$name $prefix/bin/$name"
   done
 }
@@ -129,11 +129,11 @@ shared_files() {
   for file in runtime/include/*.h runtime/include/g1wb/*.h; do
     echo "644 $file $include/${file#runtime/include/}"
   done
-  for file in runtime/descriptions/*.h; do
+  for file in runtime/descriptions/*; do
     echo "644 $file $descriptions/${file#runtime/descriptions/}"
   done
   echo "755 tools/g1wb-audit $prefix/bin/g1wb-audit"
-  for file in g1wb{,-gcc,-diff,-audit}.1; do
+  for file in g1wb{,-gcc,-diff,-audit,-check}.1; do
     echo "644 docs/g1wb.1 $prefix/share/man/man1/$file"
   done
   echo "755 examples/tinyscheme/prepare $prefix/share/doc/g1wb/examples/tinyscheme/prepare"
@@ -175,6 +175,10 @@ install() {
   fi
   write_script g1wb-gcc
   write_script g1wb-diff
+  if [[ -e $build/supervisor ]]; then
+    put 755 "$build/supervisor" "$home/supervisor"
+    write_script g1wb-check
+  fi
   write_cmake g1wb-config.cmake
   write_cmake g1wb-config-version.cmake
   link_to_home "$home"

@@ -25,6 +25,7 @@
 #include "escapes/warnings.h"
 #include "front/alignment.h"
 #include "front/casts.h"
+#include "front/checked-unit.h"
 #include "front/copy-calls.h"
 #include "front/declarations.h"
 #include "front/description-file.h"
@@ -251,6 +252,7 @@ void parse_and_examine() {
      takes any bytes covers that call as an untyped copy. */
   if (!chosen_barrier().takes_any_bytes())
     look_for_copy_pointers(functions);
+  look_for_description(functions);
   for (tree function : functions)
     apply_ignored_files(function);
   if (references_come_in_pieces() && !options.gc)
@@ -277,7 +279,9 @@ void parse_and_examine() {
     expand_slot_visits(function);
     announce_thread_locals(function);
     announce_jumps(function);
+    announce_calls_by_host(function);
   }
+  announce_described_names(functions);
   for (tree function : functions)
     note_hook_with_checks(function);
   let_hooks_be_called(functions);
@@ -298,6 +302,7 @@ void on_function_parsed(void *event_data, void *) {
   tree function = static_cast<tree>(event_data);
   if (lang_GNU_C())
     apply_named_annotations();
+  note_declared_function(function);
   check_earlyret_annotation(function);
   if (cgraph_node *node = lang_GNU_C() ? cgraph_node::get(function) : NULL)
     for (node = first_nested_function(node); node; node = next_nested_function(node))
@@ -314,6 +319,7 @@ void on_declaration_parsed(void *event_data, void *) {
     check_declaration(decl);
     return;
   }
+  note_declared_function(decl);
   check_earlyret_annotation(decl);
   if (!seen_error())
     note_hook(decl);
@@ -353,10 +359,15 @@ void on_unit_finish(void *, void *) {
 void register_with_gcc(const char *plugin) {
   static plugin_info info = {G1WB_VERSION, "GC write barriers; see -fplugin-arg-g1wb-help"};
   register_callback(plugin, PLUGIN_INFO, NULL, &info);
+  register_callback(plugin, PLUGIN_ATTRIBUTES, register_observer_attributes, NULL);
+  if (options.description && !lang_GNU_C() && strcmp(lang_hooks.name, "GNU GIMPLE") != 0) {
+    register_callback(plugin, PLUGIN_INCLUDE_FILE, note_unchecked_unit, NULL);
+    if (!options.annotations)
+      return;
+  }
   register_callback(plugin, PLUGIN_REGISTER_GGC_ROOTS, NULL,
                     const_cast<ggc_root_tab *>(external_roots));
   register_callback(plugin, PLUGIN_ATTRIBUTES, register_annotations, NULL);
-  register_callback(plugin, PLUGIN_ATTRIBUTES, register_observer_attributes, NULL);
   register_callback(plugin, PLUGIN_ATTRIBUTES, register_naming_attribute, NULL);
   register_callback(plugin, PLUGIN_INCLUDE_FILE, watch_includes, NULL);
   register_callback(plugin, PLUGIN_START_UNIT, on_unit_start, NULL);

@@ -232,10 +232,17 @@ void check_record(tree type) {
   check_layout(type);
 }
 
+static bool are_heap_pages_allowed;
+
+void allow_heap_pages() {
+  are_heap_pages_allowed = true;
+}
+
 void check_layout(tree type) {
   for (tree field : members_of(type))
     if (begins_with_object(strip_array_types(TREE_TYPE(field))) &&
-        (TREE_CODE(TREE_TYPE(field)) == ARRAY_TYPE || !integer_zerop(byte_position(field)))) {
+        (TREE_CODE(TREE_TYPE(field)) == ARRAY_TYPE || !integer_zerop(byte_position(field))) &&
+        !are_heap_pages_allowed) {
       auto_diagnostic_group group;
       error_at(DECL_SOURCE_LOCATION(field),
                "g1wb: %qD puts a %<G1WB_OBJECT%> inside another object, not at its start", field);

@@ -20,6 +20,9 @@ void check_record(tree type);
 /* The part of check_record that depends on the annotations of other types. */
 void check_layout(tree type);
 
+/* The unit is the collector's own, and has no barriers. So its structs may have objects inside. */
+void allow_heap_pages();
+
 } // namespace g1wb
 
 #endif

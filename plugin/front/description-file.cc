@@ -57,16 +57,18 @@ public:
     return is_fact(fact());
   }
 
+  /* With no G1WB_AFTER_HEADER, it follows our own header, which defines its macros. */
+  bool follows(const std::string &path) const {
+    return m_headers.empty()
+               ? ends_with_file(path, "g1wb/describe.h") || ends_with_file(path, "g1wb/check.h")
+               : names_header(path);
+  }
+
   /* If the header includes itself indirectly, the inner copy ends first, and does not count. */
   bool is_due_after(const std::string &ended) const {
-    auto is_awaited = [&](const std::string &path) {
-      /* With no G1WB_AFTER_HEADER, it follows our own header, which defines its macros. */
-      return m_headers.empty()
-                 ? ends_with_file(path, "g1wb/describe.h") || ends_with_file(path, "g1wb/check.h")
-                 : names_header(path);
-    };
-    return m_path && is_awaited(ended) && !is_included() &&
-           std::none_of(open_files.begin(), open_files.end(), is_awaited);
+    return m_path && follows(ended) && !is_included() &&
+           std::none_of(open_files.begin(), open_files.end(),
+                        [this](const std::string &path) { return follows(path); });
   }
 
   void include(cpp_reader *reader, const std::string &header_path) const {
@@ -145,6 +147,10 @@ std::string description_at(location_t location) {
       if (path && strcmp(path, ORDINARY_MAP_FILE_NAME(map)) == 0)
         return path;
   return "";
+}
+
+bool is_header_of_checked_runtime(const std::string &path) {
+  return for_checking().follows(path);
 }
 
 bool is_awaited_header(const std::string &path) {

@@ -21,6 +21,9 @@ std::string description_at(location_t location);
 /* Whether PATH is the header of the runtime that they follow. */
 bool is_awaited_header(const std::string &path);
 
+/* The same for the checker's description alone. One with no G1WB_AFTER_HEADER follows ours. */
+bool is_header_of_checked_runtime(const std::string &path);
+
 } // namespace g1wb
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "base/arguments.h"
 #include "base/unit-facts.h"
+#include "front/declarations.h"
 #include "front/description-file.h"
 #include "front/named-targets.h"
 #include "front/omitted-members.h"
@@ -22,8 +23,8 @@ const char ATTR_DESCRIBE[] = "g1wb_describe_";
 enum { KIND, NAME, PART, ANNOTATION };
 const char ENTRIES[] = "named annotations";
 
-/* What the G1WB_CHECK_* lines of a description give as their annotation. */
-const char COVERED[] = "g1wb_covered_", IGNORED[] = "g1wb_ignored_";
+/* The annotation of a G1WB_CHECK_* line is one of these, or g1wb_covered_. */
+const char IGNORED[] = "g1wb_ignored_", RETURNED[] = "g1wb_returned_";
 
 struct entry {
   tree member;
@@ -78,8 +79,8 @@ bool is_annotating(tree member) {
 
 bool is_for_checker(const entry &one) {
   bool can_be_reference = one.named.kind == "type" || one.named.kind == "member";
-  return options.description && (says(one.member, COVERED) || says(one.member, IGNORED) ||
-                                 (says(one.member, "G1WB_REF") && can_be_reference));
+  return options.description &&
+         (says(one.member, "g1wb_") || (says(one.member, "G1WB_REF") && can_be_reference));
 }
 
 /* Brought up to date from the kept list, which a precompiled header may have filled. */
@@ -127,8 +128,8 @@ tree handle_describe(tree *member, tree name, tree arguments, int, bool *no_add)
     }
   DECL_ATTRIBUTES(*member) = tree_cons(name, arguments, DECL_ATTRIBUTES(*member));
   const char *text = argument_of(*member, ANNOTATION);
-  if (strcmp(argument_of(*member, KIND), "in") == 0 || says(*member, COVERED) ||
-      says(*member, IGNORED) || parse_annotation(location_of(*member), text))
+  if (strcmp(argument_of(*member, KIND), "in") == 0 || says(*member, "g1wb_") ||
+      parse_annotation(location_of(*member), text))
     add_to_kept_list(ENTRIES, *member);
   return NULL_TREE;
 }
@@ -186,13 +187,27 @@ void apply_named_annotations() {
     if (one.named.kind == "file name" && is_due(one)) {
       note_ignored_files(one.named.name);
       TREE_USED(one.member) = true;
-    } else if (one.named.kind != "file" && is_due(one) && is_declared(one.named)) {
+    } else if (one.named.kind == "file") {
+      if (!std::exchange(one.was_declared, true) && says(one.member, "G1WB_NO_BARRIER") &&
+          is_same_file(main_input_filename, one.file))
+        allow_heap_pages();
+    } else if (is_due(one) && is_declared(one.named)) {
       one.was_declared = true;
       if (is_for_checker(one))
-        tell_checker(one.named, says(one.member, IGNORED));
+        tell_checker(one.named, says(one.member, IGNORED)    ? note_ignored
+                                : says(one.member, RETURNED) ? note_returned_to_host
+                                                             : note_covered);
       TREE_USED(one.member) =
           !is_annotating(one.member) || annotate_named(one.named, attribute_of(one));
     }
+}
+
+std::vector<named_annotation> ignored_file_names() {
+  std::vector<named_annotation> names;
+  for (const entry &one : all_entries())
+    if (one.named.kind == "file name")
+      names.push_back(one.named);
+  return names;
 }
 
 void finish_named_annotations(const std::vector<tree> &functions) {

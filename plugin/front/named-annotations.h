@@ -4,7 +4,7 @@
 #ifndef G1WB_FRONT_NAMED_ANNOTATIONS_H
 #define G1WB_FRONT_NAMED_ANNOTATIONS_H
 
-#include "base/gcc-api.h"
+#include "front/named-targets.h"
 
 namespace g1wb {
 
@@ -12,6 +12,9 @@ void register_naming_attribute(void *, void *);
 
 /* After each declaration. */
 void apply_named_annotations();
+
+/* The G1WB_CHECK_IGNORE_FILE lines. */
+std::vector<named_annotation> ignored_file_names();
 
 /* After parsing: reports the names that matched nothing, and brings the bodies of the unit's
    FUNCTIONS up to date. */

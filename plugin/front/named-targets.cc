@@ -212,14 +212,14 @@ bool is_declared(const named_annotation &named) {
   return type && (named.kind == "type" || COMPLETE_TYPE_P(type));
 }
 
-void tell_checker(const named_annotation &named, bool is_ignored) {
+void tell_checker(const named_annotation &named, bool (*note)(tree)) {
   type_name name = parse_type_name(named.name);
   tree type = named.type ? named.type : look_up_type(name);
   type = !named.type && name.is_pointer ? build_pointer_type(type) : type;
   tree target = named.part.empty() ? type : named_member(named, type);
-  if (target && !(is_ignored ? note_ignored : note_covered)(target))
+  if (target && !note(target))
     error_at(named.location, "g1wb: %qs is no %s", named.name.c_str(),
-             is_ignored ? "struct" : "typedef, struct or pointer to a struct");
+             note == note_ignored ? "struct" : "typedef, struct or pointer to a struct");
 }
 
 void annotate_declaration(const named_annotation &named, tree decl, tree attribute) {

@@ -22,8 +22,8 @@ bool is_declared(const named_annotation &named);
    the parameter. Otherwise it has annotated it, or given an error. */
 bool annotate_named(const named_annotation &named, tree attribute);
 
-/* Has the checker ignore the stores to a declared type or member, or else list them in coverage. */
-void tell_checker(const named_annotation &named, bool is_ignored);
+/* Gives a declared type or member to NOTE, which is one of those in types/description.h. */
+void tell_checker(const named_annotation &named, bool (*note)(tree));
 
 void annotate_declaration(const named_annotation &named, tree decl, tree attribute);
 

@@ -3,6 +3,7 @@
 #include "front/unit-files.h"
 
 #include "front/description-file.h"
+#include "types/description.h"
 
 namespace g1wb {
 
@@ -62,6 +63,14 @@ bool unit_has_file(const std::string &real_path) {
     files.insert(
         real_path_of(ORDINARY_MAP_FILE_NAME(LINEMAPS_ORDINARY_MAP_AT(line_table, maps_read))));
   return files.count(real_path);
+}
+
+bool unit_has_file_like(const std::string &patterns) {
+  for (unsigned i = 0; i < LINEMAPS_ORDINARY_USED(line_table); i++)
+    if (matches_patterns(lbasename(ORDINARY_MAP_FILE_NAME(LINEMAPS_ORDINARY_MAP_AT(line_table, i))),
+                         patterns))
+      return true;
+  return false;
 }
 
 bool is_same_file(const char *path, const std::string &real_path) {

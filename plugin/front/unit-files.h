@@ -15,6 +15,9 @@ std::string described_file(location_t location, const std::string &path);
 /* Whether the unit has entered that file by now. */
 bool unit_has_file(const std::string &real_path);
 
+/* The same for a file whose name, without its folder, fits. */
+bool unit_has_file_like(const std::string &patterns);
+
 bool is_same_file(const char *path, const std::string &real_path);
 
 } // namespace g1wb

@@ -22,7 +22,8 @@ tree new_site(const site &where, bool is_reference) {
   expanded_location place = expand_location(statement_location(where.statement));
   vec<constructor_elt, va_gc> *words = NULL;
   for (tree word :
-       {text_constant(place.file ? place.file : "?"), text_constant(where.function),
+       {text_constant(place.file ? remap_debug_filename(place.file) : "?"),
+        text_constant(remap_debug_filename(get_src_pwd())), text_constant(where.function),
         text_constant(where.slot), build_int_cst(ptr_type_node, place.line),
         build_int_cst(ptr_type_node, place.column), build_int_cst(ptr_type_node, is_reference),
         null_pointer_node, null_pointer_node}) {
@@ -51,6 +52,26 @@ bool is_plain_word(const write &store) {
          !TREE_THIS_VOLATILE(store.lvalue);
 }
 
+/* Only there can a small number overwrite a part of a reference. */
+bool is_member_of_union(tree lvalue) {
+  while (TREE_CODE(lvalue) == ARRAY_REF)
+    lvalue = TREE_OPERAND(lvalue, 0);
+  return TREE_CODE(lvalue) == COMPONENT_REF &&
+         TREE_CODE(TREE_TYPE(TREE_OPERAND(lvalue, 0))) == UNION_TYPE;
+}
+
+/* Also through a macro's temporary, as in `TValue *io = &slot->val; io->value = v;`. */
+bool is_ignored(tree lvalue, const source_view &source) {
+  if (is_ignored_member(lvalue))
+    return true;
+  while (handled_component_p(lvalue))
+    lvalue = TREE_OPERAND(lvalue, 0);
+  tree target =
+      TREE_CODE(lvalue) == MEM_REF ? source.only_pointee(TREE_OPERAND(lvalue, 0)) : NULL_TREE;
+  return target && TYPE_MAIN_VARIANT(TREE_TYPE(target)) == TYPE_MAIN_VARIANT(TREE_TYPE(lvalue)) &&
+         is_ignored_member(target);
+}
+
 /* Whether coverage should list it. An untyped copy has the type of its source, if that is known. */
 bool is_reference_store(const write &store) {
   tree type = is_gimple_call(store.where.statement) ? store.slots.type : TREE_TYPE(store.lvalue);
@@ -67,7 +88,7 @@ public:
     const write &store = builder->store;
     site where = {store.where.statement, store.where.function,
                   builder->source.member_text(store.lvalue)};
-    if (is_ignored_member(store.lvalue)) {
+    if (is_ignored(store.lvalue, builder->source)) {
       report(where, builder->side, SUPPRESSED_IGNORED);
       return;
     }
@@ -88,8 +109,9 @@ public:
   bool covers(const write &store, barrier_side side) const override {
     if (DECL_P(store.lvalue) && !AGGREGATE_TYPE_P(TREE_TYPE(store.lvalue)))
       return false;
-    return side == PRE_WRITE ? !is_plain_word(store)
-                             : !has_constant_size(store, 0, word_size() - 1);
+    if (has_constant_size(store, 0, word_size() - 1))
+      return side == PRE_WRITE && is_member_of_union(store.lvalue);
+    return side == POST_WRITE || !is_plain_word(store);
   }
   bool has_pre_write_barrier() const override {
     return true;

@@ -12,27 +12,37 @@ namespace g1wb {
 
 namespace {
 
+bool is_same_type(tree parameter, tree operand) {
+  for (; POINTER_TYPE_P(parameter) && POINTER_TYPE_P(operand); operand = TREE_TYPE(operand))
+    parameter = TREE_TYPE(parameter);
+  return TYPE_MAIN_VARIANT(operand) == TYPE_MAIN_VARIANT(parameter);
+}
+
 /* A word may be passed as a pointer, and an enum as an int. */
-bool fits(tree operand, tree parameter) {
+bool fits(tree parameter, tree operand) {
   auto is_word = [](tree type) { return POINTER_TYPE_P(type) || INTEGRAL_TYPE_P(type); };
   if (!is_word(operand) || !is_word(parameter))
-    return TYPE_MAIN_VARIANT(operand) == TYPE_MAIN_VARIANT(parameter);
+    return is_same_type(parameter, operand);
   return (INTEGRAL_TYPE_P(operand) && INTEGRAL_TYPE_P(parameter)) ||
          TYPE_PRECISION(operand) == TYPE_PRECISION(parameter);
 }
 
 bool is_fit_observer(const gcall *call, tree observer, bool takes_result) {
   std::vector<tree> types, parameters = parameter_types(observer);
+  bool is_for_any = !observed_by(observer).headers.empty();
   if (takes_result)
     types.push_back(gimple_call_return_type(call));
-  for (unsigned i = 0; i < gimple_call_num_args(call); i++)
-    types.push_back(TREE_TYPE(gimple_call_arg(call, i)));
+  tree declared = is_for_any ? TYPE_ARG_TYPES(gimple_call_fntype(call)) : NULL_TREE;
+  for (unsigned i = 0; i < gimple_call_num_args(call); i++) {
+    types.push_back(declared ? TREE_VALUE(declared) : TREE_TYPE(gimple_call_arg(call, i)));
+    declared = declared ? TREE_CHAIN(declared) : NULL_TREE;
+  }
   if (parameters.size() <= types.size() &&
       std::equal(parameters.begin(), parameters.end(), types.begin(),
-                 [](tree parameter, tree operand) { return fits(operand, parameter); }))
+                 is_for_any ? is_same_type : fits))
     return true;
   /* A configure probe says `char malloc(); malloc();`, and is never meant to run. */
-  if (gimple_call_num_args(call) || prototype_p(gimple_call_fntype(call))) {
+  if (!is_for_any && (gimple_call_num_args(call) || prototype_p(gimple_call_fntype(call)))) {
     auto_diagnostic_group group;
     error_at(user_location(statement_location(call)),
              "g1wb: the description does not fit this runtime: it expects other arguments of %qD",

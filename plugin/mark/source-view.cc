@@ -99,6 +99,17 @@ tree source_view::pointee(tree pointer) const {
   return build2(MEM_REF, TREE_TYPE(type), pointer, build_int_cst(type, 0));
 }
 
+tree source_view::only_pointee(tree pointer) const {
+  tree target = pointee(pointer);
+  tree variable = TREE_CODE(target) == MEM_REF ? TREE_OPERAND(target, 0) : NULL_TREE;
+  auto found = m_assignments.find(variable);
+  if (found == m_assignments.end() || found->second.size() != 1 || !VAR_P(variable) ||
+      is_global_var(variable) || TREE_ADDRESSABLE(variable))
+    return target;
+  tree source = typed_source(found->second[0]);
+  return source ? pointee(source) : target;
+}
+
 std::vector<tree> source_view::possible_pointees(tree pointer) const {
   std::vector<tree> found = {pointee(pointer)};
   std::set<tree> seen;

@@ -15,6 +15,9 @@ public:
   /* The object that POINTER was made to point at or into, as an lvalue. */
   tree pointee(tree pointer) const;
 
+  /* The same, also through a local variable that is assigned just once. */
+  tree only_pointee(tree pointer) const;
+
   /* pointee(POINTER), and all else that its variable is pointed at anywhere in the function. */
   std::vector<tree> possible_pointees(tree pointer) const;
 

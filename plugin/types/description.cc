@@ -7,6 +7,8 @@
 #include "base/walks.h"
 #include "types/annotations.h"
 
+#include <fnmatch.h>
+
 namespace g1wb {
 
 namespace {
@@ -17,6 +19,9 @@ const char NOTE_IGNORED[] = "g1wb ignored";
 
 /* On the declaration of a struct: a pointer to it is a reference. */
 const char NOTE_OBJECT[] = "g1wb described object";
+
+/* On the same: the host calls functions that return such a pointer. */
+const char NOTE_RETURNED[] = "g1wb returned to host";
 
 const char REFERENCE_NAMED[] = "a type of reference was named";
 const char IGNORED_FILE[] = "ignored file ";
@@ -31,20 +36,39 @@ tree struct_declaration(tree type) {
 
 /* The columns are those of `specs` in attributes.cc. */
 const attribute_spec observer_specs[] = {
-    {OBSERVER_ATTRIBUTES[PRE_WRITE], 1, 1, true, false, false, false, NULL, NULL},
-    {OBSERVER_ATTRIBUTES[POST_WRITE], 1, 1, true, false, false, false, NULL, NULL},
+    {OBSERVER_ATTRIBUTES[PRE_WRITE], 1, 2, true, false, false, false, NULL, NULL},
+    {OBSERVER_ATTRIBUTES[POST_WRITE], 1, 2, true, false, false, false, NULL, NULL},
 };
 
 typedef std::multimap<std::pair<std::string, barrier_side>, tree> observer_table;
 
+/* Those with patterns have the key "". */
 observer_table collect_observers() {
-  observer_table observers;
+  std::map<unsigned, tree> in_order;
   cgraph_node *node;
   FOR_EACH_FUNCTION (node)
-    for (barrier_side side : {PRE_WRITE, POST_WRITE})
-      if (tree attribute = annotation(node->decl, OBSERVER_ATTRIBUTES[side]))
-        observers.insert({{annotation_argument(attribute, 0), side}, node->decl});
+    if (is_observer(node->decl))
+      in_order[DECL_UID(node->decl)] = node->decl;
+  observer_table observers;
+  for (const auto &one : in_order) {
+    observed target = observed_by(one.second);
+    barrier_side side =
+        annotation(one.second, OBSERVER_ATTRIBUTES[PRE_WRITE]) ? PRE_WRITE : POST_WRITE;
+    observers.insert({{target.headers.empty() ? target.names : "", side}, one.second});
+  }
   return observers;
+}
+
+bool is_among(tree callee, const observed &target) {
+  const char *file = DECL_SOURCE_FILE(callee);
+  return file && matches_patterns(lbasename(file), target.headers) &&
+         matches_patterns(name_of(callee), target.names) &&
+         (!VOID_TYPE_P(TREE_TYPE(TREE_TYPE(callee))) ||
+          matches_patterns("void", "void " + target.names));
+}
+
+tree pointee_declaration(tree type) {
+  return POINTER_TYPE_P(type) ? struct_declaration(TREE_TYPE(type)) : NULL_TREE;
 }
 
 /* Caches the fact, which must first be read before GCC frees unused identifiers. */
@@ -61,7 +85,7 @@ bool is_in_noted_member(tree lvalue, const char *note) {
 }
 
 bool is_named_reference(tree type) {
-  if (POINTER_TYPE_P(type) && annotation(struct_declaration(TREE_TYPE(type)), NOTE_OBJECT))
+  if (annotation(pointee_declaration(type), NOTE_OBJECT))
     return true;
   for (; typedef_variant_p(type); type = DECL_ORIGINAL_TYPE(TYPE_NAME(type)))
     if (annotation(TYPE_NAME(type), NOTE_COVERED))
@@ -77,9 +101,13 @@ void register_observer_attributes(void *, void *) {
       register_attribute(&spec);
 }
 
+void note_unit_apart_from_runtime() {
+  note_fact(REFERENCE_NAMED);
+}
+
 bool note_covered(tree named) {
   note_fact(REFERENCE_NAMED);
-  tree object = POINTER_TYPE_P(named) ? struct_declaration(TREE_TYPE(named)) : NULL_TREE;
+  tree object = DECL_P(named) ? NULL_TREE : pointee_declaration(named);
   tree decl = DECL_P(named) ? named : struct_declaration(named);
   decl = !decl && typedef_variant_p(named) ? TYPE_NAME(named) : decl;
   if (object || decl)
@@ -97,13 +125,59 @@ void note_ignored_files(const std::string &name) {
   note_fact(IGNORED_FILE + name);
 }
 
+bool note_returned_to_host(tree type) {
+  tree decl = pointee_declaration(type);
+  decl = !decl && typedef_variant_p(type) ? TYPE_NAME(type) : decl;
+  if (decl)
+    add_note(decl, NOTE_RETURNED);
+  return decl;
+}
+
+bool may_be_called_by_host(tree function) {
+  if (!options.description || is_ignored_function(function) || DECL_EXTERNAL(function) ||
+      annotation(function, "always_inline") ||
+      !(TREE_PUBLIC(function) || TREE_ADDRESSABLE(function)))
+    return false;
+  tree type = TREE_TYPE(TREE_TYPE(function));
+  for (; typedef_variant_p(type); type = DECL_ORIGINAL_TYPE(TYPE_NAME(type)))
+    if (annotation(TYPE_NAME(type), NOTE_RETURNED))
+      return true;
+  return annotation(pointee_declaration(type), NOTE_RETURNED);
+}
+
+bool matches_patterns(const char *name, const std::string &patterns) {
+  bool matches = false;
+  for (size_t begin = 0, end; begin < patterns.size(); begin = end + 1) {
+    end = MIN(patterns.find(' ', begin), patterns.size());
+    bool leaves_out = patterns[begin] == '!';
+    begin += leaves_out;
+    if (fnmatch(patterns.substr(begin, end - begin).c_str(), name, 0) != 0)
+      continue;
+    if (leaves_out)
+      return false;
+    matches = true;
+  }
+  return matches;
+}
+
+observed observed_by(tree observer) {
+  tree attribute = annotation(observer, OBSERVER_ATTRIBUTES[PRE_WRITE]);
+  attribute = attribute ? attribute : annotation(observer, OBSERVER_ATTRIBUTES[POST_WRITE]);
+  const char *names = annotation_argument(attribute, 0),
+             *headers = annotation_argument(attribute, 1);
+  return {names ? names : "", headers ? headers : ""};
+}
+
 std::vector<tree> observers_of(tree callee, barrier_side side) {
   if (!options.description)
     return {};
   static const observer_table all = collect_observers();
   std::vector<tree> observers;
-  auto found = all.equal_range({name_of(callee), side});
-  for (; found.first != found.second; ++found.first)
+  for (auto found = all.equal_range({"", side}); found.first != found.second; ++found.first)
+    if (is_among(callee, observed_by(found.first->second)))
+      observers.push_back(found.first->second);
+  for (auto found = all.equal_range({name_of(callee), side}); found.first != found.second;
+       ++found.first)
     observers.push_back(found.first->second);
   return observers;
 }

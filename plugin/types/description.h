@@ -17,6 +17,20 @@ bool note_covered(tree type_or_member);
 bool note_ignored(tree member_or_struct);
 void note_ignored_files(const std::string &name);
 
+/* For a typedef, or a pointer to a struct. False for another type. */
+bool note_returned_to_host(tree type);
+bool may_be_called_by_host(tree function);
+
+/* Whether NAME fits one of the PATTERNS, which have spaces between them, and none that has a `!`.
+ */
+bool matches_patterns(const char *name, const std::string &patterns);
+
+/* The name of one function and no headers, or patterns for both. */
+struct observed {
+  std::string names, headers;
+};
+observed observed_by(tree observer);
+
 /* The functions that are to run on this SIDE of each call of CALLEE. */
 std::vector<tree> observers_of(tree callee, barrier_side side);
 bool is_observer(tree function);
@@ -34,6 +48,9 @@ bool is_covered_member(tree lvalue);
 
 /* Whether TYPE is or holds one of the named types of reference. True if none are named. */
 bool holds_named_reference(tree type);
+
+/* The unit has not included the description, so none of its types is the runtime's. */
+void note_unit_apart_from_runtime();
 
 } // namespace g1wb
 

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 struct block *blocks;
@@ -16,9 +17,12 @@ static uint32_t first_free;
 /* `free` never unmaps a smaller block than this, so those can always be read. */
 enum { LEAST_UNMAPPED = 64 << 10 };
 
+/* A part of a word at the end counts, since the only pointer into a block may point there. */
 static uint32_t words_in(const void *address, size_t size) {
   size_t skipped = -(uintptr_t)address % sizeof(word);
-  return size > skipped && size <= LARGEST_BLOCK ? (uint32_t)((size - skipped) / sizeof(word)) : 0;
+  if (size < skipped + sizeof(word) || size > LARGEST_BLOCK)
+    return 0;
+  return (uint32_t)((size - skipped + sizeof(word) - 1) / sizeof(word));
 }
 
 struct block *block_from(const void *address) {
@@ -46,17 +50,26 @@ void forget_block(struct block *block) {
   free_record(block);
 }
 
+static void forget_blocks_of(struct shadow_run run) {
+  shadow taken = 0;
+  for (const shadow *place = run.begin; place < run.end; place++)
+    taken |= *place;
+  for (const shadow *place = run.begin; taken && place < run.end; place++)
+    if (*place)
+      forget_block(&blocks[*place / FIRST_NUMBER]);
+}
+
+void forget_blocks_in(const word *begin, const word *end) {
+  while (begin < end)
+    forget_blocks_of(next_run(&begin, end));
+}
+
 /* Gives the words from BEGIN to END to BLOCK. */
 static void claim(const struct block *block, const word *begin, const word *end) {
   shadow entry = number_of(block) * FIRST_NUMBER | (block->is_watched ? WATCHED : 0);
   while (begin < end) {
     struct shadow_run run = next_run(&begin, end);
-    shadow taken = 0;
-    for (const shadow *place = run.begin; place < run.end; place++)
-      taken |= *place;
-    for (const shadow *place = run.begin; taken && place < run.end; place++)
-      if (*place)
-        forget_block(&blocks[*place / FIRST_NUMBER]);
+    forget_blocks_of(run);
     for (shadow *place = run.begin; place < run.end; place++)
       *place = entry;
   }
@@ -89,16 +102,23 @@ struct block *new_block(void *address, size_t size) {
 /* Takes the block out of the shadow, and returns a copy of its first LENGTH entries. */
 static shadow *take_shadow(const struct block *block, size_t length) {
   shadow *saved = or_die(malloc(length * sizeof *saved));
-  for (size_t i = 0; i < length; i++)
-    saved[i] = *shadow_of(block->begin + i);
+  shadow *to = saved;
+  for (const word *begin = block->begin, *end = begin + length; begin < end;) {
+    struct shadow_run run = next_run(&begin, end);
+    to = mempcpy(to, run.begin, (size_t)(run.end - run.begin) * sizeof *to);
+  }
   fill_shadow(block->begin, block->begin + block->length, 0);
   return saved;
 }
 
 static void restore_shadow(const struct block *block, shadow *saved, size_t length) {
   claim(block, block->begin, block->begin + block->length);
-  for (size_t i = 0; i < length; i++)
-    *shadow_of(block->begin + i) = saved[i];
+  const shadow *from = saved;
+  for (const word *begin = block->begin, *end = begin + length; begin < end;) {
+    struct shadow_run run = next_run(&begin, end);
+    memcpy(run.begin, from, (size_t)(run.end - run.begin) * sizeof *from);
+    from += run.end - run.begin;
+  }
   free(saved);
 }
 
@@ -130,6 +150,8 @@ void move_objects(void *(*new_address)(void *object)) {
   moves = {0};
   for (size_t number = 1; number < block_count; number++) {
     struct block *object = &blocks[number];
+    if (object->is_object && runtime.is_alive && !is_surely_mapped(object))
+      forget_block(object);
     word *begin = object->is_object ? new_address(object->begin) : object->begin;
     if (begin != object->begin) {
       PUSH(moves) = (struct move){object, take_shadow(object, object->length)};
@@ -170,32 +192,56 @@ void make_object(struct block *block, const char *kind, uint64_t birth_stamp) {
   *shadow_of(block->begin) |= OBJECT_START;
 }
 
-bool is_mapped(const struct block *block) {
-  size_t size = block->length * sizeof(word);
-  size_t offset = size < LEAST_UNMAPPED ? 0 : (uintptr_t)block->begin % (size_t)getpagesize();
-  return size < LEAST_UNMAPPED || !msync((char *)block->begin - offset, offset + size, MS_ASYNC);
+/* By syscall, since a thread may be cancelled in msync. */
+bool is_surely_mapped(const struct block *block) {
+  size_t offset = (uintptr_t)block->begin % (size_t)getpagesize();
+  return !syscall(SYS_msync, (char *)block->begin - offset, offset + block->length * sizeof(word),
+                  MS_ASYNC);
 }
 
-size_t owners_of(struct block *block, struct block *owners[MOST_OWNERS]) {
-  if (block->is_root)
-    return 0;
-  if (block->is_object) {
-    *owners = block;
-    return 1;
-  }
+bool is_mapped(const struct block *block) {
+  return block->length * sizeof(word) < LEAST_UNMAPPED || is_surely_mapped(block);
+}
+
+size_t count_owners(struct block *block) {
+  if (block->is_root || block->is_object)
+    return !block->is_root;
   struct ownership *all = ownerships(block);
-  uint8_t count = 0;
-  for (size_t i = 0; i < block->owner_count; i++)
-    if ((owners[count] = resolve(all[i].owner)) && !owners[count]->is_root)
+  uint16_t count = 0;
+  for (size_t i = 0; i < block->owner_count; i++) {
+    const struct block *owner = resolve(all[i].owner);
+    if (owner && !owner->is_root)
       all[count++] = all[i];
+  }
   return block->owner_count = count;
 }
 
 struct ownership *find_ownership(struct block *block, const struct block *owner) {
-  for (size_t i = 0; i < block->owner_count; i++)
-    if (resolve(ownerships(block)[i].owner) == owner)
-      return &ownerships(block)[i];
+  struct ownership *all = ownerships(block);
+  for (size_t i = block->owner_count; i--;)
+    if (all[i].owner.number == number_of(owner) && all[i].owner.serial == owner->serial)
+      return &all[i];
   return NULL;
+}
+
+/* The array is full when the count is a power of two. */
+static void make_room_for_owner(struct block *block) {
+  size_t count = block->owner_count;
+  if (!count || count & (count - 1) || count_owners(block) <= count / 2)
+    return;
+  if (count == MOST_OWNERS) {
+    memmove(block->owners + 1, block->owners + block->owner_count - (count / 2 - 1),
+            (count / 2 - 1) * sizeof *block->owners);
+    block->owner_count = MOST_OWNERS / 2;
+    block->has_lost_owners = true;
+  } else if (block->has_owner_array) {
+    block->owners = or_die(reallocarray(block->owners, 2 * count, sizeof *block->owners));
+  } else {
+    struct ownership first = block->only_owner;
+    block->owners = or_die(malloc(2 * sizeof *block->owners));
+    block->owners[0] = first;
+    block->has_owner_array = true;
+  }
 }
 
 bool add_link(struct block *block, const struct block *owner) {
@@ -205,23 +251,14 @@ bool add_link(struct block *block, const struct block *owner) {
     *known = (struct ownership){known->owner, known->links + 1, false};
     return was_released;
   }
-  struct block *owners[MOST_OWNERS];
-  size_t count = owners_of(block, owners);
-  if (count == MOST_OWNERS)
-    remove_owner(block, owners[1]);
-  if (count == 1 && !block->has_owner_array) {
-    struct ownership first = block->only_owner;
-    block->owners = or_die(malloc(MOST_OWNERS * sizeof *block->owners));
-    block->owners[0] = first;
-    block->has_owner_array = true;
-  }
+  make_room_for_owner(block);
   ownerships(block)[block->owner_count++] = (struct ownership){handle_of(owner), 1, false};
   return true;
 }
 
 void remove_owner(struct block *block, const struct block *owner) {
   struct ownership *all = ownerships(block);
-  uint8_t count = 0;
+  uint16_t count = 0;
   for (size_t i = 0; i < block->owner_count; i++)
     if (resolve(all[i].owner) != owner)
       all[count++] = all[i];

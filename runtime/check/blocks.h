@@ -26,21 +26,24 @@ struct block {
   union {
     struct {
       const char *kind;
-      uint64_t birth_stamp; /* that of its thread's epoch, when it was made */
+      uint64_t birth_stamp; /* that of its thread's epoch, when it was made; or see is_filled */
     };
     struct ownership only_owner, *owners; /* by has_owner_array */
     uint32_t next_free;
   };
-  uint8_t owner_count;
+  uint16_t owner_count;
   uint8_t found_links; /* during a search */
   bool is_object : 1, is_root : 1, is_immortal : 1, has_owner_array : 1;
   bool is_watched : 1;                    /* see WATCHED; the next two are valid only if set */
   bool has_references : 1, has_links : 1; /* at some time; a link is a pointer into another block */
-  bool is_reached : 1;                    /* during a search */
+  bool has_hidden_values : 1;             /* it is the header of a library's container */
+  bool is_filled : 1; /* by the host. Its birth_stamp is the start of the call that last saw it */
+  bool has_lost_owners : 1; /* see MOST_OWNERS */
+  bool is_reached : 1;      /* during a search */
 };
 
 /* A block that is shared more widely keeps its first owner and its latest ones. */
-enum { MOST_OWNERS = 16 };
+enum { MOST_OWNERS = 1024 };
 
 /* The checker ignores bigger blocks. */
 enum { LARGEST_BLOCK = 1 << 30 };
@@ -79,8 +82,8 @@ struct block *block_from(const void *address);
 /* Needs no lock. */
 static inline bool is_reference(uintptr_t value) {
   shadow entry = shadow_at(value);
-  return entry ? entry & OBJECT_START && value % sizeof(word) == 0
-               : runtime.is_reference && runtime.is_reference((const void *)value);
+  return (entry & OBJECT_START && value % sizeof(word) == 0) ||
+         (runtime.is_reference && runtime.is_reference((const void *)value));
 }
 
 /* Whether the SIZE bytes at ADDRESS are exactly that block. */
@@ -90,6 +93,7 @@ bool has_extent(const struct block *block, const void *address, size_t size);
    forgotten. Null if it has no whole word, or too many. */
 struct block *new_block(void *address, size_t size);
 void forget_block(struct block *block);
+void forget_blocks_in(const word *begin, const word *end);
 
 /* Keeps the flags of the words that it still has. It is forgotten if none are left. */
 void move_block(struct block *block, void *address, size_t size);
@@ -104,9 +108,18 @@ void watch_block(struct block *block);
 /* Whether it can be read. A big block that was freed out of our sight may be unmapped. */
 bool is_mapped(const struct block *block);
 
-/* Fills OWNERS with those that are alive and no roots, or with the block itself if it is such an
-   object. Returns how many. */
-size_t owners_of(struct block *block, struct block *owners[MOST_OWNERS]);
+/* The same for an object that may have died out of our sight. It takes a system call. */
+bool is_surely_mapped(const struct block *block);
+
+/* Drops the owners that are dead or roots, and says how many are left. An object that is no root is
+   its own. */
+size_t count_owners(struct block *block);
+
+static inline struct block *owner_at(struct block *block, size_t index) {
+  if (block->is_object)
+    return block;
+  return &blocks[(block->has_owner_array ? block->owners[index] : block->only_owner).owner.number];
+}
 
 /* Null if OWNER is none of BLOCK's. */
 struct ownership *find_ownership(struct block *block, const struct block *owner);

@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: MIT */
-/* Fatal errors, and growing arrays. */
+/* Fatal errors, text, and growing arrays. */
 #include "common.h"
 
 #include <fnmatch.h>
+#include <pthread.h>
 #include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 struct g1wb_check_runtime runtime;
@@ -15,6 +16,7 @@ bool is_helper(const char *file) {
 }
 
 void die(const char *format, ...) {
+  hold_cancellation();
   va_list arguments;
   va_start(arguments, format);
   char text[1000];
@@ -39,6 +41,34 @@ char *formatted(const char *format, ...) {
   int length = vasprintf(&text, format, arguments);
   va_end(arguments);
   return or_die(length < 0 ? NULL : text);
+}
+
+FILE *begin_text(struct text *text) {
+  return text->file = or_die(open_memstream(&text->bytes, &text->size));
+}
+
+char *end_text(struct text *text) {
+  return or_die(fclose(text->file) ? NULL : text->bytes);
+}
+
+uint64_t mix(uint64_t hash, const void *bytes, size_t size) {
+  for (size_t i = 0; i < size; i++)
+    hash = (hash ^ ((const unsigned char *)bytes)[i]) * UINT64_C(0x100000001b3);
+  return hash;
+}
+
+uint64_t hash_of_text(const char *text) {
+  return mix(1, text, strlen(text));
+}
+
+int hold_cancellation(void) {
+  int state;
+  pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &state);
+  return state;
+}
+
+void restore_cancellation(int state) {
+  pthread_setcancelstate(state, NULL);
 }
 
 void *grow(void *items, size_t *capacity, size_t item_size) {

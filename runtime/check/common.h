@@ -7,6 +7,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
 
 /* The library is compiled with hidden visibility, so the public header decides what is exported. */
 #pragma GCC visibility push(default)
@@ -45,6 +46,23 @@ __attribute__((returns_nonnull)) void *or_die(void *memory);
 
 /* The caller frees the text. */
 __attribute__((format(printf, 1, 2), returns_nonnull)) char *formatted(const char *format, ...);
+
+/* Text that is written piece by piece. The caller frees the end's result. */
+struct text {
+  FILE *file;
+  char *bytes;
+  size_t size;
+};
+FILE *begin_text(struct text *text);
+__attribute__((returns_nonnull)) char *end_text(struct text *text);
+
+/* Goes on from HASH. */
+uint64_t mix(uint64_t hash, const void *bytes, size_t size);
+uint64_t hash_of_text(const char *text);
+
+/* Around whatever may read or write a file, which is where a thread can be cancelled. */
+int hold_cancellation(void);
+void restore_cancellation(int state);
 
 #define VECTOR(type)                                                                               \
   struct {                                                                                         \

@@ -3,6 +3,7 @@
 #include "coverage.h"
 
 #include "log.h"
+#include "modules.h"
 #include "options.h"
 
 #include <errno.h>
@@ -13,23 +14,14 @@
 
 static const char HEADING[] = "# g1wb-coverage 1: ";
 
-struct module {
-  const site *begin, *end;
-};
-static VECTOR(struct module) modules;
+/* The command's summary lists this many of the stores that never ran. */
+enum { MOST_SHOWN = 20 };
 
 struct entry {
   char *text;
   bool has_run;
 };
 static VECTOR(struct entry) entries;
-
-void add_sites(const site *begin, const site *end) {
-  for (size_t i = 0; i < modules.count; i++)
-    if (modules.items[i].begin == begin)
-      return;
-  PUSH(modules) = (struct module){begin, end};
-}
 
 static void add_entry(const site *site) {
   char *text = formatted("%s:%zu:%zu: %s in %s", site->file, (size_t)site->line,
@@ -117,19 +109,24 @@ static void update_files(void) {
   free(ran_path);
 }
 
-void write_coverage(void) {
-  for (size_t i = 0; i < modules.count; i++)
-    for (const site *site = modules.items[i].begin; site < modules.items[i].end; site++)
+static void print_list(size_t most) {
+  size_t never = merge_entries(), shown = 0;
+  say("coverage", "%zu of %zu reference stores never ran with a reference", never, entries.count);
+  for (size_t i = 0; i < entries.count; i++)
+    if (!entries.items[i].has_run && shown++ < most)
+      say("coverage", "never ran: %s", entries.items[i].text);
+  if (never > most)
+    say("coverage", "never ran: %zu more; --coverage FILE gets them all", never - most);
+}
+
+void write_coverage(bool is_summary) {
+  for (const struct module *module = modules; module; module = module->next)
+    for (const site *site = module->sites; site < module->end_of_sites; site++)
       if (site->is_reference && !is_helper(site->file))
         add_entry(site);
-  if (options.coverage_path) {
+  if (*options.coverage_path)
     update_files();
-  } else {
-    size_t never = merge_entries();
-    say("coverage", "%zu of %zu reference stores never ran with a reference", never, entries.count);
-    for (size_t i = 0; i < entries.count; i++)
-      if (!entries.items[i].has_run)
-        say("coverage", "never ran: %s", entries.items[i].text);
-  }
+  if (is_summary || !*options.coverage_path)
+    print_list(is_summary ? MOST_SHOWN : SIZE_MAX);
   drop_entries(0);
 }

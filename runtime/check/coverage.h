@@ -9,10 +9,7 @@
 /* Dies if the file cannot be written, or is something else. */
 void check_coverage_file(void);
 
-/* The sites of one program or shared object. Each of its units gives the same ones. */
-void add_sites(const site *begin, const site *end);
-
-/* Adds this run to the file, or else prints its list. */
-void write_coverage(void);
+/* Adds this process to the file, or else prints its list. With IS_SUMMARY it does both. */
+void write_coverage(bool is_summary);
 
 #endif

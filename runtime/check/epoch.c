@@ -2,23 +2,30 @@
 /* A record for each thread, and the test of whether an obligation is still open. */
 #include "epoch.h"
 
+#include "summary.h"
+
 #include <errno.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
 _Thread_local struct epoch *current_epoch;
-const char *_Atomic stop_reason;
+_Atomic bool has_stopped;
 
-static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+pthread_mutex_t checker_mutex = PTHREAD_MUTEX_INITIALIZER;
 static pthread_key_t exit_key;
 static void (*before_thread_exit)(void);
+
+void stop_checking(const char *reason) {
+  if (!atomic_exchange(&has_stopped, true))
+    note_stop(reason);
+}
 
 static void end_thread(void *data) {
   struct epoch *epoch = data;
   before_thread_exit();
-  if (epoch->is_busy)
-    stop_reason = INTERRUPTED;
+  drop_lock(epoch);
+  free(epoch->suspects.items);
   free(epoch->obligations.items);
   free(epoch->unlinked.items);
   free(epoch->exemptions.places);
@@ -27,11 +34,11 @@ static void end_thread(void *data) {
 }
 
 static void lock(void) {
-  pthread_mutex_lock(&mutex);
+  pthread_mutex_lock(&checker_mutex);
 }
 
 static void unlock(void) {
-  pthread_mutex_unlock(&mutex);
+  pthread_mutex_unlock(&checker_mutex);
 }
 
 void start_epochs(void (*on_thread_exit)(void)) {
@@ -48,25 +55,10 @@ struct epoch *begin_first_epoch(void) {
   int saved_errno = errno;
   struct epoch *epoch = or_die(calloc(1, sizeof *epoch));
   epoch->birth_stamp = (uint64_t)++thread_count << 44;
+  epoch->errno_place = &errno;
   pthread_setspecific(exit_key, epoch);
   errno = saved_errno;
   return current_epoch = epoch;
-}
-
-struct epoch *enter(void) {
-  struct epoch *epoch = this_epoch();
-  if (epoch) {
-    epoch->is_busy = true;
-    epoch->saved_errno = errno;
-    lock();
-  }
-  return epoch;
-}
-
-void leave(struct epoch *epoch) {
-  unlock();
-  errno = epoch->saved_errno;
-  epoch->is_busy = false;
 }
 
 bool is_exempt(const struct epoch *epoch, const struct block *owner, uintptr_t value) {

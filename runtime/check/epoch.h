@@ -7,12 +7,16 @@
 #include "pair-set.h"
 #include "stacks.h"
 
+#include <pthread.h>
+#include <sys/single_threaded.h>
+
 /* A reference was stored, and OWNER's barrier must run for it. */
 struct obligation {
   struct handle owner, block;
-  uint32_t index; /* of the word in its block, or SOMEWHERE */
-  bool is_given;  /* by `owner->items = block`, where the block held the value already */
-  bool is_shared; /* is_given, and the block has other owners, so the slot is not marked OPEN */
+  uint32_t index;  /* of the word in its block, or SOMEWHERE */
+  bool is_given;   /* by `owner->items = block`, where the block held the value already */
+  bool is_shared;  /* is_given, and the block has other owners, so the slot is not marked OPEN */
+  bool is_suspect; /* the search found no excuse for it */
   uintptr_t value;
   site *site;
   struct stack *stack;
@@ -35,6 +39,15 @@ static inline bool covers(const struct barrier *barrier, const struct barrier *s
 
 struct unlinked {
   struct handle block, owner;
+};
+
+/* The obligations of one owner for one value. */
+struct suspect {
+  uintptr_t value;
+  struct obligation *obligations;
+  size_t count;
+  size_t visits; /* by `trace` */
+  bool is_held;  /* by a slot that is not OPEN */
 };
 
 enum { UNUSED_BARRIERS = 64 };
@@ -61,9 +74,15 @@ struct epoch {
   struct barrier latest_store, latest_finding;
   struct barrier unused_barriers[UNUSED_BARRIERS]; /* the latest that matched no store */
   size_t unused_count;
+  uint64_t latest_finding_key;
 
-  bool is_busy; /* it holds the lock, and may be running the description's callbacks */
-  int saved_errno;
+  VECTOR(struct suspect) suspects; /* of the owner that is being judged */
+  size_t searched_words;
+
+  bool is_busy; /* it is inside the checker, which may be running the description's callbacks */
+  bool has_lock;
+  bool is_cancelled_anywhere; /* by PTHREAD_CANCEL_ASYNCHRONOUS */
+  int *errno_place, saved_errno, cancel_type;
 
   /* From before a call of realloc until after it. */
   unsigned realloc_depth;
@@ -73,8 +92,10 @@ struct epoch {
 extern INTERNAL _Thread_local struct epoch *current_epoch
     __attribute__((tls_model("initial-exec")));
 
-/* Why the checker has given up, or null. */
-extern INTERNAL const char *_Atomic stop_reason;
+extern INTERNAL _Atomic bool has_stopped;
+
+/* Gives up for good, which makes the run fail. */
+void stop_checking(const char *reason);
 
 #define INTERRUPTED "a signal handler or a callback jumped out of the checker"
 
@@ -86,12 +107,54 @@ struct epoch *begin_first_epoch(void);
 /* Null if there is nothing to do: the checker has stopped, or the call comes from its callbacks. */
 static inline struct epoch *this_epoch(void) {
   struct epoch *epoch = current_epoch ? current_epoch : begin_first_epoch();
-  return epoch->is_busy || stop_reason ? NULL : epoch;
+  return epoch->is_busy || has_stopped ? NULL : epoch;
 }
 
-/* The same, and takes the lock unless it is null. */
-struct epoch *enter(void);
-void leave(struct epoch *epoch);
+/* hold_cancellation would not do: glibc obeys a signal that is already on its way. */
+static inline void begin_work(struct epoch *epoch) {
+  if (epoch->is_cancelled_anywhere)
+    pthread_setcanceltype(PTHREAD_CANCEL_DEFERRED, &epoch->cancel_type);
+  epoch->is_busy = true;
+}
+
+static inline void end_work(struct epoch *epoch) {
+  epoch->is_busy = false;
+  if (epoch->is_cancelled_anywhere)
+    pthread_setcanceltype(epoch->cancel_type, NULL);
+}
+
+extern INTERNAL pthread_mutex_t checker_mutex;
+
+static inline void take_lock(struct epoch *epoch) {
+  if (!__libc_single_threaded) {
+    pthread_mutex_lock(&checker_mutex);
+    epoch->has_lock = true;
+  }
+}
+
+static inline void drop_lock(struct epoch *epoch) {
+  if (epoch->has_lock) {
+    epoch->has_lock = false;
+    pthread_mutex_unlock(&checker_mutex);
+  }
+}
+
+/* this_epoch, and takes the lock unless that is null. */
+static inline struct epoch *enter(void) {
+  struct epoch *epoch = this_epoch();
+  if (epoch) {
+    begin_work(epoch);
+    epoch->saved_errno = *epoch->errno_place;
+    take_lock(epoch);
+  }
+  return epoch;
+}
+
+static inline void leave(struct epoch *epoch) {
+  drop_lock(epoch);
+  *epoch->errno_place = epoch->saved_errno;
+  end_work(epoch);
+}
 
 /* Runs the next statement under the lock, with `epoch` set, if CONDITION holds and `enter`
  * succeeds. */

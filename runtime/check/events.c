@@ -3,6 +3,7 @@
 #include "findings.h"
 #include "judge.h"
 #include "obligations.h"
+#include "run.h"
 #include "summary.h"
 
 #include <errno.h>
@@ -16,21 +17,35 @@ int g1wb_check_start(const struct g1wb_check_runtime *given) {
   bool is_first = !has_started;
   if (is_first)
     runtime = *given;
+  if (is_first && given->objects)
+    snprintf(run->objects, sizeof run->objects, "%s", given->objects);
   has_started = true;
   leave(epoch);
   return is_first;
 }
 
 void g1wb_check_stop(const char *reason) {
-  g1wb_check_may_collect();
-  if (!stop_reason)
-    stop_reason = reason;
+  note_seen(&run->has_seen_epoch_end);
+  end_epoch();
+  stop_checking(reason);
+}
+
+void g1wb_check_warn(const char *text) {
+  ENTERED_IF (true)
+    add_gap(formatted("%s", text), false);
+}
+
+void g1wb_check_cancel_type_(int type) {
+  struct epoch *epoch = this_epoch();
+  if (epoch)
+    epoch->is_cancelled_anywhere |= type == PTHREAD_CANCEL_ASYNCHRONOUS;
 }
 
 /* The runtime's allocator may have had the same block from malloc. */
 static struct block *known_or_new_block(void *address, size_t size) {
   struct block *block = block_from(address);
-  summary.has_missed_large_block |= size > LARGEST_BLOCK;
+  if (size > LARGEST_BLOCK)
+    note_large_block();
   return block && !block->is_watched && !block->is_root && has_extent(block, address, size)
              ? block
              : new_block(address, size);
@@ -49,7 +64,7 @@ void g1wb_check_object(void *address, size_t size, const char *kind) {
     if (object) {
       make_object(object, kind ? kind : "object", epoch->birth_stamp);
       note_new_object(epoch, object);
-      summary.has_seen_object = true;
+      note_seen(&run->has_seen_object);
     }
   }
 }
@@ -64,7 +79,8 @@ static void after_resizing(void *result, void *address, size_t size) {
   struct block *block = block_from(result);
   if ((!result && size) || (block && has_extent(block, result, size)))
     return; /* it failed, or realloc has told of it already */
-  summary.has_missed_large_block |= size > LARGEST_BLOCK;
+  if (size > LARGEST_BLOCK)
+    note_large_block();
   if ((block = block_from(address)))
     move_block(block, result, size);
   else
@@ -145,13 +161,14 @@ void g1wb_check_root_variable(const void *variable, int is_root) {
 
 /* It touches only the thread's own record, so it needs no lock. */
 static void note_barrier(const void *owner, uintptr_t value, void *return_address) {
+  note_seen(&run->has_seen_barrier_for_reference);
   struct barrier barrier = {shadow_at((uintptr_t)owner) / FIRST_NUMBER, value, return_address};
   struct epoch *epoch = barrier.owner || !owner ? this_epoch() : NULL;
   if (!epoch)
     return;
-  epoch->is_busy = true;
+  begin_work(epoch);
   add_pair(&epoch->exemptions, barrier.owner, value);
-  epoch->is_busy = false;
+  end_work(epoch);
   if (!owner || covers(&barrier, &epoch->latest_store))
     return;
   epoch->unused_barriers[epoch->unused_count++ % UNUSED_BARRIERS] = barrier;
@@ -161,19 +178,21 @@ static void note_barrier(const void *owner, uintptr_t value, void *return_addres
   }
 }
 
-static void count_barrier(void) {
-  if (!summary.has_seen_barrier)
-    summary.has_seen_barrier = true;
+/* Where the host has the barriers, only its calls show that the program ran, and not its loading.
+ */
+static void count(_Atomic bool *flag) {
+  if (!*flag && !runtime.has_barriers_inside)
+    *flag = true;
 }
 
 void g1wb_check_barrier(const void *owner, const void *value) {
-  count_barrier();
+  count(&run->has_seen_barrier);
   if (is_reference((uintptr_t)value))
     note_barrier(owner, (uintptr_t)value, __builtin_return_address(0));
 }
 
 void g1wb_check_barrier_all(const void *owner) {
-  count_barrier();
+  count(&run->has_seen_barrier);
   if (owner)
     note_barrier(owner, ANY_VALUE, __builtin_return_address(0));
 }
@@ -185,7 +204,6 @@ void g1wb_check_may_age(void) {
 }
 
 void g1wb_check_may_collect(void) {
-  if (!summary.has_seen_epoch_end)
-    summary.has_seen_epoch_end = true;
+  count(&run->has_seen_epoch_end);
   end_epoch();
 }

@@ -2,6 +2,8 @@
 /* Two stores are one finding if they have the same line and the same nearest callers. */
 #include "findings.h"
 
+#include "modules.h"
+#include "options.h"
 #include "summary.h"
 #include "suppressions.h"
 #include "wording.h"
@@ -14,16 +16,10 @@ enum { COMPARED_CALLERS = 3 };
 /* Hashes of stacks, and of the lines of what was printed. */
 static struct pair_set known_stacks, known_lines;
 
-static uint64_t mix(uint64_t hash, const void *bytes, size_t size) {
-  for (size_t i = 0; i < size; i++)
-    hash = (hash ^ ((const unsigned char *)bytes)[i]) * UINT64_C(0x100000001b3);
-  return hash;
-}
-
-static uint64_t hash_of_stack(const struct obligation *obligation) {
-  uint64_t hash = (uintptr_t)obligation->site;
-  for (size_t i = 0; i < obligation->stack->count; i++)
-    hash = (hash + (uintptr_t)obligation->stack->returns[i]) * UINT64_C(0x9e3779b97f4a7c15);
+static uint64_t hash_of_stack(const site *site, const struct stack *stack) {
+  uint64_t hash = (uintptr_t)site;
+  for (size_t i = 0; i < stack->count; i++)
+    hash = (hash + (uintptr_t)stack->returns[i]) * UINT64_C(0x9e3779b97f4a7c15);
   return hash;
 }
 
@@ -32,7 +28,7 @@ static bool add_hash(struct pair_set *set, uint64_t hash) {
 }
 
 bool is_known_finding(const struct obligation *obligation) {
-  uint64_t hash = known_stacks.count ? hash_of_stack(obligation) : 0;
+  uint64_t hash = known_stacks.count ? hash_of_stack(obligation->site, obligation->stack) : 0;
   return has_pair(&known_stacks, (uint32_t)(hash >> 32), (uintptr_t)hash);
 }
 
@@ -63,10 +59,11 @@ static frame_list frames_outside_helpers(void *const *returns, size_t count) {
 }
 
 /* The plugin's site is exact whatever the optimiser did, and needs no debug information. */
-static void find_store(struct finding *finding) {
+static void find_store(struct finding *finding, const struct stack *stack) {
   const site *site = finding->obligation->site;
-  const struct stack *stack = finding->obligation->stack;
   finding->callers = frames_outside_helpers(stack->returns, stack->count);
+  while (!site->file && finding->callers.count > 1 && !finding->callers.items->is_checked)
+    drop_top_frame(&finding->callers); /* the library has called the description back */
   const struct frame *top = finding->callers.count ? finding->callers.items : NULL;
   if ((!site->file || is_helper(site->file)) && top && top->file) {
     finding->store = *top;
@@ -85,10 +82,11 @@ static void find_store(struct finding *finding) {
 }
 
 static bool is_any_suppressed(const struct finding *finding) {
+  size_t matches = is_suppressed(&finding->store);
+  matches += is_suppressed(&finding->innermost);
   for (size_t i = 0; i < finding->callers.count; i++)
-    if (is_suppressed(&finding->callers.items[i]))
-      return true;
-  return is_suppressed(&finding->store) || is_suppressed(&finding->innermost);
+    matches += is_suppressed(&finding->callers.items[i]);
+  return matches;
 }
 
 static bool is_same_function(const struct frame *left, const struct frame *right) {
@@ -121,42 +119,69 @@ static frame_list find_early_barrier(const struct epoch *epoch, const struct fin
   return (frame_list){0};
 }
 
+/* The command's copy will be gone when its summary is read. */
+static const char *outside_copy(const char *path) {
+  size_t length = strlen(options.copy);
+  bool is_inside =
+      path && length && strncmp(path, options.copy, length) == 0 && path[length] == '/';
+  return is_inside ? path + length + 1 : path;
+}
+
 static void print_finding(struct epoch *epoch, struct finding *finding) {
   epoch->latest_finding =
       (struct barrier){.owner = number_of(finding->owner), .value = finding->obligation->value};
-  struct stack *here = take_stack();
+  epoch->latest_finding_key = hash_of_lines(finding);
+  struct stack *here = take_whole_stack();
   finding->collection = frames_outside_helpers(here->returns, here->count);
   drop_stack(here);
   if (runtime.script_position)
-    finding->script = runtime.script_position(&finding->script_line);
+    finding->script = outside_copy(runtime.script_position(&finding->script_line));
   finding->early_barrier = find_early_barrier(epoch, finding);
   if (finding->early_barrier.count)
     epoch->latest_finding.owner = ANY_OWNER;
 
-  write_finding(finding);
+  bool is_new = write_finding(finding, epoch->latest_finding_key);
   free(finding->collection.items);
   free(finding->early_barrier.items);
-  count_finding();
+  if (is_new)
+    count_finding();
+}
+
+/* As in a callback of qsort. Then the same short stack may come from other callers next time. */
+static bool has_distant_callers(const struct stack *whole, const struct stack *near) {
+  for (size_t i = near->count; i < whole->count; i++)
+    if (is_checked_code(whole->returns[i]))
+      return true;
+  return false;
 }
 
 void report_finding(struct epoch *epoch, const struct obligation *obligation) {
-  if (!add_hash(&known_stacks, hash_of_stack(obligation)))
+  if (is_known_finding(obligation))
     return;
-  const struct block *value = block_at(obligation->value);
-  struct finding finding = {.obligation = obligation,
-                            .owner = &blocks[obligation->owner.number],
-                            .value_kind = value && value->is_object ? value->kind : NULL};
-  find_store(&finding);
-  if (!is_any_suppressed(&finding) && add_hash(&known_lines, hash_of_lines(&finding)))
-    print_finding(epoch, &finding);
-  free(finding.callers.items);
+  struct stack *stack = whole_stack(obligation->stack);
+  if (add_hash(&known_stacks, hash_of_stack(obligation->site, stack))) {
+    const struct block *value = block_at(obligation->value);
+    struct finding finding = {.obligation = obligation,
+                              .owner = &blocks[obligation->owner.number],
+                              .value_kind = value && value->is_object ? value->kind : NULL};
+    find_store(&finding, stack);
+    bool is_quiet = is_any_suppressed(&finding);
+    if (!is_quiet || !has_distant_callers(stack, obligation->stack))
+      add_hash(&known_stacks, hash_of_stack(obligation->site, obligation->stack));
+    if (!is_quiet && add_hash(&known_lines, hash_of_lines(&finding)))
+      print_finding(epoch, &finding);
+    free(finding.callers.items);
+  }
+  drop_stack(stack);
 }
 
 void report_late_barrier(struct epoch *epoch, const struct barrier *barrier) {
   epoch->latest_finding.owner = ANY_OWNER;
   if (barrier->value == ANY_VALUE)
     return;
+  int cancel_state = hold_cancellation();
   frame_list frames = frames_outside_helpers(&barrier->return_address, 1);
-  write_late_barrier(&frames);
+  write_late_barrier(&frames, epoch->latest_finding_key);
   free(frames.items);
+  restore_cancellation(cancel_state);
 }

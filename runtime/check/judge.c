@@ -17,19 +17,8 @@ enum { MOST_OVER_RATION = 1 << 24 };
 static struct pair_set immortal_values;
 static VECTOR(const word *) root_variables;
 
-/* The obligations of one owner for one value. */
-struct suspect {
-  uintptr_t value;
-  const struct obligation *obligations;
-  size_t count;
-  size_t visits; /* by `trace` */
-  bool is_held;  /* by a slot that is not OPEN */
-};
-static VECTOR(struct suspect) suspects;
-
 /* The blocks that the owner reaches, itself among them. */
 static VECTOR(struct block *) reached;
-static size_t searched_words;
 
 void add_immortal_value(uintptr_t value) {
   add_pair(&immortal_values, 0, value);
@@ -49,7 +38,8 @@ static bool is_kept_alive(uintptr_t value) {
   for (size_t i = 0; i < root_variables.count; i++)
     if (*root_variables.items[i] == value)
       return true;
-  return has_pair(&immortal_values, 0, value);
+  return has_pair(&immortal_values, 0, value) ||
+         (runtime.is_immortal && runtime.is_immortal((const void *)value));
 }
 
 static int by_value(const void *key, const void *item) {
@@ -57,15 +47,16 @@ static int by_value(const void *key, const void *item) {
   return (left > right) - (left < right);
 }
 
-static struct suspect *find_suspect(uintptr_t value) {
-  return bsearch(&value, suspects.items, suspects.count, sizeof *suspects.items, by_value);
+static struct suspect *find_suspect(const struct epoch *epoch, uintptr_t value) {
+  return bsearch(&value, epoch->suspects.items, epoch->suspects.count, sizeof(struct suspect),
+                 by_value);
 }
 
 void g1wb_check_visit(const void *value) {
-  struct suspect *suspect = find_suspect((uintptr_t)value);
+  struct suspect *suspect = find_suspect(current_epoch, (uintptr_t)value);
   if (suspect)
     suspect->visits++;
-  searched_words++;
+  current_epoch->searched_words++;
 }
 
 static void reach(struct block *block) {
@@ -75,18 +66,18 @@ static void reach(struct block *block) {
   }
 }
 
-static void search_blocks(struct block *owner) {
+static void search_blocks(struct epoch *epoch, struct block *owner) {
   reach(owner);
   for (size_t i = 0; i < reached.count; i++) {
     const struct block *block = reached.items[i];
     size_t length = block->has_links || block->has_references ? block->length : 0;
-    searched_words += length + 1;
+    epoch->searched_words += length + 1;
     for (const word *slot = block->begin; slot < block->begin + length; slot++) {
       shadow entry = *shadow_of(slot);
       if (!(entry & WRITTEN))
         continue;
       struct block *linked = linked_by(*slot);
-      struct suspect *suspect = linked || entry & OPEN ? NULL : find_suspect(*slot);
+      struct suspect *suspect = linked || entry & OPEN ? NULL : find_suspect(epoch, *slot);
       if (linked && linked->is_watched && linked != block) {
         reach(linked);
         linked->found_links += linked->is_reached && linked->found_links < UINT8_MAX;
@@ -103,60 +94,97 @@ static bool has_uncounted_link(struct block *block, const struct block *owner) {
   return ownership && block->found_links > ownership->links;
 }
 
-static void judge_suspect(struct epoch *epoch, struct block *owner, const struct suspect *suspect) {
-  bool is_new_to_owner = !suspect->is_held &&
-                         (!runtime.trace || (suspect->visits && suspect->visits <= suspect->count));
-  for (const struct obligation *one = suspect->obligations;
-       one < suspect->obligations + suspect->count; one++) {
-    struct block *block = resolve(one->block);
-    if (!block->is_reached)
-      remove_owner(block, owner); /* it has let go of the block */
-    else if (is_new_to_owner && (runtime.trace || one->index != SOMEWHERE) &&
-             !is_kept_alive(one->value) && !(one->is_given && has_uncounted_link(block, owner)))
-      report_finding(epoch, one);
-  }
-}
-
-static void judge_owner(struct epoch *epoch, const struct obligation *begin,
-                        const struct obligation *end) {
-  site *charged_site = NULL;
-  const struct obligation *over_ration = NULL;
-  suspects.count = 0;
-  for (const struct obligation *one = begin; one < end; one++) {
-    if (one == begin || one->value != one[-1].value)
-      PUSH(suspects) = (struct suspect){.value = one->value, .obligations = one};
-    suspects.items[suspects.count - 1].count++;
-    if (charged_site || is_known_finding(one))
-      continue;
-    if (one->site->words_over_ration < MOST_OVER_RATION)
-      charged_site = one->site;
-    else
-      over_ration = one;
-  }
-  if (!charged_site) {
-    if (over_ration)
-      count_unchecked_store(over_ration->site);
-    return;
-  }
-
-  struct block *owner = resolve(begin->owner);
-  searched_words = 0;
+/* Sets `is_suspect`, and says whether any is. */
+static bool search_owner(struct epoch *epoch, struct block *owner, struct obligation *begin,
+                         struct obligation *end) {
   for (const struct obligation *one = begin; one < end; one++)
     mark_open(one, true);
-  search_blocks(owner);
-  for (const struct obligation *one = begin; one < end; one++)
+  search_blocks(epoch, owner);
+  bool has_suspect = false;
+  for (struct obligation *one = begin; one < end; one++) {
     mark_open(one, false);
-  if (!runtime.trace || runtime.trace(owner->begin, owner->kind))
-    for (size_t i = 0; i < suspects.count; i++)
-      judge_suspect(epoch, owner, &suspects.items[i]);
-  else
-    count_unchecked_store(charged_site);
-  charged_site->words_over_ration += (intptr_t)MIN(searched_words, (size_t)LARGEST_BLOCK);
+    struct block *block = resolve(one->block);
+    if (block && !block->is_reached)
+      remove_owner(block, owner); /* it has let go of the block */
+    one->is_suspect = block && block->is_reached && !find_suspect(epoch, one->value)->is_held &&
+                      !is_kept_alive(one->value) &&
+                      !(one->is_given && has_uncounted_link(block, owner));
+    has_suspect |= one->is_suspect;
+  }
   while (reached.count) {
     struct block *block = reached.items[--reached.count];
     block->is_reached = false;
     block->found_links = 0;
   }
+  return has_suspect;
+}
+
+/* Without the lock: `trace` may need one of the runtime's, whose holder is waiting for ours. */
+static int trace_owner(struct epoch *epoch, const struct block *owner) {
+  void *object = owner->begin;
+  const char *kind = owner->kind;
+  drop_lock(epoch);
+  int result = runtime.trace(object, kind);
+  take_lock(epoch);
+  return result;
+}
+
+static void report_suspects(struct epoch *epoch, bool is_traced) {
+  for (size_t i = 0; i < epoch->suspects.count; i++) {
+    const struct suspect *suspect = &epoch->suspects.items[i];
+    bool is_new_to_owner = !is_traced || (suspect->visits && suspect->visits <= suspect->count);
+    for (size_t j = 0; j < suspect->count && is_new_to_owner; j++)
+      if (suspect->obligations[j].is_suspect && resolve(suspect->obligations[j].owner) &&
+          (is_traced || suspect->obligations[j].index != SOMEWHERE))
+        report_finding(epoch, &suspect->obligations[j]);
+  }
+}
+
+/* Lists the suspects. Gives the site that is to pay for the search, or null if none is due. */
+static site *gather_suspects(struct epoch *epoch, struct obligation *begin,
+                             struct obligation *end) {
+  site *charged_site = NULL, *over_ration = NULL;
+  epoch->suspects.count = 0;
+  for (struct obligation *one = begin; one < end; one++) {
+    if (one == begin || one->value != one[-1].value)
+      PUSH(epoch->suspects) = (struct suspect){.value = one->value, .obligations = one};
+    epoch->suspects.items[epoch->suspects.count - 1].count++;
+    if (charged_site || is_known_finding(one))
+      continue;
+    if (one->site->words_over_ration < MOST_OVER_RATION)
+      charged_site = one->site;
+    else
+      over_ration = one->site;
+  }
+  if (!charged_site && over_ration)
+    count_unchecked_store(over_ration, "had no barrier and went unchecked, since the owner "
+                                       "could not be searched so often");
+  return charged_site;
+}
+
+static void judge_owner(struct epoch *epoch, struct obligation *begin, struct obligation *end) {
+  struct block *owner = resolve(begin->owner);
+  if (owner && runtime.is_alive &&
+      !(is_surely_mapped(owner) &&
+        runtime.is_alive(owner->begin, owner->length * sizeof(word), owner->kind))) {
+    forget_block(owner);
+    return;
+  }
+  site *charged_site = owner ? gather_suspects(epoch, begin, end) : NULL;
+  if (!charged_site)
+    return;
+  epoch->searched_words = 0;
+  if (search_owner(epoch, owner, begin, end)) {
+    int cancel_state = hold_cancellation();
+    int result = runtime.trace ? trace_owner(epoch, owner) : G1WB_CHECK_EVERY_WORD;
+    if (result)
+      report_suspects(epoch, result != G1WB_CHECK_EVERY_WORD);
+    else
+      count_unchecked_store(charged_site, "had no barrier and went unchecked, since the owner "
+                                          "could not be traced then");
+    restore_cancellation(cancel_state);
+  }
+  charged_site->words_over_ration += (intptr_t)MIN(epoch->searched_words, (size_t)LARGEST_BLOCK);
 }
 
 static void judge_obligations(struct epoch *epoch) {
@@ -165,7 +193,7 @@ static void judge_obligations(struct epoch *epoch) {
   release_unlinked_blocks(epoch, may_exempt);
   if (may_exempt)
     prune_obligations(epoch);
-  const struct obligation *items = epoch->obligations.items;
+  struct obligation *items = epoch->obligations.items;
   size_t count = epoch->obligations.count;
   for (size_t first = 0, end = 0; first < count; first = end) {
     while (end < count && items[end].owner.number == items[first].owner.number)

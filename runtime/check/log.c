@@ -2,17 +2,15 @@
 /* The file is opened for each message, so a program that closes descriptors or forks loses none. */
 #include "log.h"
 
+#include "json.h"
 #include "options.h"
+#include "sarif.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-static char *text;
-static size_t length;
 
 void check_log_path(void) {
   char *prefix = formatted("%s.", options.log_path);
@@ -21,65 +19,68 @@ void check_log_path(void) {
   free(prefix);
 }
 
-FILE *begin_message(const char *type) {
-  FILE *message = or_die(open_memstream(&text, &length));
-  if (options.json)
-    fprintf(message, "{\"format\":\"g1wb-check\",\"version\":1,\"pid\":%d,\"type\":\"%s\"",
-            getpid(), type);
-  return message;
+FILE *begin_message(struct text *message, const char *type) {
+  FILE *file = begin_text(message);
+  if (options.format == JSON)
+    fprintf(file, "{\"format\":\"g1wb-check\",\"version\":1,\"pid\":%d,\"type\":\"%s\"", getpid(),
+            type);
+  return file;
 }
 
-static bool append_to_log(void) {
-  char *path = formatted("%s.%d", options.log_path, getpid());
-  FILE *log = fopen(path, "ae");
-  bool is_written = log && (fputs(text, log) >= 0) + (fclose(log) == 0) == 2;
+char *end_message(struct text *message) {
+  if (options.format == JSON)
+    fputs("}\n", message->file);
+  return end_text(message);
+}
+
+static bool write_file(const char *path, const char *mode, const char *text) {
+  FILE *file = fopen(path, mode);
+  bool is_written = file && (fputs(text, file) >= 0) + (fclose(file) == 0) == 2;
   if (!is_written)
     dprintf(STDERR_FILENO, "g1wb-check: cannot write %s: %s\n", path, strerror(errno));
-  free(path);
   return is_written;
 }
 
-void end_message(FILE *message) {
-  if (options.json)
-    fputs("}\n", message);
-  if (fclose(message))
-    or_die(NULL);
-  if (!options.log_path || !append_to_log())
+static void write_log(const char *mode, const char *text) {
+  char *path = formatted("%s.%d", options.log_path, getpid());
+  if (!*options.log_path || !write_file(path, mode, text))
     dprintf(options.log_descriptor, "%s", text);
-  free(text);
+  free(path);
 }
 
-/* The length of the UTF-8 character at BYTES, or 0 if there is none. */
-static size_t character_length(const unsigned char *bytes) {
-  size_t count = *bytes < 0x80 ? 1 : *bytes < 0xc2 ? 0 : *bytes < 0xe0 ? 2 : *bytes < 0xf0 ? 3 : 4;
-  for (size_t i = 1; i < count; i++)
-    if (*bytes > 0xf4 || bytes[i] >> 6 != 2)
-      return 0;
-  return count;
+static void write_sarif(bool has_checked) {
+  char *document = render_sarif(has_checked);
+  if (options.format == SARIF)
+    write_log("we", document);
+  if (*options.sarif_path && !write_file(options.sarif_path, "we", document))
+    _exit(EXIT_FAILURE);
+  free(document);
 }
 
-void put_json_member(FILE *message, const char *key, const char *value) {
-  fprintf(message, value ? ",\"%s\":\"" : ",\"%s\":null", key);
-  if (!value)
-    return;
-  for (const unsigned char *next = (const unsigned char *)value; *next;) {
-    size_t count = character_length(next);
-    if (!count)
-      fprintf(message, "\\udc%02x", *next++);
-    else if (*next < ' ' || *next == '"' || *next == '\\')
-      fprintf(message, "\\u%04x", *next++);
-    else
-      next += fwrite(next, 1, count, message) ? count : 1;
-  }
-  fputc('"', message);
+void log_message(const char *message, const char *sarif) {
+  if (*sarif)
+    add_sarif_result(sarif);
+  if (options.format != SARIF)
+    write_log("ae", message);
+  else if (*sarif && *options.log_path)
+    write_sarif(false); /* in case the program crashes */
 }
 
 void say_and_free(const char *type, char *line) {
-  FILE *message = begin_message(type);
-  if (options.json)
-    put_json_member(message, "message", line);
+  add_sarif_notification(strcmp(type, "warning") == 0 ? "warning" : "note", line);
+  struct text message;
+  FILE *file = begin_message(&message, type);
+  if (options.format == JSON)
+    put_json_member(file, "message", line);
   else
-    fprintf(message, "g1wb-check: %s\n", line);
-  end_message(message);
+    fprintf(file, "g1wb-check: %s\n", line);
   free(line);
+  line = end_message(&message);
+  log_message(line, "");
+  free(line);
+}
+
+void finish_log(bool is_owed, bool has_checked) {
+  if (is_owed || has_sarif())
+    write_sarif(has_checked);
 }

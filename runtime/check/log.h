@@ -6,21 +6,23 @@
 
 #include "common.h"
 
-#include <stdio.h>
-
 /* Dies if `log_path` is in no folder that can be written. */
 void check_log_path(void);
 
-/* A message is written at once when it ends, so that those of several processes do not mix. As JSON
-   it is one object of this TYPE, and the caller writes its other members, each after a comma. */
-FILE *begin_message(const char *type);
-void end_message(FILE *message);
+/* As JSON a message is one object of this TYPE, and the caller writes its other members, each after
+   a comma. The caller frees the end's result. */
+FILE *begin_message(struct text *message, const char *type);
+char *end_message(struct text *message);
 
-/* `,"key":"text"`, or null for no text. */
-void put_json_member(FILE *message, const char *key, const char *text);
+/* Writes a message at once, so that those of several processes do not mix. SARIF is a finding's
+   result, or else empty. */
+void log_message(const char *message, const char *sarif);
 
 /* A message of one line, from a format of printf. */
 #define say(type, ...) say_and_free(type, formatted(__VA_ARGS__))
 void say_and_free(const char *type, char *line);
+
+/* Writes any SARIF. With IS_OWED that is so even if it is empty. */
+void finish_log(bool is_owed, bool has_checked);
 
 #endif

@@ -4,10 +4,25 @@
    comes and goes is told from a block that leaves its owner. */
 #include "obligations.h"
 
+#include "ages.h"
+#include "run.h"
+#include "summary.h"
+
+site callback_site = {.member = "a slot"};
+
 /* The words of search that each store allows its site, and the most that a site can save up. */
 enum { RATION_PER_STORE = 500, MOST_UNUSED_RATION = 1 << 24 };
 
 enum { MOST_UNLINKED = 1 << 20 };
+
+/* The latest values that went into containers with no owner yet. A few are enough to show that the
+   store which gives a container away has no barrier. */
+static struct hidden {
+  struct handle block;
+  uintptr_t value;
+} hidden[1024];
+static size_t hidden_count;
+enum { MOST_HIDDEN = sizeof hidden / sizeof *hidden };
 
 /* One store, which may open many obligations. They share a stack, which is taken only if needed. */
 struct store {
@@ -19,10 +34,6 @@ struct store {
 
 static bool is_new(const struct epoch *epoch, const struct block *owner) {
   return owner->birth_stamp == epoch->birth_stamp;
-}
-
-bool is_settled(const word *slot) {
-  return (*shadow_of(slot) & (WRITTEN | OPEN)) == WRITTEN;
 }
 
 static void exempt_values(struct epoch *epoch, const struct block *owner, const struct block *block,
@@ -87,8 +98,15 @@ static void open_obligation(struct store *store, const struct block *owner,
                             const struct block *block, uint32_t index, uintptr_t value) {
   struct epoch *epoch = store->epoch;
   epoch->latest_store = (struct barrier){.owner = number_of(owner), .value = value};
+  note_seen(&run->has_seen_store);
+  if (is_new(epoch, owner))
+    return;
+  /* Since an earlier call the object may have died, and left its header ahead of some numbers. */
+  if (owner->is_filled && owner->birth_stamp < start_of_call() && !store->site->is_reference)
+    return;
   const struct block *target = block_at(value);
-  if (is_new(epoch, owner) || target == owner || (target && target->is_immortal))
+  if (target == owner || (target && target->is_immortal) ||
+      (has_ages && is_no_younger(value, (uintptr_t)owner->begin, epoch->birth_stamp)))
     return;
   exempt_unlinked_blocks(epoch);
   if (is_exempt(epoch, owner, value)) {
@@ -101,7 +119,7 @@ static void open_obligation(struct store *store, const struct block *owner,
   if (epoch->obligations.count > 2 * epoch->count_after_pruning + 1000)
     prune_obligations(epoch);
   if (!store->stack)
-    store->stack = take_stack();
+    store->stack = store->site == &callback_site ? take_whole_stack() : take_stack();
   struct obligation obligation = {.owner = handle_of(owner),
                                   .block = handle_of(block),
                                   .index = index,
@@ -123,6 +141,9 @@ static void adopt_contents(struct store *store, const struct block *owner, struc
   store->is_giving = true;
   for (PUSH(waiting) = first; waiting.count;) {
     struct block *block = waiting.items[--waiting.count];
+    for (size_t i = 0; block->has_hidden_values && i < MIN(hidden_count, MOST_HIDDEN); i++)
+      if (resolve(hidden[i].block) == block)
+        open_obligation(store, owner, block, SOMEWHERE, hidden[i].value);
     bool needs_barriers = block->has_references && !is_new(store->epoch, owner);
     if ((block->is_watched && !block->has_links && !needs_barriers) || !is_mapped(block))
       continue;
@@ -150,7 +171,7 @@ static bool has_link(struct block *block, const struct block *owner) {
 }
 
 void note_new_value(struct epoch *epoch, const word *slot, uintptr_t old, site *site) {
-  struct block *block = block_at((uintptr_t)slot), *owners[MOST_OWNERS];
+  struct block *block = block_at((uintptr_t)slot);
   if (!block)
     return;
   uintptr_t value = *slot;
@@ -159,21 +180,27 @@ void note_new_value(struct epoch *epoch, const word *slot, uintptr_t old, site *
     return;
   block->has_links |= linked != NULL;
   block->has_references |= !linked;
+  if (block->has_lost_owners)
+    count_unchecked_store(site, "went unchecked for some owners: more than 512 share the block");
   struct store store = {.epoch = epoch, .site = site};
-  for (size_t i = 0, count = owners_of(block, owners); i < count; i++)
+  for (size_t i = 0, count = count_owners(block); i < count; i++)
     if (!linked)
-      open_obligation(&store, owners[i], block, (uint32_t)(slot - block->begin), value);
-    else if ((linked != block_at(old) || !has_link(linked, owners[i])) &&
-             add_link(linked, owners[i]))
-      adopt_contents(&store, owners[i], linked);
+      open_obligation(&store, owner_at(block, i), block, (uint32_t)(slot - block->begin), value);
+    else if ((linked != block_at(old) || !has_link(linked, owner_at(block, i))) &&
+             add_link(linked, owner_at(block, i)))
+      adopt_contents(&store, owner_at(block, i), linked);
   drop_stack(store.stack);
 }
 
 void note_hidden_value(struct epoch *epoch, struct block *block, uintptr_t value, site *site) {
-  struct block *owners[MOST_OWNERS];
   struct store store = {.epoch = epoch, .site = site};
-  for (size_t i = 0, count = owners_of(block, owners); i < count; i++)
-    open_obligation(&store, owners[i], block, SOMEWHERE, value);
+  size_t count = count_owners(block);
+  if (!count && !block->is_root) {
+    block->has_hidden_values = true;
+    hidden[hidden_count++ % MOST_HIDDEN] = (struct hidden){handle_of(block), value};
+  }
+  for (size_t i = 0; i < count; i++)
+    open_obligation(&store, owner_at(block, i), block, SOMEWHERE, value);
   drop_stack(store.stack);
 }
 
@@ -183,27 +210,26 @@ void note_new_object(struct epoch *epoch, struct block *object) {
 }
 
 void note_old_value(struct epoch *epoch, const void *place, uintptr_t old, uintptr_t successor) {
-  struct block *block = block_at((uintptr_t)place), *owners[MOST_OWNERS];
+  struct block *block = block_at((uintptr_t)place);
   struct block *linked = linked_by(old);
   if (!block || (linked ? linked == block || linked == block_at(successor) : !is_reference(old)))
     return;
   /* A loop that only moves links never ends its epoch, so the list must not grow without limit. */
   if (epoch->unlinked.count > MOST_UNLINKED)
     release_unlinked_blocks(epoch, true);
-  for (size_t i = 0, count = owners_of(block, owners); i < count; i++)
+  for (size_t i = 0, count = count_owners(block); i < count; i++)
     if (linked)
-      drop_link(epoch, linked, owners[i]);
+      drop_link(epoch, linked, owner_at(block, i));
     else
-      add_pair(&epoch->exemptions, number_of(owners[i]), old);
+      add_pair(&epoch->exemptions, number_of(owner_at(block, i)), old);
 }
 
 void note_freed_words(struct epoch *epoch, struct block *block, size_t first_index) {
-  struct block *owners[MOST_OWNERS];
-  for (size_t i = 0, count = block->is_object ? 0 : owners_of(block, owners); i < count; i++) {
-    if (find_ownership(block, owners[i])->is_released)
+  for (size_t i = 0, count = block->is_object ? 0 : count_owners(block); i < count; i++) {
+    if (find_ownership(block, owner_at(block, i))->is_released)
       continue;
-    if (!has_pair(&epoch->exemptions, number_of(owners[i]), (uintptr_t)block->begin))
-      exempt_values(epoch, owners[i], block, first_index);
-    drop_links_from(epoch, owners[i], block, first_index);
+    if (!has_pair(&epoch->exemptions, number_of(owner_at(block, i)), (uintptr_t)block->begin))
+      exempt_values(epoch, owner_at(block, i), block, first_index);
+    drop_links_from(epoch, owner_at(block, i), block, first_index);
   }
 }

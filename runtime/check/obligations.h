@@ -8,7 +8,9 @@
 #include "epoch.h"
 
 /* Whether the slot has held its value since before the epoch, or with no need of a barrier. */
-bool is_settled(const word *slot);
+static inline bool is_settled(const word *slot) {
+  return (*shadow_of(slot) & (WRITTEN | OPEN)) == WRITTEN;
+}
 
 /* SLOT, whose shadow is WATCHED, has a new value. OLD is what it had, or 0 if note_old_value was
    told of that beforehand. */
@@ -28,5 +30,8 @@ void release_unlinked_blocks(struct epoch *epoch, bool exempts);
 
 /* Watches a new object, and the blocks that it points to already. */
 void note_new_object(struct epoch *epoch, struct block *object);
+
+/* For a store in a library that has called the description back. Its caller lies beyond that. */
+extern INTERNAL site callback_site;
 
 #endif

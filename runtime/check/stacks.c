@@ -1,144 +1,124 @@
 /* SPDX-License-Identifier: MIT */
 /* A stack is taken at each store that may lack its barrier, since it is gone by the time that this
-   is known. libunwind caches what it learns about each address, which makes that affordable. */
+   is known. Frame pointers make that cheap, and GCC's unwinder runs only for a finding. */
 #include "stacks.h"
 
-#define UNW_LOCAL_ONLY
-#include <backtrace.h>
-#include <dlfcn.h>
-#include <libunwind.h>
-#include <link.h>
+#include "modules.h"
+
+#include <errno.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
+#include <unwind.h>
 
+#if defined __x86_64__ || defined __i386__ || defined __aarch64__
+enum { HAS_FRAME_RECORDS = true };
+#else
+enum { HAS_FRAME_RECORDS = false };
+#endif
+
+struct frame_record {
+  const struct frame_record *caller;
+  uintptr_t return_address;
+};
+
+/* The rest of an address may be a signature, on arm64. */
+#define ADDRESS_BITS ((uintptr_t)((UINT64_C(1) << 48) - 1))
+
+enum { LEAST_PAGE = 4096 };
+
+/* A loop gets the same record again and again. */
 static struct stack *recent[4];
 static size_t recent_count;
 enum { RECENT = sizeof recent / sizeof *recent };
 
-/* libunwind's own test of an address writes it to a pipe. In a program that has closed all
-   descriptors and opened others, it would read and write that program's files. */
-static int access_memory(unw_addr_space_t space, unw_word_t address, unw_word_t *value, int writes,
-                         void *cursor) {
-  (void)space, (void)cursor;
-  static _Atomic unw_word_t good_pages[64];
-  unw_word_t page = address & -(unw_word_t)getpagesize();
-  _Atomic unw_word_t *known = &good_pages[address / 4096 % 64];
-  if (!page || (*known != page && msync((void *)page, 1, MS_ASYNC)))
-    return -UNW_EINVAL;
-  if (*known != page)
+struct walk {
+  void *returns[MOST_CALLS];
+  size_t count;
+  uintptr_t last_frame;
+};
+
+/* A module may have units that were built without the checker, whose frame pointer is any word. The
+   kernel reads a mask of signals before it refuses the bad request. */
+static bool is_readable(uintptr_t address) {
+  static uintptr_t good_pages[64];
+  uintptr_t page = address / LEAST_PAGE, *known = &good_pages[page % 64];
+  if (*known != page && syscall(SYS_rt_sigprocmask, -1, address, NULL, NSIG / 8) && errno != EFAULT)
     *known = page;
-  if (writes)
-    *(unw_word_t *)address = *value;
-  else
-    *value = *(unw_word_t *)address;
-  return 0;
+  return *known == page;
 }
 
-/* libunwind still opens its pipe. Have it do so now, or a test would take that for a leak. */
-void start_stacks(void) {
-  unw_get_accessors(unw_local_addr_space)->access_mem = access_memory;
+static _Unwind_Reason_Code add_caller(struct _Unwind_Context *context, void *data) {
+  struct walk *walk = data;
+  char *address = (char *)_Unwind_GetIP(context);
+  if (!address || walk->count == MOST_CALLS)
+    return _URC_END_OF_STACK;
+  if (!walk->last_frame) {
+    walk->returns[walk->count++] = address;
+  } else if (_Unwind_GetCFA(context) > walk->last_frame) {
+    if (_Unwind_FindEnclosingFunction(address) !=
+        _Unwind_FindEnclosingFunction(walk->returns[walk->count - 1]))
+      return _URC_END_OF_STACK;
+    walk->last_frame = 0;
+  }
+  return _URC_NO_REASON;
 }
 
-struct stack *share_stack(struct stack *stack) {
-  stack->uses++;
+static void follow_frames(struct walk *walk, const struct frame_record *frame) {
+  for (size_t count = 0;; frame = frame->caller) {
+    void *address = walk->returns[count++] = (void *)(frame->return_address & ADDRESS_BITS);
+    uintptr_t next = (uintptr_t)frame->caller, last_word = next + sizeof(word);
+    if (count == MOST_CALLS || !is_checked_code(address) || next <= (uintptr_t)frame ||
+        next % sizeof(word) ||
+        ((last_word ^ (uintptr_t)frame) >= LEAST_PAGE &&
+         !(is_readable(next) && is_readable(last_word)))) {
+      walk->count = count;
+      walk->last_frame = (uintptr_t)frame;
+      return;
+    }
+  }
+}
+
+static struct stack *new_stack(const struct walk *walk) {
+  size_t size = walk->count * sizeof *walk->returns;
+  struct stack *stack = or_die(malloc(sizeof *stack + size));
+  *stack = (struct stack){1, walk->count, walk->last_frame};
+  memcpy(stack->returns, walk->returns, size);
   return stack;
+}
+
+struct stack *take_stack(void) {
+  struct walk walk;
+  walk.count = walk.last_frame = 0;
+  if (HAS_FRAME_RECORDS)
+    follow_frames(&walk, __builtin_frame_address(0));
+  else
+    _Unwind_Backtrace(add_caller, &walk);
+  for (size_t i = 0; i < RECENT; i++)
+    if (recent[i] && recent[i]->count == walk.count && recent[i]->last_frame == walk.last_frame &&
+        memcmp(recent[i]->returns, walk.returns, walk.count * sizeof *walk.returns) == 0)
+      return share_stack(recent[i]);
+  drop_stack(recent[++recent_count % RECENT]);
+  return share_stack(recent[recent_count % RECENT] = new_stack(&walk));
+}
+
+struct stack *whole_stack(const struct stack *stack) {
+  struct walk walk = {.count = stack->count, .last_frame = stack->last_frame};
+  memcpy(walk.returns, stack->returns, stack->count * sizeof *walk.returns);
+  if (walk.last_frame)
+    _Unwind_Backtrace(add_caller, &walk);
+  return new_stack(&walk);
+}
+
+struct stack *take_whole_stack(void) {
+  struct stack *near = take_stack(), *whole = whole_stack(near);
+  drop_stack(near);
+  return whole;
 }
 
 void drop_stack(struct stack *stack) {
   if (stack && !--stack->uses)
     free(stack);
-}
-
-struct stack *take_stack(void) {
-  void *returns[MOST_CALLS];
-  size_t count = (size_t)unw_backtrace(returns, MOST_CALLS), size = count * sizeof *returns;
-  for (size_t i = 0; i < RECENT; i++)
-    if (recent[i] && recent[i]->count == count && memcmp(recent[i]->returns, returns, size) == 0)
-      return share_stack(recent[i]);
-  struct stack *stack = or_die(malloc(sizeof *stack + size));
-  *stack = (struct stack){.uses = 1, .count = count};
-  memcpy(stack->returns, returns, size);
-  drop_stack(recent[++recent_count % RECENT]);
-  return recent[recent_count % RECENT] = share_stack(stack);
-}
-
-/* A frame with no name or line is still printed, by its module and offset. */
-static void ignore_error(void *data, const char *message, int number) {
-  (void)data, (void)message, (void)number;
-}
-
-static int count_loads(struct dl_phdr_info *module, size_t size, void *count) {
-  (void)size;
-  *(unsigned long long *)count = module->dlpi_adds;
-  return 1;
-}
-
-/* libbacktrace knows only the modules that were loaded when it was first asked, and cannot be
-   freed. */
-static struct backtrace_state *symbols(void) {
-  static struct backtrace_state *state;
-  static unsigned long long known_loads;
-  unsigned long long loads = 0;
-  dl_iterate_phdr(count_loads, &loads);
-  if (loads != known_loads)
-    state = or_die(backtrace_create_state(NULL, false, ignore_error, NULL));
-  known_loads = loads;
-  return state;
-}
-
-struct lookup {
-  frame_list *frames;
-  struct frame physical;
-  bool has_lines;
-};
-
-/* A description's helpers are inlined into its observers, or come from its macros. */
-static bool is_of_description(const char *function) {
-  return function && strncmp(function, "g1wb_", strlen("g1wb_")) == 0;
-}
-
-static int add_frame(void *data, uintptr_t address, const char *file, int line,
-                     const char *function) {
-  (void)address;
-  struct lookup *lookup = data;
-  struct frame frame = lookup->physical;
-  frame.function = function ? function : frame.function;
-  frame.file = file;
-  frame.line = (unsigned)line;
-  lookup->has_lines = true;
-  if (is_of_description(frame.function))
-    lookup->frames->count = 0; /* and all that it called */
-  else
-    PUSH(*lookup->frames) = frame;
-  return 0;
-}
-
-static void name_frame(void *data, uintptr_t address, const char *name, uintptr_t begin,
-                       uintptr_t size) {
-  (void)address, (void)begin, (void)size;
-  ((struct frame *)data)->function = name;
-}
-
-frame_list frames_at(void *const *returns, size_t count) {
-  frame_list frames = {0};
-  struct backtrace_state *state = symbols();
-  Dl_info checker = {0};
-  dladdr(recent, &checker);
-  for (size_t i = 0; i < count; i++) {
-    char *call = (char *)returns[i] - 1;
-    Dl_info module = {.dli_fname = "?"};
-    dladdr(call, &module);
-    if (module.dli_fbase == checker.dli_fbase)
-      continue;
-    struct lookup lookup = {.frames = &frames,
-                            .physical = {.module = module.dli_fname,
-                                         .offset = (uintptr_t)call - (uintptr_t)module.dli_fbase}};
-    backtrace_syminfo(state, (uintptr_t)call, name_frame, ignore_error, &lookup.physical);
-    backtrace_pcinfo(state, (uintptr_t)call, add_frame, ignore_error, &lookup);
-    if (!lookup.has_lines)
-      add_frame(&lookup, 0, NULL, 0, NULL);
-  }
-  return frames;
 }

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Call stacks: their addresses from libunwind, and their names and lines from libbacktrace. All of
-   this needs the lock. */
+/* Call stacks, as return addresses. All of this needs the lock. */
 #ifndef G1WB_CHECK_STACKS_H
 #define G1WB_CHECK_STACKS_H
 
@@ -11,28 +10,21 @@ enum { MOST_CALLS = 128 };
 
 struct stack {
   size_t uses, count;
+  uintptr_t last_frame; /* which has the last of the returns; 0 if the stack is whole */
   void *returns[];
 };
 
-/* Before all else. */
-void start_stacks(void);
-
-/* The callers of this function. A loop gets the same record again and again. */
+/* The callers of this function, up to the first that is not checked code. */
 struct stack *take_stack(void);
-struct stack *share_stack(struct stack *stack);
+
+/* A copy with the callers beyond that too, if they have not returned since. This is slow. */
+struct stack *whole_stack(const struct stack *stack);
+struct stack *take_whole_stack(void);
+
+static inline struct stack *share_stack(struct stack *stack) {
+  stack->uses++;
+  return stack;
+}
 void drop_stack(struct stack *stack);
-
-/* One call in the source. An address stands for several if functions were inlined. */
-struct frame {
-  const char *function; /* null if unknown */
-  const char *file;     /* null if there are no lines */
-  unsigned line;
-  const char *module;
-  uintptr_t offset;
-};
-typedef VECTOR(struct frame) frame_list;
-
-/* Leaves out the frames of the checker and of descriptions. The caller frees `items`. */
-frame_list frames_at(void *const *returns, size_t count);
 
 #endif

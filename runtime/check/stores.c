@@ -62,9 +62,7 @@ void g1wb_check_word_written(void *slot, uintptr_t old, void *site) {
     store_word(slot, old, site);
 }
 
-void g1wb_check_before_write(void *begin, size_t size) {
-  if (!size || !(shadow_at((uintptr_t)begin) & WATCHED))
-    return;
+__attribute__((noinline)) static void lose_watched_words(void *begin, size_t size) {
   struct epoch *epoch = NULL;
   for (const word *slot = (word *)((uintptr_t)begin & -sizeof(word));
        (char *)slot < (char *)begin + size; slot++)
@@ -77,31 +75,53 @@ void g1wb_check_before_write(void *begin, size_t size) {
     leave(epoch);
 }
 
-void g1wb_check_after_write(void *begin, size_t size, void *site) {
-  const word *first = first_word(begin);
-  const word *end = (word *)(((uintptr_t)begin + size) & -sizeof(word));
+void g1wb_check_before_write(void *begin, size_t size) {
+  if (size && shadow_at((uintptr_t)begin) & WATCHED)
+    lose_watched_words(begin, size);
+}
+
+__attribute__((noinline)) static void store_words(const word *first, const word *end, site *site) {
   for (const word *slot = first; options.wants_coverage && slot < end; slot++)
     note_coverage(slot, site);
   struct epoch *epoch = NULL;
-  for (const word *slot = first; slot < end && shadow_at((uintptr_t)slot); slot++) {
-    mark_written(shadow_of(slot));
-    if (*shadow_of(slot) & WATCHED && may_matter(*slot) && (epoch || (epoch = enter_as_mutator())))
-      note_new_value(epoch, slot, 0, site);
+  for (const word *slot = first; slot < end && shadow_at((uintptr_t)slot);) {
+    /* Up to the end of the leaf, the entries lie side by side. */
+    shadow *place = shadow_of(slot);
+    const word *last =
+        slot + MIN((size_t)(end - slot), LEAF_WORDS - (uintptr_t)slot / sizeof(word) % LEAF_WORDS);
+    for (; slot < last && *place; slot++, place++) {
+      mark_written(place);
+      if (*place & WATCHED && may_matter(*slot) && (epoch || (epoch = enter_as_mutator())))
+        note_new_value(epoch, slot, 0, site);
+    }
   }
   if (epoch)
     leave(epoch);
+}
+
+void g1wb_check_after_write(void *begin, size_t size, void *site) {
+  if (size >= sizeof(word))
+    store_words(first_word(begin), (word *)(((uintptr_t)begin + size) & -sizeof(word)), site);
 }
 
 void g1wb_check_stored(void *slot) {
   g1wb_check_after_write(slot, sizeof(word), &library_site);
 }
 
-void g1wb_check_stored_in(const void *container, const void *value) {
+static inline void note_stored_in(const void *container, const void *value, site *site) {
   ENTERED_IF (is_reference((uintptr_t)value) && !is_collecting()) {
     struct block *block = block_at((uintptr_t)container);
     if (block)
-      note_hidden_value(epoch, block, (uintptr_t)value, &library_site);
+      note_hidden_value(epoch, block, (uintptr_t)value, site);
   }
+}
+
+void g1wb_check_stored_in(const void *container, const void *value) {
+  note_stored_in(container, value, &library_site);
+}
+
+void g1wb_check_stored_in_callback(const void *container, const void *value) {
+  note_stored_in(container, value, &callback_site);
 }
 
 void g1wb_check_removed_from(const void *container, const void *value) {

@@ -6,18 +6,22 @@
 
 #include "common.h"
 
-extern INTERNAL struct summary {
-  _Atomic bool has_seen_barrier, has_seen_epoch_end;
-  bool has_seen_object, has_missed_large_block;
-  size_t finding_count; /* of this process, and not its parent's */
-} summary;
+/* The child of a fork answers only for itself. */
+void forget_summary(void);
+
+/* Whether the run is to say so if this process never concludes. */
+void expect_conclusion(bool is_expected);
 
 /* Under halt_on_error it does not return. */
 void count_finding(void);
 
-void count_unchecked_store(const site *site);
+/* WHY follows "N stores to MEMBER at FILE:LINE", and must stay valid. */
+void count_unchecked_store(const site *site, const char *why);
 
-/* Prints the summary and the coverage. With a finding it does not return. */
-void conclude(const char *stop_reason);
+void note_large_block(void);
+void note_stop(const char *reason);
+
+/* Prints the summary and the coverage. If the process has failed, it does not return. */
+void conclude(void);
 
 #endif

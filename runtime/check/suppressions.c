@@ -3,6 +3,8 @@
    of its path. */
 #include "suppressions.h"
 
+#include "run.h"
+
 #include <errno.h>
 #include <fnmatch.h>
 #include <stdio.h>
@@ -11,6 +13,7 @@
 
 struct suppression {
   char *pattern;
+  char *complaint;    /* for the summary; null once it has matched */
   unsigned long line; /* 0 for a function */
 };
 static VECTOR(struct suppression) suppressions;
@@ -27,7 +30,8 @@ static char *trimmed(char *text) {
   return text;
 }
 
-static bool add_suppression(const char *text) {
+static bool add_suppression(const char *text, const char *path, size_t number) {
+  const char *whole = text;
   if (strncmp(text, "./", 2) == 0)
     text += 2;
   const char *colon = strchr(text, ':');
@@ -37,8 +41,10 @@ static bool add_suppression(const char *text) {
   /* No function has these in its name, so `ltable.c` or `call me` would never match. */
   if (colon ? colon == text || !line || *end : strpbrk(text, " \t./(),;") != NULL)
     return false;
+  char *complaint = formatted("%s:%zu: the suppression '%s' was not used", path, number, whole);
+  add_gap(or_die(strdup(complaint)), false);
   PUSH(suppressions) = (struct suppression){
-      or_die(strndup(text, colon ? (size_t)(colon - text) : strlen(text))), line};
+      or_die(strndup(text, colon ? (size_t)(colon - text) : strlen(text))), complaint, line};
   return true;
 }
 
@@ -48,7 +54,7 @@ void read_suppressions(const char *path) {
   size_t size = 0;
   for (size_t number = 1; file && getline(&line, &size, file) >= 0; number++) {
     const char *text = trimmed(line);
-    if (*text && !add_suppression(text))
+    if (*text && !add_suppression(text, path, number))
       die("%s:%zu: the suppression '%s' is neither FUNCTION nor FILE:LINE", path, number, text);
   }
   if (!file || ferror(file))
@@ -65,10 +71,15 @@ static bool matches_end_of_path(const char *pattern, const char *path) {
 }
 
 bool is_suppressed(const struct frame *frame) {
-  for (const struct suppression *one = suppressions.items;
-       one < suppressions.items + suppressions.count; one++)
+  bool has_match = false;
+  for (struct suppression *one = suppressions.items; one < suppressions.items + suppressions.count;
+       one++)
     if (one->line ? one->line == frame->line && matches_end_of_path(one->pattern, frame->file)
-                  : frame->function && fnmatch(one->pattern, frame->function, 0) == 0)
-      return true;
-  return false;
+                  : frame->function && fnmatch(one->pattern, frame->function, 0) == 0) {
+      if (one->complaint)
+        add_gap(one->complaint, true);
+      one->complaint = NULL;
+      has_match = true;
+    }
+  return has_match;
 }

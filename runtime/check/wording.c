@@ -2,8 +2,14 @@
 /* The text begins as a compiler's message does, so an editor can jump to the store. */
 #include "wording.h"
 
+#include "json.h"
 #include "log.h"
-#include "options.h"
+#include "modules.h"
+#include "run.h"
+#include "sarif.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 /* JSON has whole stacks. */
 enum { SHOWN_CALLERS = 12, SHOWN_AT_COLLECTION = 4 };
@@ -26,13 +32,21 @@ static void put_frames(FILE *message, const char *title, const frame_list *frame
   }
 }
 
+/* The caller frees it. */
+static char *headline(const struct finding *finding) {
+  return formatted("the store to %s in %s has %s", finding->obligation->site->member,
+                   finding->store.function ? finding->store.function : "?",
+                   finding->early_barrier.count ? "its write barrier too early"
+                                                : "no write barrier");
+}
+
 static void put_text(FILE *message, const struct finding *finding) {
   const struct obligation *obligation = finding->obligation;
   fprintf(message, finding->column ? "%s:%u:%u: " : "%s:%u: ", finding->store.file,
           finding->store.line, finding->column);
-  fprintf(message, "g1wb-check: the store to %s in %s has %s\n", obligation->site->member,
-          finding->store.function ? finding->store.function : "?",
-          finding->early_barrier.count ? "its write barrier too early" : "no write barrier");
+  char *line = headline(finding);
+  fprintf(message, "g1wb-check: %s\n", line);
+  free(line);
   fprintf(message, "  owner: %s %p\n  value: %s %p%s\n", finding->owner->kind,
           (void *)finding->owner->begin, finding->value_kind ? finding->value_kind : "reference",
           (void *)obligation->value,
@@ -76,18 +90,53 @@ static void put_json(FILE *message, const struct finding *finding) {
   put_json_frames(message, "early_barrier", &finding->early_barrier);
 }
 
-void write_finding(const struct finding *finding) {
-  FILE *message = begin_message("finding");
-  (options.json ? put_json : put_text)(message, finding);
-  end_message(message);
+/* A library's store has no site of its own, and most modules are compiled in one folder. */
+static const char *compilers_folder(const site *site) {
+  for (const struct module *module = modules; module && !site->folder; module = module->next)
+    site = module->sites < module->end_of_sites ? module->sites : site;
+  return site->folder ? site->folder : options.folder;
 }
 
-void write_late_barrier(const frame_list *frames) {
-  FILE *message = begin_message("late-barrier");
-  if (options.json)
-    put_json_frames(message, "late_barrier", frames);
+static char *as_sarif(const struct finding *finding) {
+  char *line = headline(finding);
+  char *message = formatted("%s. Its owner is: %s.", line, finding->owner->kind);
+  *message = 'T';
+  char *result = render_sarif_result(&(struct sarif_result){
+      finding->early_barrier.count, message, compilers_folder(finding->obligation->site),
+      &finding->store, finding->column, &finding->callers, &finding->collection});
+  free(line);
+  free(message);
+  return result;
+}
+
+/* A supervisor prints it later. Says whether no other process has given it the same. */
+static bool deliver(struct note *note, struct text *message, const char *sarif) {
+  char *text = end_message(message);
+  bool is_new = true;
+  if (run->is_supervised && !run->has_ended)
+    is_new = add_note(note, text, sarif);
   else
-    put_frames(message, "a barrier for that owner and value did come, but too late, at", frames,
+    log_message(text, sarif);
+  free(text);
+  return is_new;
+}
+
+bool write_finding(const struct finding *finding, uint64_t key) {
+  struct text message;
+  (options.format == JSON ? put_json : put_text)(begin_message(&message, "finding"), finding);
+  char *sarif = as_sarif(finding);
+  bool is_new = deliver(&(struct note){key, .kind = FINDING}, &message, sarif);
+  free(sarif);
+  return is_new;
+}
+
+void write_late_barrier(const frame_list *frames, uint64_t key) {
+  struct text message;
+  FILE *file = begin_message(&message, "late-barrier");
+  if (options.format == JSON)
+    put_json_frames(file, "late_barrier", frames);
+  else
+    put_frames(file, "a barrier for that owner and value did come, but too late, at", frames,
                SHOWN_AT_COLLECTION);
-  end_message(message);
+  deliver(&(struct note){key + 1, .kind = REMARK}, &message, "");
 }

@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: MIT */
-/* Writes a finding to the log, as text or as JSON. This needs the lock. */
+/* Writes a finding to the log, as text, JSON or SARIF. This needs the lock. */
 #ifndef G1WB_CHECK_WORDING_H
 #define G1WB_CHECK_WORDING_H
 
 #include "epoch.h"
+#include "frames.h"
 
 struct finding {
   const struct obligation *obligation;
@@ -17,9 +18,10 @@ struct finding {
   frame_list callers, collection, early_barrier;
 };
 
-void write_finding(const struct finding *finding);
+/* KEY is the same in every process. False if another has given that to the supervisor. */
+bool write_finding(const struct finding *finding, uint64_t key);
 
-/* A note on the thread's latest finding. */
-void write_late_barrier(const frame_list *frames);
+/* A note on the thread's latest finding, which had that KEY. */
+void write_late_barrier(const frame_list *frames, uint64_t key);
 
 #endif

@@ -1,13 +1,15 @@
 /* SPDX-License-Identifier: MIT */
-/* Describes Lua 5.3 and 5.4 to the checker. It is C89, as Lua is. */
+/* Describes Lua 5.3 to 5.5 to the checker. It is C89, as Lua is. A later version is tried as if it
+   were 5.5: what it lacks of the names below is a compile error, or is reported at exit. */
 G1WB_AFTER_HEADER("lgc.h", "lfunc.h", "ltable.h")
 #pragma GCC system_header
 
-#if LUA_VERSION_NUM != 503 && LUA_VERSION_NUM != 504
-#error "g1wb: the description 'lua' does not fit this version: it is for Lua 5.3 and 5.4"
+#if LUA_VERSION_NUM < 503 || !defined condchangemem || !defined luaC_barrier ||                    \
+    !defined luaC_barrierback || !defined luaC_objbarrier
+#error "g1wb: the description 'lua' does not fit this version: it is for Lua 5.3 to 5.5"
 #else
 
-#if LUA_VERSION_NUM == 504 && LUA_VERSION_RELEASE_NUM >= 50405
+#if LUA_VERSION_NUM > 504 || LUA_VERSION_RELEASE_NUM >= 50405
 #define G1WB_POINTER(field) ((field).p)
 #else
 #define G1WB_POINTER(field) (field)
@@ -27,6 +29,9 @@ G1WB_CHECK_IGNORE_STRUCT(global_State);
 G1WB_CHECK_IGNORE_STRUCT(lua_State);
 G1WB_CHECK_IGNORE_STRUCT(CallInfo);
 G1WB_CHECK_IGNORE_STRUCT(TString);
+#if LUA_VERSION_NUM > 503
+G1WB_CHECK_IGNORE_STRUCT(StackValue);
+#endif
 
 /* An open upvalue points into a stack, and does not own it. */
 G1WB_CHECK_IGNORE_MEMBER(UpVal, v);
@@ -40,14 +45,18 @@ static __inline__ void g1wb_lua_visit(const TValue *value) {
 
 static __inline__ void g1wb_lua_trace_table(const Table *table) {
   unsigned i;
-#if LUA_VERSION_NUM == 503
-  unsigned length = table->sizearray;
-#else
-  unsigned length = luaH_realasize(table);
-#endif
   g1wb_check_visit(table->metatable);
-  for (i = 0; i < length; i++)
+#if LUA_VERSION_NUM == 503
+  for (i = 0; i < table->sizearray; i++)
     g1wb_lua_visit(&table->array[i]);
+#elif LUA_VERSION_NUM == 504
+  for (i = 0; i < luaH_realasize(table); i++)
+    g1wb_lua_visit(&table->array[i]);
+#else
+  for (i = 0; i < table->asize; i++)
+    if (*getArrTag(table, i) & BIT_ISCOLLECTABLE)
+      g1wb_check_visit(getArrVal(table, i)->gc);
+#endif
   for (i = 0; i < (unsigned)sizenode(table); i++) {
     const Node *node = gnode(table, i);
     if (ttisnil(gval(node)))
@@ -195,6 +204,7 @@ G1WB_AFTER(luaM_realloc_)(void *result, lua_State *L, void *block, size_t old_si
   g1wb_check_resized(result, block, size);
 }
 
+#if LUA_VERSION_NUM > 503
 G1WB_AFTER(luaM_malloc_)(void *result, lua_State *L, size_t size) {
   g1wb_lua_may_fail(L);
   g1wb_check_block(result, size);
@@ -203,11 +213,17 @@ G1WB_AFTER(luaM_malloc_)(void *result, lua_State *L, size_t size) {
 G1WB_BEFORE(luaM_free_)(lua_State *L, void *block) {
   g1wb_check_freed(block);
 }
+#endif
 
 /* Where the collector could run. Lua's own stress test uses the same macro. */
 
 #undef condchangemem
-#define condchangemem(L, pre, pos) g1wb_check_may_collect()
+#if LUA_VERSION_NUM < 505
+#define condchangemem(arguments...) g1wb_check_may_collect()
+#else
+#define condchangemem(L, pre, pos, is_emergency)                                                   \
+  (is_emergency ? g1wb_lua_may_fail(L) : g1wb_check_may_collect())
+#endif
 
 G1WB_BEFORE(luaC_step)(void) {
   g1wb_check_may_collect();
@@ -218,9 +234,11 @@ G1WB_BEFORE(luaC_fullgc)(lua_State *L, int is_emergency) {
     g1wb_check_may_collect();
 }
 
+#if LUA_VERSION_NUM > 503
 G1WB_BEFORE(luaC_changemode)(void) {
   g1wb_check_may_collect();
 }
+#endif
 
 G1WB_BEFORE(luaC_freeallobjects)(void) {
   g1wb_check_may_collect();
@@ -264,10 +282,10 @@ G1WB_CHECK_INLINE void g1wb_lua_objbarrierback(lua_State *L, GCObject *owner, GC
 #define luaC_objbarrierback(L, p, o) g1wb_lua_objbarrierback(L, p, (GCObject *)(o))
 #endif
 
-#ifdef lundump_c
+#if LUA_VERSION_NUM < 505
 /* A prototype that is loaded with no source gets its parent's, with no barrier. That is safe: only
    the parent refers to it so far, so the source is marked no later than it is. */
-static __thread const void *g1wb_lua_loading, *g1wb_lua_parent_source;
+static __thread __attribute__((unused)) const void *g1wb_lua_loading, *g1wb_lua_parent_source;
 
 #if LUA_VERSION_NUM == 503
 G1WB_BEFORE(LoadFunction)
@@ -302,15 +320,42 @@ G1WB_CHECK_INLINE void g1wb_lua_upvalbarrier(lua_State *L, UpVal *upvalue) {
 #define luaC_upvalbarrier(L, uv) g1wb_lua_upvalbarrier(L, uv)
 #endif
 
-#if LUA_VERSION_NUM > 503 && defined lfunc_c
-/* luaF_closeupval tests the owner's colour itself, and skips the barrier if that is white. */
-G1WB_CHECK_INLINE int g1wb_lua_is_white(GCObject *object) {
-  if (iswhite(object))
-    g1wb_check_barrier_all(object);
-  return iswhite(object);
+#if LUA_VERSION_NUM > 503
+/* After this call luaF_closeupval tests the owner's colour itself, and skips the barrier if that is
+   white. */
+G1WB_BEFORE(luaF_unlinkupval)(UpVal *upvalue) {
+  if (iswhite(upvalue))
+    g1wb_check_barrier_all(upvalue);
 }
-#undef iswhite
-#define iswhite(x) g1wb_lua_is_white((GCObject *)(x))
+#endif
+
+#if LUA_VERSION_NUM > 504
+/* It fills a new table with no barrier. That is safe: a collection there finds the values on the
+   stack, and makes them as old as the table. */
+G1WB_BEFORE(createvarargtab)(lua_State *L, StkId first, int count) {
+  while (count--)
+    if (iscollectable(s2v(first + count)))
+      g1wb_check_barrier(NULL, s2v(first + count)->value_.gc);
+}
+#endif
+
+#if LUA_VERSION_NUM > 504
+/* luaH_psetshortstr tests the colours itself, and inserts a key only if that needs no barrier. */
+static __thread __attribute__((unused)) int g1wb_lua_has_tested;
+
+G1WB_CHECK_INLINE int g1wb_lua_is_black(const GCObject *object, const char *function) {
+  if (__builtin_strcmp(function, "luaH_psetshortstr") == 0)
+    g1wb_lua_has_tested = 1;
+  return isblack(object);
+}
+#undef isblack
+#define isblack(x) g1wb_lua_is_black((const GCObject *)(x), __extension__ __FUNCTION__)
+
+G1WB_AFTER(insertkey)(int is_inserted, Table *table, const TValue *key) {
+  if (is_inserted && g1wb_lua_has_tested && iscollectable(key))
+    g1wb_check_barrier(table, key->value_.gc);
+  g1wb_lua_has_tested = 0;
+}
 #endif
 
 #endif

@@ -1,11 +1,14 @@
 /* SPDX-License-Identifier: MIT */
-/* Describes mruby 3.1. The first half gives it its write barriers, whether or not the hand-written
-   ones are still there. The second half is for the checker. */
+/* Describes mruby 3.1 to 4.0. The first half gives it its write barriers, whether or not the
+   hand-written ones are still there. The second half is for the checker. A later version is tried
+   as if it were 4.0: a name that it lacks, a new member that points to an object, and a change of
+   the collector's colours or pages are compile errors. */
 G1WB_AFTER_HEADER("mruby.h")
 #pragma GCC system_header
 
-#if MRUBY_RELEASE_MAJOR != 3 || MRUBY_RELEASE_MINOR != 1
-#error "g1wb: the description 'mruby' does not fit this version: it is for mruby 3.1"
+#define G1WB_MRUBY (MRUBY_RELEASE_MAJOR * 100 + MRUBY_RELEASE_MINOR)
+#if G1WB_MRUBY < 301
+#error "g1wb: the description 'mruby' does not fit this version: it is for mruby 3.1 to 4.0"
 #else
 
 /* g1wb-gcc defines these if one of its two options names another description. */
@@ -68,6 +71,10 @@ G1WB_DESCRIBE_IN("mruby/class.h");
 G1WB_DESCRIBE_MEMBER(struct RClass, iv, G1WB_OWNED);
 G1WB_DESCRIBE_MEMBER(struct RClass, mt, G1WB_OWNED);
 G1WB_DESCRIBE_PARAMETER(mrb_method_search_vm, 2, G1WB_ROOTS);
+#if G1WB_MRUBY >= 400
+G1WB_DESCRIBE_MEMBER(mrb_mt_tbl, ptr, G1WB_BORROWED); /* classes share some tables */
+G1WB_DESCRIBE_MEMBER(mrb_mt_tbl, next, G1WB_BORROWED);
+#endif
 
 G1WB_DESCRIBE_IN("mruby/data.h");
 G1WB_DESCRIBE_TYPE(struct RData, G1WB_OBJECT);
@@ -77,6 +84,9 @@ G1WB_DESCRIBE_IN("mruby/error.h");
 G1WB_DESCRIBE_TYPE(struct RException, G1WB_OBJECT);
 G1WB_DESCRIBE_MEMBER(struct RException, iv, G1WB_OWNED);
 G1WB_DESCRIBE_MEMBER(struct RException, mesg, G1WB_REF);
+#if G1WB_MRUBY >= 302
+G1WB_DESCRIBE_MEMBER(struct RException, backtrace, G1WB_REF);
+#endif
 G1WB_DESCRIBE_TYPE(struct RBreak, G1WB_OBJECT);
 
 G1WB_DESCRIBE_IN("mruby/hash.h");
@@ -97,7 +107,12 @@ G1WB_DESCRIBE_TYPE(struct RString, G1WB_OBJECT);
 G1WB_DESCRIBE_MEMBER(struct RString, as.heap.aux.fshared, G1WB_REF);
 
 G1WB_DESCRIBE_IN("../src/class.c");
+#if G1WB_MRUBY >= 302
+G1WB_DESCRIBE_PARAMETER(mrb_vm_find_method, 3, G1WB_ROOTS);
+#endif
+#if G1WB_MRUBY < 400
 G1WB_DESCRIBE_MEMBER(mt_tbl, ptr, G1WB_OWNED);
+#endif
 
 G1WB_DESCRIBE_IN("../src/hash.c");
 G1WB_DESCRIBE_MEMBER(hash_table, ea, G1WB_OWNED);
@@ -116,19 +131,46 @@ G1WB_DESCRIBE_FUNCTION(mrb_open_core,
                        G1WB_NO_BARRIER); /* it clears a state that is not yet valid */
 
 G1WB_DESCRIBE_IN("../src/variable.c");
+#if G1WB_MRUBY < 400
 G1WB_DESCRIBE_MEMBER(iv_tbl, ptr, G1WB_OWNED);
+#else
+G1WB_DESCRIBE_MEMBER(iv_tbl, ptr, G1WB_BORROWED); /* most objects have their values in its place */
+G1WB_DESCRIBE_FUNCTION(iv_rehash, G1WB_NO_BARRIER); /* it adds no value */
+#endif
+
+/* These have no state for a hook. They give a class to the environment of a running call, which
+   keeps that class alive by itself. The environment is scanned again when the call ends. */
+#if G1WB_MRUBY >= 302
+G1WB_DESCRIBE_IN("../src/vm.c");
+G1WB_DESCRIBE_FUNCTION(mrb_vm_ci_target_class_set, G1WB_NO_BARRIER);
+#if G1WB_MRUBY == 302
+G1WB_DESCRIBE_FUNCTION(mrb_vm_ci_env_set, G1WB_NO_BARRIER);
+#else
+G1WB_DESCRIBE_FUNCTION(ci_env_set, G1WB_NO_BARRIER);
+#endif
+
+/* This fills a stack, a new array, or a buffer that an environment is about to get. */
+G1WB_DESCRIBE_FUNCTION(stack_copy, G1WB_NO_BARRIER);
+#endif
 
 G1WB_DESCRIBE_IN("");
 
 #define G1WB_MRUBY_RARE static __attribute__((__noinline__, __unused__))
 
+#if G1WB_MRUBY < 304
+#define G1WB_MRUBY_COLOR(object) (object)->color
+#else
+#define G1WB_MRUBY_COLOR(object) (object)->gc_color
+#endif
+
 /* gc.c keeps its colours to itself. An object in read-only memory has all three bits. */
 static __inline__ int g1wb_mruby_is_black(const struct RBasic *object) {
-  return __builtin_expect(object->color == 4, 0);
+  return __builtin_expect(G1WB_MRUBY_COLOR(object) == 4, 0);
 }
 
+/* 4.0 paints its second white as 6, from a signed field of two bits. */
 static __inline__ int g1wb_mruby_is_white(const struct RBasic *object) {
-  return object->color == 1 || object->color == 2;
+  return G1WB_MRUBY_COLOR(object) & 3 && G1WB_MRUBY_COLOR(object) != 7;
 }
 
 static __inline__ int g1wb_mruby_is_object(uintptr_t word) {
@@ -223,17 +265,29 @@ static __inline__ void g1wb_mruby_stored_somewhere(mrb_state *mrb, const void *s
 #define G1WB_MRUBY_PAGE_SIZE 1024 /* gc.c's default */
 #endif
 
+/* The header of a page, which its objects follow. From 3.3 on gc.c keeps that to itself too. */
+#if G1WB_MRUBY < 303
+typedef mrb_heap_page g1wb_mruby_page;
+#else
+typedef struct __attribute__((__may_alias__)) g1wb_mruby_page {
+  void *freelist;
+  struct g1wb_mruby_page *next, *free_next;
+  mrb_bool old;
+} g1wb_mruby_page;
+#endif
+
 /* Whether WORD is the address of an object that is in use. */
 static __inline__ int g1wb_mruby_is_in_heap(mrb_state *mrb, uintptr_t word) {
-  const mrb_heap_page *page = mrb->gc.heaps;
+  const g1wb_mruby_page *page = (const g1wb_mruby_page *)mrb->gc.heaps;
   size_t size = mrb_objspace_page_slot_size();
-  while (page && word - (uintptr_t)page->objects >= G1WB_MRUBY_PAGE_SIZE * size)
+  while (page && word - (uintptr_t)(page + 1) >= G1WB_MRUBY_PAGE_SIZE * size)
     page = page->next;
-  if (!page || (word - (uintptr_t)page->objects) % size)
+  if (!page || (word - (uintptr_t)(page + 1)) % size)
     return 0;
-  /* While marking, white says nothing yet. */
-  return mrb->gc.state == MRB_GC_STATE_MARK ? ((struct RBasic *)word)->tt != MRB_TT_FREE
-                                            : !mrb_object_dead_p(mrb, (struct RBasic *)word);
+  /* While marking, white says nothing yet. At other times only a white one can be dead. */
+  return ((struct RBasic *)word)->tt != MRB_TT_FREE &&
+         (mrb->gc.state == MRB_GC_STATE_MARK || !g1wb_mruby_is_white((struct RBasic *)word) ||
+          !mrb_object_dead_p(mrb, (struct RBasic *)word));
 }
 
 /* Copied words may be anything: a method table has functions beside its procs. */
@@ -247,6 +301,37 @@ G1WB_MRUBY_RARE void g1wb_mruby_copied_somewhere(mrb_state *mrb, const void *beg
       g1wb_mruby_stored_somewhere(mrb, at, word);
   }
 }
+
+/* That is too slow for the entries that 4.0 shifts within a table of variables, at each new one.
+   They need no barrier. */
+#if G1WB_MRUBY >= 400 && !defined memmove
+#include <string.h>
+
+static __inline__ G1WB_NO_BARRIER void *g1wb_mruby_shift(void *to, const void *from, size_t size) {
+  return memmove(to, from, size);
+}
+
+#define G1WB_MRUBY_IS_IN(function) (__builtin_strcmp(__extension__ __FUNCTION__, function) == 0)
+#define memmove(to, from, size)                                                                    \
+  (G1WB_MRUBY_IS_IN("iv_put") || G1WB_MRUBY_IS_IN("iv_del") ? g1wb_mruby_shift(to, from, size)     \
+                                                            : memmove(to, from, size))
+#endif
+
+/* gc.c defines this function last, as `size_t NAME(void)`. So there the macro can assert what the
+   code above knows of that file. */
+#if G1WB_MRUBY >= 304
+#define mrb_objspace_page_slot_size(nothing) G1WB_MRUBY_SLOT_SIZE_##nothing
+#define G1WB_MRUBY_SLOT_SIZE_ (mrb_objspace_page_slot_size)()
+#define G1WB_MRUBY_SLOT_SIZE_void                                                                  \
+  (mrb_objspace_page_slot_size)(void);                                                             \
+  __extension__ _Static_assert(                                                                    \
+      GC_WHITE_A == 1 && GC_WHITE_B == 2 && GC_BLACK == 4 &&                                       \
+          MRB_HEAP_PAGE_SIZE == G1WB_MRUBY_PAGE_SIZE &&                                            \
+          offsetof(mrb_heap_page, next) == offsetof(g1wb_mruby_page, next) &&                      \
+          offsetof(mrb_heap_page, objects) == sizeof(g1wb_mruby_page),                             \
+      "g1wb: the description of mruby does not fit the colours or pages of this version");         \
+  size_t(mrb_objspace_page_slot_size)(void)
+#endif
 
 /* Fibers. */
 
@@ -264,6 +349,17 @@ static __inline__ void g1wb_mruby_switching(mrb_state *mrb, const void *slot,
     g1wb_mruby_scan_fiber_again(mrb, slot, (struct RBasic *)stopping->fib);
 }
 
+/* A fiber that ends frees its block's variables if they are not marked, even while marking goes on
+   and a closure has them. Stock mruby crashes so. */
+#if G1WB_MRUBY >= 304
+G1WB_HOOK(running, after)
+static __inline__ void g1wb_mruby_switched(mrb_state *mrb, const void *slot,
+                                           const struct mrb_context *running) {
+  if (mrb->gc.state == MRB_GC_STATE_MARK && running && running->cibase)
+    mrb_gc_mark(mrb, (struct RBasic *)running->cibase->u.target_class);
+}
+#endif
+
 #endif
 #if defined G1WB_CHECKING && !defined G1WB_ONLY_INSERTING_
 
@@ -274,11 +370,15 @@ G1WB_CHECK_REFERENCE(struct RProc *);
 G1WB_CHECK_REFERENCE(struct REnv *);
 G1WB_CHECK_REFERENCE(struct RString *);
 
-/* The collector itself, and what it scans as roots. A fiber's stack counts as a root too. */
+/* The collector itself, and what it scans as roots. A fiber owns only its own stacks. */
 G1WB_CHECK_IGNORE_FILE("gc.c");
 G1WB_CHECK_IGNORE_STRUCT(mrb_state);
-G1WB_CHECK_IGNORE_STRUCT(mrb_callinfo);
-G1WB_CHECK_IGNORE_STRUCT(struct mrb_context);
+G1WB_CHECK_IGNORE_MEMBER(struct mrb_context, prev);
+G1WB_CHECK_IGNORE_MEMBER(struct mrb_context, fib);
+G1WB_CHECK_IGNORE_MEMBER(struct mrb_context, ci);
+G1WB_CHECK_IGNORE_MEMBER(mrb_callinfo, stack);
+G1WB_CHECK_IGNORE_MEMBER(mrb_callinfo, pc);
+G1WB_CHECK_IGNORE_MEMBER(mrb_callinfo, u);
 
 G1WB_CHECK_INLINE const char *g1wb_mruby_kind(enum mrb_vtype type) {
   switch (type) {
@@ -292,35 +392,94 @@ G1WB_CHECK_INLINE const char *g1wb_mruby_kind(enum mrb_vtype type) {
   }
 }
 
+/* Fibers. The stacks of one are roots from when it first runs. Each time that it stops, all that
+   they hold counts as stored in the Fiber object. */
+
+G1WB_CHECK_INLINE void g1wb_mruby_note_running(const mrb_state *mrb) {
+  if (mrb->c) {
+    g1wb_check_root(mrb->c->stbase);
+    g1wb_check_root(mrb->c->cibase);
+  }
+}
+
+/* Runs the statement for the procs and the receivers' values in a context. */
+#define G1WB_MRUBY_FOR_EACH_HELD(context, held, statement)                                         \
+  do {                                                                                             \
+    const mrb_callinfo *call;                                                                      \
+    const mrb_value *slot;                                                                         \
+    const void *held;                                                                              \
+    if (!(context) || (context)->status == MRB_FIBER_TERMINATED || !(context)->ci)                 \
+      break;                                                                                       \
+    for (call = (context)->cibase; call <= (context)->ci; call++)                                  \
+      held = call->proc, statement;                                                                \
+    for (slot = (context)->stbase; slot <= (context)->ci->stack; slot++)                           \
+      if (!mrb_immediate_p(*slot))                                                                 \
+        held = mrb_ptr(*slot), statement;                                                          \
+  } while (0)
+
+/* The units of a program share it. */
+__attribute__((weak,
+               visibility("hidden"))) __thread const struct mrb_context *g1wb_mruby_was_running;
+
+G1WB_CHECK_INLINE void g1wb_mruby_note_switch(const mrb_state *mrb) {
+  const struct mrb_context *stopped = g1wb_mruby_was_running;
+  g1wb_mruby_was_running = NULL;
+  if (!stopped || stopped == mrb->c)
+    return;
+  g1wb_mruby_note_running(mrb);
+  if (stopped->fib)
+    G1WB_MRUBY_FOR_EACH_HELD(stopped, held, g1wb_check_stored_in(stopped->fib, held));
+}
+
+G1WB_BEFORE_ANY("*.c", "fiber_switch_context")(mrb_state *mrb) {
+  g1wb_mruby_was_running = mrb->c;
+}
+
+G1WB_AFTER_ANY("*.c", "fiber_switch_context")(mrb_state *mrb) {
+  g1wb_mruby_note_switch(mrb);
+}
+
+#if G1WB_MRUBY < 304
+/* mrb_vm_run goes back to its own context, if another was running at the end. */
+G1WB_AFTER(mrb_vm_exec)(mrb_value result, mrb_state *mrb) {
+  g1wb_mruby_was_running = mrb->c;
+}
+
+G1WB_AFTER(mrb_vm_run)(mrb_value result, mrb_state *mrb) {
+  g1wb_mruby_note_switch(mrb);
+}
+#endif
+
 /* Objects, and where the collector could run. */
 
-G1WB_BEFORE(mrb_obj_alloc)(mrb_state *mrb) {
-  /* An environment points into the stack, and does not own it. */
-  if (mrb->c)
-    g1wb_check_root(mrb->c->stbase);
+G1WB_BEFORE_ANY("mruby.h internal.h gc.c", "mrb_obj_alloc*")(mrb_state *mrb) {
+  g1wb_mruby_note_running(mrb); /* an environment points into the stack, and does not own it */
   /* The first classes are tied together long before the first threshold is reached. */
   if (mrb->kernel_module)
     g1wb_check_may_collect();
 }
 
-G1WB_AFTER(mrb_obj_alloc)(struct RBasic *object, mrb_state *mrb, enum mrb_vtype type) {
-  g1wb_check_object(object, sizeof *object + 3 * sizeof(void *), g1wb_mruby_kind(type));
+G1WB_AFTER_ANY("mruby.h internal.h gc.c", "mrb_obj_alloc*")
+(struct RBasic *object, mrb_state *mrb, enum mrb_vtype type) {
+  g1wb_check_object(object, mrb_objspace_page_slot_size(), g1wb_mruby_kind(type));
   g1wb_check_stored(&object->c);
 }
 
 G1WB_AFTER(stack_extend_alloc)(mrb_state *mrb) {
-  g1wb_check_root(mrb->c->stbase);
+  g1wb_mruby_note_running(mrb);
 }
 
 G1WB_BEFORE(obj_free)(mrb_state *mrb, struct RBasic *object) {
   g1wb_check_freed(object);
 }
 
-G1WB_BEFORE(mrb_incremental_gc)(void) {
+G1WB_BEFORE(mrb_incremental_gc)(mrb_state *mrb) {
+  g1wb_mruby_note_running(mrb);
   g1wb_check_may_collect();
 }
 
-G1WB_BEFORE(mrb_full_gc)(void) {
+G1WB_BEFORE(mrb_full_gc)(mrb_state *mrb) {
+  g1wb_mruby_note_running(mrb);
   g1wb_check_may_collect();
 }
 
@@ -452,18 +611,39 @@ static __inline__ int g1wb_mruby_trace(void *object, const char *kind) {
     }
     break;
   case MRB_TT_BREAK:
+#if G1WB_MRUBY < 303
     g1wb_check_visit(mrb_break_proc_get((struct RBreak *)object));
+#endif
     g1wb_mruby_visit(mrb_break_value_get((struct RBreak *)object));
     break;
   case MRB_TT_EXCEPTION:
+#if G1WB_MRUBY < 302
     if (header->flags & MRB_EXC_MESG_STRING_FLAG)
       g1wb_check_visit(mrb_exc_ptr(value)->mesg);
+#else
+    g1wb_check_visit(mrb_exc_ptr(value)->mesg);
+    g1wb_check_visit(mrb_exc_ptr(value)->backtrace);
+#endif
     break;
-  default:
+  case MRB_TT_FIBER:
+    G1WB_MRUBY_FOR_EACH_HELD(((struct RFiber *)object)->cxt, held, g1wb_check_visit(held));
     break;
+  default: /* the later types, such as Set, are those of gems */
+    return header->tt > MRB_TT_BREAK ? G1WB_CHECK_EVERY_WORD : 1;
   }
   return 1;
 }
+
+#if G1WB_MRUBY >= 304
+/* The environment of a fiber's block takes over its stack, which is then no longer a root. */
+G1WB_BEFORE(fiber_terminate)(mrb_state *mrb, struct mrb_context *context, mrb_callinfo *call) {
+  struct REnv *environment = mrb_vm_ci_env(call);
+  mrb_int i;
+  for (i = 0; environment && i < MRB_ENV_LEN(environment); i++)
+    if (!mrb_immediate_p(environment->stack[i]))
+      g1wb_check_stored_in(environment, mrb_ptr(environment->stack[i]));
+}
+#endif
 
 G1WB_BEFORE(mrb_gc_init)(void) {
   static const struct g1wb_check_runtime mruby = {.trace = g1wb_mruby_trace};

@@ -64,12 +64,17 @@
 #define G1WB_CHECK_IGNORE_STRUCT(type) G1WB_LINE_(type, "member", #type, "", "g1wb_ignored_")
 #define G1WB_CHECK_IGNORE_FILE(name) G1WB_NAMED_("file name", name, "", "g1wb_ignored_")
 
+/* A host that was built without the checker calls functions that return this type, and its
+   collector could run once they have returned. */
+#define G1WB_CHECK_CALLED_BY_HOST(type) G1WB_LINE_(type, "type", #type, "", "g1wb_returned_")
+
 #define G1WB_NAMED_(strings...) G1WB_LINE_(void, strings)
 #define G1WB_LINE_(type, strings...)                                                               \
   __extension__ _Static_assert(                                                                    \
       sizeof(struct { type *described G1WB_ATTRIBUTE_(g1wb_describe_(strings)); }), "")
 
+#endif
+
 #include "check.h"
 
-#endif
 #endif
