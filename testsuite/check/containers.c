@@ -1,13 +1,15 @@
 /* SPDX-License-Identifier: MIT */
 /* The work for a store does not grow with its container. */
 // REQUIRES: checker
+// There each store needs the unwinder, which takes minutes under qemu.
+// UNSUPPORTED: sparc
 // RUN: %check-cc -O2 -DTRACED %s -o %t
 // RUN: %run %t careful 2>&1 | FileCheck %s --match-full-lines --check-prefix=CAREFUL --implicit-check-not=g1wb
 // CAREFUL: 0 traces
 // RUN: not %run %t careless 2>&1 | FileCheck %s --check-prefix=CARELESS
 // CARELESS: 1 traces
 // RUN: %run %t cached 2>&1 | FileCheck %s --check-prefix=CACHED
-// CACHED-DAG: stores to object.cache at {{.*}}containers.c:{{[0-9]+}} had no barrier and were not checked
+// CACHED-DAG: stores to object.cache at {{.*}}containers.c:{{[0-9]+}} had no barrier and went unchecked
 // CACHED-DAG: traces
 #include "Inputs/toy.h"
 

@@ -3,9 +3,9 @@
    at the store that it leaves bare. */
 // REQUIRES: checker
 // RUN: build() { %check-cc --insert-barriers=%S/Inputs/toy-hooks.h "$@" %s -o %t; }
-// RUN: %each(-O0 -O2) build $flag -DMISTAKE=0 && %t 2>&1 | diff - /dev/null
-// RUN: %each(1 2 3) build -O2 -DMISTAKE=$flag && not %t 2>&1 | FileCheck %s --check-prefix=MISTAKE$flag
-// RUN: build -O2 -DMISTAKE=0 %arg-barrier=none && not %t 2>&1 | FileCheck %s --check-prefix=NONE
+// RUN: %each(-O0 -O2) build $flag -DMISTAKE=0 && %run %t 2>&1 | diff - /dev/null
+// RUN: %each(1 2 3) build -O2 -DMISTAKE=$flag && not %run %t 2>&1 | FileCheck %s --check-prefix=MISTAKE$flag
+// RUN: build -O2 -DMISTAKE=0 %arg-barrier=none && not %run %t 2>&1 | FileCheck %s --check-prefix=NONE
 #include "Inputs/toy.h"
 
 /* The checker sees this allocation, which must not make the buffer's owner uncertain. */

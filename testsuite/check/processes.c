@@ -2,7 +2,7 @@
 /* Threads, fork, longjmp, and a shared object in a host that was built without the checker. */
 // REQUIRES: checker
 // RUN: %check-cc -O2 %s -o %t && %S/compare-findings %s %run %t
-// RUN: %check-cc -O2 -shared -fPIC -Dmain=run %s -o %t.so && %plain-cc %S/Inputs/host.c -o %t.host
+// RUN: %check-cc -O2 -shared -fPIC -Dmain=run %s -o %t.so && %plain-cc %dynamic %S/Inputs/host.c -o %t.host
 // RUN: %S/compare-findings %s %run %t.host %t.so
 #include "Inputs/toy.h"
 

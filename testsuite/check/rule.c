@@ -2,7 +2,7 @@
 /* Which stores are findings. Each exemption stands beside a near miss. */
 // REQUIRES: checker
 // RUN: %each(-O0 -O2 "-O3 -flto" "-O2 -save-temps=obj" "-O2 -g0" "-O2 -DTRACED") %check-cc $flag %s -o %t && %S/compare-findings %s %run %t
-// RUN: %check-cc -O2 %arg-barrier=none %s -o %t && %run %t
+// RUN: %check-cc -O2 %arg-barrier=none %s -o %t && not %run %t 2>%t.err && not grep 'write barrier' %t.err
 // NOLINT-FILE: it leaks, and calls what only --check-barriers declares
 #include "Inputs/toy.h"
 

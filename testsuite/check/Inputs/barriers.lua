@@ -58,7 +58,7 @@ local function load_slowly(text)
 end
 local source = [[
   local outer, word = {}, "constant"
-  return function(parameter) return function() return outer, word, parameter, "inner" end end
+  return function(parameter) return function() return outer, word, parameter, "inner", "a constant that is too long to be among the short strings" end end
 ]]
 local compiled = load_slowly(source)
 load_slowly(string.dump(compiled))

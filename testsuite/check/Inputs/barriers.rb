@@ -33,6 +33,12 @@ object.clone
 
 Range.allocate.__send__(:initialize, "a", "b")
 Exception.new.__send__(:initialize, "message")
+Exception.new.set_backtrace(["here"])
+begin
+  raise RuntimeError.new
+rescue => error
+  error.backtrace
+end
 record = Struct.new(:name).new(1)
 record.name = fresh
 
@@ -82,4 +88,16 @@ scope = make_scope
 fiber = Fiber.new { |first| Fiber.yield(fresh); [first, fresh] }
 fiber.resume(fresh)
 fiber.resume(fresh)
+Fiber.new { kept = nil; array << -> { kept }; fresh; kept = fresh }.resume
+late = Fiber.allocate
+late.__send__(:initialize) { fresh }
+
+if Object.const_defined?(:Set)
+  set = Set.new(many(2))
+  set << fresh
+  set.merge(Set.new(many(2))).replace(Set.new(many(2))).dup
+  set.add_all(fresh, fresh) if set.respond_to?(:add_all)
+  (set & Set.new([*set, fresh])) ^ Set.new(many(2))
+  Set[fresh, Set[fresh]].flatten
+end
 puts "done"

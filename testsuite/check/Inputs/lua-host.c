@@ -68,7 +68,11 @@ int main(int argc, char **argv) {
   static const luaL_Reg functions[] = {
       {"keep_in_upvalue", keep_in_upvalue}, {"set_table", set_table},       {"set_name", set_name},
       {"set_by_address", set_by_address},   {"new_userdata", new_userdata}, {NULL, NULL}};
+#if LUA_VERSION_NUM < 505
   lua_State *L = lua_newstate(allocate, NULL);
+#else
+  lua_State *L = lua_newstate(allocate, NULL, 1);
+#endif
   luaL_openlibs(L);
   lua_pushglobaltable(L);
   lua_pushnil(L);

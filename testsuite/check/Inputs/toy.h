@@ -29,7 +29,7 @@ __attribute__((weak)) size_t traces, traced_slots;
 
 TOY_FUNCTION ref new_object(void) {
   static ref newest; /* for the analyser, which knows of no collector */
-  return newest = calloc(1, sizeof(struct object));
+  return newest = (ref)calloc(1, sizeof(struct object));
 }
 TOY_FUNCTION void safepoint(void) {}
 TOY_FUNCTION void emergency_collection(void) {}
