@@ -7,7 +7,7 @@
 #   Lua 5.3.6    lparser.c:547, 1620, 1639, lundump.c:281          the owner is new, or the value is _ENV
 #   mruby 3.1.0  class.c:388, 1378, 2250, vm.c:2893                the owner is new, or another barrier follows
 #                array.c:161, 652, proc.c:382                      not reached with a value that is new to the owner
-#                vm.c:1133, fiber.c:120, 170                       needed: a fiber's stack is taken for a root
+#                vm.c:1133                                         needed, but not reached
 #   ext/monitor  monitor.c:39, 109, 134                            the value is nil
 #   ext/date     date_core.c:331, 355, 358, 388, 420               not compiled
 #                405, 431, 4836, 4845, 4846, 4871, 4872            the owner is new
@@ -58,13 +58,24 @@ measure() {
 
 cat <<'END'
 
-Three that it misses are needed: those for a fiber's stack in mruby. Each other miss guards a store to a new object, or of a value that is
-never collected or was held already; or is covered by another barrier, is not compiled, or in three cases in mruby is not reached.
+One that it misses is needed: mruby's for a fiber that `mrb_vm_run` leaves, which the script does not reach. Each other miss guards a store to a
+new object, or of a value that is never collected or was held already; or is covered by another barrier, is not compiled, or is not reached.
+The same scripts find 35 of 39 in Lua 5.5.0, 36 of 40 in mruby 3.4.0, and 40 of 53 in mruby 4.0.0, where half the misses are in `Set`.
 
-In unedited programs it has found missing barriers in mruby 3.1.0's `Hash#replace`, and its `Hash#[]=` for the 17th entry if a key's `hash`
-raises; in `JSON::State#configure` before json's pull request 826; and in Ruby 3.1.2's `Date#initialize_copy`, for a year beyond a fixnum.
-Scripts in `testsuite/check/Inputs` lose a value through those of mruby and Ruby. By hand, Lua 5.3.6, 5.4.4 and 5.4.8, json 2.21.1 and
-msgpack 1.8.3 had no finding under their own tests, and Lua 5.4.4's suite took 2.6 times the processor time and 2.1 times the memory.
+These were run by hand, unedited and with their own tests. Each finding has lost a value in a plain build, or has been mended since, but for the two in brackets.
+
+| program | findings |
+|---|---|
+| Lua 5.3.6, 5.4.0, 5.4.2, 5.4.6, 5.4.8 and 5.5.0 | none |
+| mruby 3.1.0 | `Hash#replace`, and `Hash#[]=` for the 17th entry if a key's `hash` raises |
+| mruby 4.0.0 | `Hash#replace`; with a script of ours, `Binding#local_variable_set` for an outer variable; (`SystemCallError#initialize`; a merge of hashes that raises) |
+| json 2.21.1, and the heads of stringio and strscan, on Ruby 3.1 to 4.0 | none |
+| json 2.9.1 | `JSON::State#configure`, which its pull request 826 mended |
+| Ruby 3.1.2's date | with a script of ours, `Date#initialize_copy` for a year beyond a fixnum |
+| data.table 1.17.0, xts 0.14.1 and jsonlite 1.8.4 on R 4.2; rlang 1.3.0 and vctrs 0.7.3 on R 4.6 | none |
+| collapse 2.1.0 on R 4.2 | 16 stores: 13 of new columns into a list, which lose under `gctorture`, and 3 of strings in place |
+
+Lua's own suite takes 2.0 times the processor time on 5.4.8 and 2.2 times on 5.5.0, and as much more memory: medians of five runs at -O2.
 
 The cost on Lua 5.4 at -O2, as a ratio to a plain build. Instructions are by callgrind. `container` fills one table with
 that many new keys and values.

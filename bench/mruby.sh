@@ -30,6 +30,7 @@ cat <<'END'
 `bench/mruby.sh` builds Debian's mruby twice, with its own flags: stock, and with `--insert-barriers=mruby` after its
 hand-written barriers are deleted. Instructions are by cachegrind. The `bm_` scripts are mruby's own, at their full size.
 The others are in `bench/mruby-workloads.rb`.
+With `MRUBY_SOURCE` set to mruby 4.0.0, its own six scripts have ratios from 0.998 to 1.017, and `globals` has 1.086.
 
 | script | stock, in millions of instructions | inserted, as a ratio |
 |---|---:|---:|
