@@ -14,21 +14,24 @@ complain() {
 # The plugin's includes of the runtime are left out. Within its own folder a name may have no path.
 # The folders of runtime/gc/ count as runtime/'s.
 includes_of() {
-  sed -nE '\|^#include "\.\./\.\./runtime/abi/|d; s|^#include "(gc/)?(.*)".*|\2|p' "$1" | sed -E "\|/|! s|^|$2/|"
+  sed -E -e '\|^#include "\.\./\.\./runtime/abi/|d; /^#include "/!d; s|^#include "(gc/)?(.*)".*|\2|' \
+    -e "\|/|! s|^|$2/|" "$1"
 }
 
 # check_tree TOP LIST ORDER FILE...: ORDER has the folders of TOP, as the file LIST gives them.
 check_tree() {
-  local top=$1 list=$2 order=" $3 " file folder header
+  local top=$1 list=$2 order=" $3 " file folder header name second
   for file in "${@:4}"; do
-    folder=$(basename "$(dirname "$file")")
+    folder=${file%/*} name=${file##*/}
+    folder=${folder##*/}
     [[ $file != arch/* ]] || folder=base
     [[ $order == *" $folder "* ]] || complain "$file: $list does not list $folder/"
-    [[ $(sed -n 2p "$file") == '/* '* ]] || complain "$file: does not open by saying what it is for"
+    { read -r && IFS= read -r second; } <"$file" || second=
+    [[ $second == '/* '* ]] || complain "$file: does not open by saying what it is for"
     for header in $(includes_of "$file" "$folder"); do
       [[ "${order%% "$folder" *} $folder " == *" ${header%%/*} "* ]] ||
         complain "$file: includes $header, which is not of an earlier folder"
-      echo "$folder/$(basename "${file%.*}") ${header%.*}" >&3
+      echo "$folder/${name%.*} ${header%.*}" >&3
     done
   done 3>"$edges"
   tsort "$edges" >/dev/null || complain "$top: those modules include each other"

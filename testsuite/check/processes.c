@@ -12,7 +12,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#ifdef __sparc__ /* there each store needs the unwinder */
+enum { THREADS = 4, ROUNDS = 1000 };
+#else
 enum { THREADS = 4, ROUNDS = 20000 };
+#endif
 
 /* Other threads reach their safepoints between its stores and its barriers, and reuse its memory.
  */

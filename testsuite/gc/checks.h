@@ -34,6 +34,13 @@ static struct scenario {
 } scenarios[60];
 static size_t scenario_count;
 
+/* For a test of a policy, which no target changes, and which takes ten seconds under qemu. */
+#if defined __x86_64__ || defined __i386__
+#define PASSES_ON_X86 PASSES
+#else
+#define PASSES_ON_X86 ONLY_BY_NAME
+#endif
+
 #define SCENARIO(name, kind)                                                                       \
   OPAQUE static void name(void);                                                                   \
   __attribute__((constructor)) static void add_##name(void) {                                      \

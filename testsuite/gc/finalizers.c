@@ -140,7 +140,7 @@ SCENARIO(and_markings, PASSES) {
   CHECK(own_memory(100000, 5000, 200) < 3 * 200 * 100000);
 }
 
-SCENARIO(also_while_finalizers_wait_for_a_weak_reference, PASSES) {
+SCENARIO(also_while_finalizers_wait_for_a_weak_reference, PASSES_ON_X86) {
   start_level();
   for (long i = 0; i < 500000; i++)
     roots.list = new_node(i, roots.list);

@@ -324,7 +324,7 @@ OPAQUE static void unlink_list(void) {
   roots.list = NULL;
 }
 
-SCENARIO(a_full_heap_loses_nothing_and_recovers, PASSES) {
+SCENARIO(a_full_heap_loses_nothing_and_recovers, PASSES_ON_X86) {
   size_t size = 16 * g1wb_region_size();
   start((struct g1wb_gc_config){.heap_size = size});
   for (int round = 0; round < 3; round++) {

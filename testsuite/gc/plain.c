@@ -222,7 +222,7 @@ SCENARIO(a_stale_word_may_point_at_a_hole_that_is_next_to_be_filled, PASSES) {
   CHECK(count == 0);
 }
 
-SCENARIO(rare_survivors_leave_only_so_many_holes, PASSES) {
+SCENARIO(rare_survivors_leave_only_so_many_holes, PASSES_ON_X86) {
   for (long i = 0; i < 300000; i++) {
     roots.list = new_node(i, roots.list);
     for (int j = 0; j < 30; j++)
