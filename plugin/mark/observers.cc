@@ -41,8 +41,10 @@ bool is_fit_observer(const gcall *call, tree observer, bool takes_result) {
       std::equal(parameters.begin(), parameters.end(), types.begin(),
                  is_for_any ? is_same_type : fits))
     return true;
-  /* A configure probe says `char malloc(); malloc();`, and is never meant to run. */
-  if (!is_for_any && (gimple_call_num_args(call) || prototype_p(gimple_call_fntype(call)))) {
+  /* A configure probe says `char malloc(void); malloc();`, and is never meant to run. */
+  bool is_probe = !gimple_call_num_args(call) && (!prototype_p(gimple_call_fntype(call)) ||
+                                                  gimple_call_return_type(call) == char_type_node);
+  if (!is_for_any && !is_probe) {
     auto_diagnostic_group group;
     error_at(user_location(statement_location(call)),
              "g1wb: the description does not fit this runtime: it expects other arguments of %qD",

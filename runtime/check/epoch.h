@@ -87,6 +87,7 @@ struct epoch {
   /* From before a call of realloc until after it. */
   unsigned realloc_depth;
   void *reallocated;
+  size_t reallocated_size;
 };
 
 extern INTERNAL _Thread_local struct epoch *current_epoch

@@ -114,12 +114,13 @@ void g1wb_check_before_realloc_(void *address, size_t size) {
   if (epoch) {
     before_shrinking(epoch, address, size);
     epoch->reallocated = address;
+    epoch->reallocated_size = size;
   }
   if (epoch || current_epoch->realloc_depth)
     current_epoch->realloc_depth++;
 }
 
-void g1wb_check_after_realloc_(void *result, size_t size) {
+void g1wb_check_after_realloc_(void *result) {
   struct epoch *epoch = current_epoch;
   if (!epoch->realloc_depth || --epoch->realloc_depth)
     return;
@@ -127,7 +128,7 @@ void g1wb_check_after_realloc_(void *result, size_t size) {
   struct block *stale = result != epoch->reallocated ? block_from(result) : NULL;
   if (stale)
     forget_block(stale);
-  after_resizing(result, epoch->reallocated, size);
+  after_resizing(result, epoch->reallocated, epoch->reallocated_size);
   leave(epoch);
 }
 

@@ -175,9 +175,9 @@ CASE(a_block_that_comes_back_is_given_anew) {
 }
 
 CASE(a_second_pointer_to_a_block_gives_nothing) {
-  a->right = malloc(sizeof(ref));
+  a->right = malloc(sizeof(struct object));
   free(a->right);
-  a->items = malloc(sizeof(ref)); /* `right` dangles into it */
+  a->items = malloc(sizeof(struct object)); /* `right` dangles into it */
   a->items[0] = v, barrier(a, v);
   a->right = NULL;
   for (int i = 0; i < 3; i++) {
