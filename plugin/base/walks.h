@@ -40,6 +40,11 @@ template <typename visitor> void for_each_node(tree &root, visitor visit) {
   any_node(root, [&](tree &node) { return visit(node), false; });
 }
 
+/* Where to add code to a GENERIC body: within the scope of its variables. */
+inline tree &statements_of_body(tree &body) {
+  return TREE_CODE(body) == BIND_EXPR ? BIND_EXPR_BODY(body) : body;
+}
+
 } // namespace g1wb
 
 #endif

@@ -5,6 +5,7 @@
 #include "base/arguments.h"
 #include "base/runtime-symbols.h"
 #include "base/unit-facts.h"
+#include "base/walks.h"
 #include "front/description-file.h"
 #include "front/named-annotations.h"
 #include "front/unit-files.h"
@@ -27,8 +28,7 @@ std::string line_for(location_t location, const char *kind, const std::string &n
 }
 
 tree &body_of(tree function) {
-  tree &body = DECL_SAVED_TREE(function);
-  return TREE_CODE(body) == BIND_EXPR ? BIND_EXPR_BODY(body) : body;
+  return statements_of_body(DECL_SAVED_TREE(function));
 }
 
 tree about_own_frame(const runtime_function &function) {

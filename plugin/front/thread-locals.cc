@@ -71,7 +71,7 @@ void announce_in(tree &body) {
     }
   });
   if (code) {
-    tree &inner = TREE_CODE(body) == BIND_EXPR ? BIND_EXPR_BODY(body) : body;
+    tree &inner = statements_of_body(body);
     append_to_statement_list_force(inner, &code);
     inner = code;
   }

@@ -51,6 +51,12 @@ char *end_text(struct text *text) {
   return or_die(fclose(text->file) ? NULL : text->bytes);
 }
 
+const char *relative_if_below(const char *folder, const char *path) {
+  size_t length = strlen(folder);
+  bool is_below = path && length && strncmp(path, folder, length) == 0 && path[length] == '/';
+  return is_below ? path + length + 1 : path;
+}
+
 uint64_t mix(uint64_t hash, const void *bytes, size_t size) {
   for (size_t i = 0; i < size; i++)
     hash = (hash ^ ((const unsigned char *)bytes)[i]) * UINT64_C(0x100000001b3);

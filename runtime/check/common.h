@@ -60,6 +60,9 @@ __attribute__((returns_nonnull)) char *end_text(struct text *text);
 uint64_t mix(uint64_t hash, const void *bytes, size_t size);
 uint64_t hash_of_text(const char *text);
 
+/* Of "/a" and "/a/b.c" it gives "b.c". Any other PATH, or null, comes back as it is. */
+const char *relative_if_below(const char *folder, const char *path);
+
 /* Around whatever may read or write a file, which is where a thread can be cancelled. */
 int hold_cancellation(void);
 void restore_cancellation(int state);

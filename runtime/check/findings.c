@@ -119,14 +119,6 @@ static frame_list find_early_barrier(const struct epoch *epoch, const struct fin
   return (frame_list){0};
 }
 
-/* The command's copy will be gone when its summary is read. */
-static const char *outside_copy(const char *path) {
-  size_t length = strlen(options.copy);
-  bool is_inside =
-      path && length && strncmp(path, options.copy, length) == 0 && path[length] == '/';
-  return is_inside ? path + length + 1 : path;
-}
-
 static void print_finding(struct epoch *epoch, struct finding *finding) {
   epoch->latest_finding =
       (struct barrier){.owner = number_of(finding->owner), .value = finding->obligation->value};
@@ -134,8 +126,9 @@ static void print_finding(struct epoch *epoch, struct finding *finding) {
   struct stack *here = take_whole_stack();
   finding->collection = frames_outside_helpers(here->returns, here->count);
   drop_stack(here);
-  if (runtime.script_position)
-    finding->script = outside_copy(runtime.script_position(&finding->script_line));
+  if (runtime.script_position) /* the command's copy will be gone when its summary is read */
+    finding->script =
+        relative_if_below(options.copy, runtime.script_position(&finding->script_line));
   finding->early_barrier = find_early_barrier(epoch, finding);
   if (finding->early_barrier.count)
     epoch->latest_finding.owner = ANY_OWNER;

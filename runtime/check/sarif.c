@@ -52,9 +52,7 @@ static char *plain_path(const char *folder, const char *given) {
 static void put_artifact(FILE *file, const char *folder, const char *given) {
   char *plain = plain_path(folder, given), *real = realpath(plain, NULL);
   const char *path = real ? real : *folder == '/' || *given == '/' ? plain : plain + 1;
-  size_t length = strlen(options.folder);
-  if (length && strncmp(path, options.folder, length) == 0 && path[length] == '/')
-    path += length + 1;
+  path = relative_if_below(options.folder, path);
   fprintf(file, "\"artifactLocation\":{\"uri\":\"%s", *path == '/' ? "file://" : "");
   put_uri(file, path);
   fputs(*path == '/' ? "\"}" : "\",\"uriBaseId\":\"SRCROOT\"}", file);
